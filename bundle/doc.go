@@ -1,0 +1,47 @@
+// Package bundle writes and reads Exhibit's formats: the case bundle, the
+// signed envelope of a page, and a site's log. docs/format.md specifies them.
+//
+// A bundle is a ZIP file of data:
+//
+//	manifest.json    counts, roots and digests; its SHA-256 is the fingerprint
+//	manifest.sig     the seal, an SSH signature over manifest.json
+//	policy.json      the thresholds and the catalogue of actions
+//	ledger.jsonl     a hash chain of the eight steps, with no evidence in it
+//	commitments.txt  line n is the kind and salted digest of part n
+//	parts.jsonl      line n is part n, or a placeholder
+//	original-N.bin   the file that part N stands for
+//	addendum-N.json  something added after sealing
+//	seed.txt         in a complete copy: what the salts are derived from
+//	SHA256SUMS       in a complete copy: the digests of the members
+//	salts.txt        in any other copy: the salts of the parts that it shows
+//
+// Whatever can hold a value from the evidence is a [Part], so anyone can take
+// it out with [Bundle.Withhold] and the copy still checks against the seal.
+//
+// [Seal] is the only way to write a bundle and [Open] the only way to read one.
+// Open returns nothing until every digest has been recomputed. It shows that a
+// bundle is unchanged since the key in it signed it. Whether to trust that key,
+// and whether the decision follows, is for package exhibit/verifier to say.
+package bundle
+
+// Format is the version of the formats that this package writes.
+const Format = 1
+
+// The limits are part of the format: Seal refuses to pass them, so a file that
+// does is not a bundle.
+const (
+	// MaxSize bounds a bundle's file, and its members' total size unpacked.
+	MaxSize = 1 << 30
+	// MaxPageSize bounds a page, which carries its bundle as base64.
+	MaxPageSize = MaxSize/2*3 + 64<<20
+	// MaxRecords bounds the records of one case.
+	MaxRecords = 2_000_000
+	// MaxNotes bounds the examiner's notes.
+	MaxNotes = 256 << 10
+
+	maxMembers   = 10_000
+	maxSmall     = 1 << 20 // the manifest, the seal, the policy, an addendum
+	maxLedger    = 16 << 20
+	maxExpansion = 100      // unpacked size over packed size,
+	freeToExpand = 32 << 20 // once the unpacked size is past this
+)

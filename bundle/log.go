@@ -1,0 +1,105 @@
+package bundle
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// A LogEntry says that a site holds one revision of one case.
+type LogEntry struct {
+	Case        CaseKey `json:"case"`
+	Revision    int     `json:"revision"`
+	Fingerprint Digest  `json:"fingerprint"`
+}
+
+// A LogHead is the signed note at the end of a log.
+type LogHead struct {
+	Format int `json:"format"`
+	// Private marks a site that holds the evidence in full.
+	Private bool `json:"private"`
+	Entries Tree `json:"entries"`
+}
+
+// A Log is a site's append-only list of sealed revisions.
+type Log struct {
+	Entries []LogEntry
+	Head    LogHead
+	// Signer came with the log. It is a claim until the reader trusts it.
+	Signer ssh.PublicKey
+}
+
+// Sign fills in the head and the signer, and returns the log's file.
+func (l *Log) Sign(key ssh.Signer) ([]byte, error) {
+	if err := checkRevisions(l.Entries); err != nil {
+		return nil, err
+	}
+	var file []byte
+	for _, e := range l.Entries {
+		line, err := Marshal(e)
+		if err != nil {
+			return nil, err
+		}
+		file = append(append(file, line...), '\n')
+	}
+	lines, _ := splitLines(file, len(l.Entries))
+	l.Head.Format, l.Head.Entries, l.Signer = Format, treeOf(lines), key.PublicKey()
+	note, err := signNote(l.Head, key, NamespaceLog)
+	return append(append(file, '\n'), note...), err
+}
+
+// OpenLog returns a log whose entries are the ones that its head was signed over.
+func OpenLog(file []byte) (*Log, error) {
+	l, err := openLog(file)
+	if err != nil {
+		if _, again := openLog(bytes.ReplaceAll(file, []byte("\r\n"), newline)); again == nil {
+			return nil, errLineEnds
+		}
+	}
+	return l, err
+}
+
+func openLog(file []byte) (*Log, error) {
+	end := bytes.Index(file, []byte("\n\n"))
+	if end < 0 {
+		return nil, errors.New("it has no signed head")
+	}
+	l := new(Log)
+	var err error
+	if l.Signer, err = openNote(file[end+2:], NamespaceLog, &l.Head); err != nil {
+		return nil, fmt.Errorf("its head: %w", err)
+	}
+	lines, ok := splitLines(file[:end+1], l.Head.Entries.Count)
+	if !ok || treeOf(lines) != l.Head.Entries {
+		return nil, errors.New("its entries are not the ones that its head was signed over")
+	}
+	l.Entries = make([]LogEntry, len(lines))
+	for i, line := range lines {
+		if err := Unmarshal(line, &l.Entries[i]); err != nil {
+			return nil, fmt.Errorf("entry %d: %w", i+1, err)
+		}
+	}
+	return l, checkRevisions(l.Entries)
+}
+
+// Extends reports whether l has all of earlier's entries, in the same places.
+func (l *Log) Extends(earlier *Log) bool {
+	return len(l.Entries) >= len(earlier.Entries) && slices.Equal(l.Entries[:len(earlier.Entries)], earlier.Entries)
+}
+
+// checkRevisions refuses a gap, and two stories under one revision number.
+func checkRevisions(entries []LogEntry) error {
+	if len(entries) == 0 {
+		return errors.New("a log has at least one entry")
+	}
+	latest := make(map[CaseKey]int, len(entries))
+	for i, e := range entries {
+		if latest[e.Case]++; e.Revision != latest[e.Case] {
+			return fmt.Errorf("entry %d is revision %d of case %s, where revision %d is due", i+1, e.Revision, e.Case, latest[e.Case])
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package bundle
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// A page carries its bundle in a script element that browsers do not run, and
+// ends with a comment that holds a signed note about every byte before it.
+const (
+	bundleOpen  = `<script type="application/zip" id="exhibit-bundle">`
+	bundleClose = `</script>`
+	noteOpen    = "<!--exhibit-page\n"
+	noteClose   = "-->\n"
+)
+
+// An Envelope is the signed note at the end of a page.
+type Envelope struct {
+	Format int `json:"format"`
+	// SHA256 is the digest of the page up to the note.
+	SHA256 Digest  `json:"sha256"`
+	Assets []Asset `json:"assets"`
+	// Log is set in a site's index, to the log that it lists.
+	Log *Tree `json:"log,omitzero"`
+}
+
+// An Asset is a file that a page loads or vouches for.
+type Asset struct {
+	// Path is relative to the page, and climbs at most one folder.
+	Path   string `json:"path"`
+	SHA256 Digest `json:"sha256"`
+}
+
+var assetPattern = regexp.MustCompile(`^(\.\./)?([a-z0-9][a-z0-9-]*/)?[a-z0-9][a-z0-9.-]*$`)
+
+// AppendBundle appends the element that carries a bundle in a page.
+func AppendBundle(html, bundle []byte) []byte {
+	html = slices.Grow(html, base64.StdEncoding.EncodedLen(len(bundle))+2048)
+	return append(base64.StdEncoding.AppendEncode(append(html, bundleOpen...), bundle), bundleClose...)
+}
+
+// IsPage reports whether data is, or once was, a page that Exhibit wrote.
+func IsPage(data []byte) bool {
+	return !bytes.HasPrefix(data, []byte(localMagic)) &&
+		(bytes.Contains(data, []byte(bundleOpen)) || bytes.Contains(data, []byte(noteOpen[:len(noteOpen)-1])))
+}
+
+// BundleIn returns the bundle that a page carries, or [ErrNoBundle]. It takes
+// the page as bytes: nothing is parsed as HTML, and nothing is run.
+func BundleIn(page []byte) ([]byte, error) {
+	_, rest, found := bytes.Cut(page, []byte(bundleOpen))
+	if !found {
+		return nil, ErrNoBundle
+	}
+	encoded, rest, found := bytes.Cut(rest, []byte(bundleClose))
+	if !found {
+		return nil, errors.New("the page is cut short, in the middle of its bundle")
+	}
+	if bytes.Contains(rest, []byte(bundleOpen)) {
+		return nil, errors.New("the page carries more than one bundle")
+	}
+	data, err := base64.StdEncoding.Strict().AppendDecode(nil, encoded)
+	if err != nil || !looksLikeZIP(data) {
+		return nil, errors.New("the bundle in the page is damaged: it is not a ZIP file in base64")
+	}
+	return data, nil
+}
+
+// SignPage appends the signed envelope to html. It fills in Format and SHA256.
+func SignPage(html []byte, e Envelope, key ssh.Signer) ([]byte, error) {
+	e.Format, e.SHA256 = Format, Sum(html)
+	note, err := signNote(e, key, NamespacePage)
+	return append(append(append(html, noteOpen...), note...), noteClose...), err
+}
+
+// OpenPage returns a page's envelope and who signed it, if no byte has changed.
+// The caller must still compare the assets and decide whether to trust the key.
+func OpenPage(page []byte) (*Envelope, ssh.PublicKey, error) {
+	e, key, err := openEnvelope(page)
+	if err != nil {
+		if _, _, again := openEnvelope(bytes.ReplaceAll(page, []byte("\r\n"), newline)); again == nil {
+			return nil, nil, errLineEnds
+		}
+	}
+	return e, key, err
+}
+
+var errLineEnds = errors.New("its line ends were changed after signing, as a git checkout on Windows does")
+
+func openEnvelope(page []byte) (*Envelope, ssh.PublicKey, error) {
+	at := bytes.LastIndex(page, []byte(noteOpen))
+	if at < 0 {
+		return nil, nil, errors.New("it is not signed")
+	}
+	note, ok := bytes.CutSuffix(page[at+len(noteOpen):], []byte(noteClose))
+	if !ok {
+		return nil, nil, errors.New("it does not end with its signature")
+	}
+	var e Envelope
+	key, err := openNote(note, NamespacePage, &e)
+	if err != nil {
+		return nil, nil, err
+	}
+	if Sum(page[:at]) != e.SHA256 {
+		return nil, nil, errors.New("its text was changed after signing")
+	}
+	for _, a := range e.Assets {
+		if !assetPattern.MatchString(a.Path) {
+			return nil, nil, fmt.Errorf("the format does not allow its asset path %s", quoteName(a.Path))
+		}
+	}
+	return &e, key, nil
+}

@@ -1,0 +1,131 @@
+package bundle
+
+import (
+	"errors"
+	"fmt"
+
+	"golang.org/x/crypto/ssh"
+)
+
+// Seal numbers the parts of c, signs it and returns the bundle. It seals what
+// it is given: it does not ask whether the decision follows.
+func Seal(c *Case, key ssh.Signer) ([]byte, error) {
+	files, m, err := c.encode()
+	if err != nil {
+		return nil, err
+	}
+	m.Sealer = KeyText(key.PublicKey())
+	if files[manifestName], err = Marshal(m); err != nil {
+		return nil, err
+	}
+	if files[sealName], err = sign(files[manifestName], key, NamespaceSeal); err != nil {
+		return nil, err
+	}
+	return pack(files)
+}
+
+// FirstDifference returns the first stage whose ledger entry for c is not the
+// sealed one, or "" when they all agree. It needs no key.
+func (b *Bundle) FirstDifference(c *Case) (string, error) {
+	files, _, err := c.encode()
+	if err != nil {
+		return "", err
+	}
+	ours, _ := splitLines(files[ledgerName], len(Stages))
+	sealed, _ := splitLines(b.members[ledgerName], len(Stages))
+	for i, stage := range Stages {
+		if string(ours[i]) != string(sealed[i]) {
+			return stage, nil
+		}
+	}
+	return "", nil
+}
+
+// encode returns every member but the manifest and the seal.
+func (c *Case) encode() (members, *Manifest, error) {
+	if c.Seed == (Digest{}) {
+		return nil, nil, errors.New("cannot seal a case with no seed")
+	}
+	if err := c.validate(); err != nil {
+		return nil, nil, fmt.Errorf("cannot seal the case: %w", err)
+	}
+	w := newPartWriter(c)
+	visitEach(w.add, KindRecord, c.Records)
+	c.Intake.Records, c.Intake.Policy = treeOf(w.leaves), Sum(c.Policy)
+
+	var ledger []byte
+	head := chainStart(c.Key, c.Revision)
+	for i, s := range c.steps() {
+		first := len(w.leaves)
+		s.parts(w.add)
+		line, err := encodeEntry(entry{Stage: Stages[i], Previous: head, Time: c.Times[i], Parts: treeOf(w.leaves[first:])}, s)
+		if err = errors.Join(w.err, err); err != nil {
+			return nil, nil, fmt.Errorf("cannot seal the %s step: %w", Stages[i], err)
+		}
+		ledger, head = append(append(ledger, line...), '\n'), chainNext(head, line)
+	}
+
+	files := members{
+		policyName: c.Policy, ledgerName: ledger, commitmentsName: w.commitments, partsName: w.parts,
+		seedName: []byte(c.Seed.String() + "\n"),
+	}
+	for _, s := range c.Intake.Sources {
+		if s.Original != nil {
+			files[originals.name(s.Original.Number)] = s.Original.Value.Data
+		}
+	}
+	files[sumsName] = files.sums()
+	return files, &Manifest{
+		Format: Format, Case: c.Key, Revision: c.Revision, Previous: c.Previous,
+		Marking: c.Marking, Synthetic: c.Synthetic,
+		Parts: len(w.leaves), Records: c.Intake.Records, Ledger: Chain{len(Stages), head},
+		Policy: c.Intake.Policy, Sums: Sum(files[sumsName]),
+		EvidenceHash: evidenceHash(w.leaves), OutputHash: outputHash(ledger),
+	}, nil
+}
+
+func encodeEntry(e entry, body step) (line []byte, err error) {
+	if e.Body, err = Marshal(body); err != nil {
+		return nil, err
+	}
+	return Marshal(e)
+}
+
+// A partWriter builds parts.jsonl and commitments.txt.
+type partWriter struct {
+	salter             *salter
+	parts, commitments []byte
+	leaves             [][]byte
+	err                error
+}
+
+func newPartWriter(c *Case) *partWriter {
+	// Rough sizes, to spare most of the regrowing.
+	count, size := len(c.Records)+64, 4096
+	for i := range c.Records {
+		size += 96
+		for _, f := range c.Records[i].Value.Fields {
+			size += len(f.Name) + len(f.Value) + 8
+		}
+	}
+	return &partWriter{
+		salter: newSalter(c.Seed), parts: make([]byte, 0, size),
+		commitments: make([]byte, 0, 76*count), leaves: make([][]byte, 0, count),
+	}
+}
+
+func (w *partWriter) add(kind Kind, s slot) {
+	number, withheld := s.state()
+	*number = len(w.leaves) + 1
+	parts, err := s.appendJSON(w.parts)
+	if *withheld {
+		err = errors.New("a part is withheld")
+	}
+	if w.err == nil {
+		w.err = err
+	}
+	start := len(w.commitments)
+	w.commitments = appendCommitment(w.commitments, kind, w.salter.salt(*number), parts[len(w.parts):])
+	w.leaves = append(w.leaves, w.commitments[start:])
+	w.parts, w.commitments = append(parts, '\n'), append(w.commitments, '\n')
+}

@@ -1,0 +1,89 @@
+package bundle
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+	"github.com/hiddeco/sshsig"
+	"golang.org/x/crypto/ssh"
+)
+
+// Each kind of signed thing has its own namespace, so that no signature can be
+// passed off as another kind.
+const (
+	NamespaceSeal = "exhibit-seal"
+	NamespacePage = "exhibit-page"
+	NamespaceLog  = "exhibit-log"
+)
+
+// ErrNewerFormat is returned for a well-signed file from a later release.
+var ErrNewerFormat = errors.New("it is in a newer format than this release reads")
+
+// KeyText returns a public key as a .pub file has it, without the comment.
+func KeyText(key ssh.PublicKey) string {
+	return string(bytes.TrimSpace(ssh.MarshalAuthorizedKey(key)))
+}
+
+func sign(message []byte, key ssh.Signer, namespace string) ([]byte, error) {
+	if kind := key.PublicKey().Type(); kind != ssh.KeyAlgoED25519 {
+		return nil, fmt.Errorf("the signing key is %s, not Ed25519", kind)
+	}
+	sig, err := sshsig.Sign(bytes.NewReader(message), key, sshsig.HashSHA512, namespace)
+	if err != nil {
+		return nil, err
+	}
+	return sshsig.Armor(sig), nil
+}
+
+// openSigned decodes a signed JSON statement into v and returns who signed it.
+func openSigned(message, armored []byte, namespace string, v any) (ssh.PublicKey, error) {
+	sig, err := sshsig.Unarmor(armored)
+	if err != nil || !isCanonicalSignature(sig, armored, namespace) {
+		return nil, errors.New("its signature is malformed, or was made for something else")
+	}
+	if sshsig.Verify(bytes.NewReader(message), sig, sig.PublicKey, sshsig.HashSHA512, namespace) != nil {
+		return nil, errors.New("it does not match its signature")
+	}
+	var version struct {
+		Format int `json:"format"`
+	}
+	if json.Unmarshal(message, &version) != nil || version.Format < Format {
+		return nil, errNotCanonical
+	}
+	if version.Format > Format {
+		return nil, ErrNewerFormat
+	}
+	return sig.PublicKey, Unmarshal(message, v)
+}
+
+// isCanonicalSignature refuses the slack that SSHSIG allows, such as other
+// line breaks or a reserved field. No byte of a signature can change unnoticed.
+func isCanonicalSignature(sig *sshsig.Signature, armored []byte, namespace string) bool {
+	if sig.PublicKey.Type() != ssh.KeyAlgoED25519 {
+		return false
+	}
+	return bytes.Equal(armored, sshsig.Armor(&sshsig.Signature{
+		Version:       1,
+		PublicKey:     sig.PublicKey,
+		Namespace:     namespace,
+		HashAlgorithm: sshsig.HashSHA512,
+		Signature:     &ssh.Signature{Format: ssh.KeyAlgoED25519, Blob: sig.Signature.Blob},
+	}))
+}
+
+// signNote returns v as one line of JSON, followed by the signature over it.
+func signNote(v any, key ssh.Signer, namespace string) ([]byte, error) {
+	line, err := Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	sig, err := sign(line, key, namespace)
+	return append(append(line, '\n'), sig...), err
+}
+
+func openNote(note []byte, namespace string, v any) (ssh.PublicKey, error) {
+	line, sig, _ := bytes.Cut(note, newline)
+	return openSigned(line, sig, namespace, v)
+}

@@ -1,0 +1,245 @@
+package bundle
+
+// Intake says where the records came from, and under what rules they were judged.
+type Intake struct {
+	Release string `json:"release"`
+	// Policy and Records repeat the manifest, so that the chain covers them.
+	// Seal fills them in.
+	Policy  Digest `json:"policy"`
+	Records Tree   `json:"records"`
+	// Kind and Incident identify the case at its source.
+	Kind     string      `json:"kind"`
+	Incident Part[Text]  `json:"incident"`
+	Sources  []Source    `json:"sources"`
+	Notes    *Part[Text] `json:"notes,omitzero"`
+	History  *History    `json:"history,omitzero"`
+}
+
+func (s *Intake) parts(visit visitor) {
+	visit(KindIncident, &s.Incident)
+	for i := range s.Sources {
+		visit(KindSource, &s.Sources[i].File)
+		visitOptional(visit, KindOriginal, s.Sources[i].Original)
+	}
+	visitOptional(visit, KindNote, s.Notes)
+}
+
+// A Source is a file that records were read from. It is listed, and included
+// only if it has an Original.
+type Source struct {
+	File     Part[File]      `json:"file"`
+	Original *Part[Original] `json:"original,omitzero"`
+}
+
+// A File describes a source as it was when it was read.
+type File struct {
+	Name   Text   `json:"name"`
+	Size   int64  `json:"size"`
+	SHA256 Digest `json:"sha256"`
+	// Removed names the fields that were kept from the agents.
+	Removed []Text `json:"removed"`
+	// Refused counts the entries of the file that could not be read.
+	Refused int `json:"refused"`
+}
+
+// An Original stands for a member that holds a source's bytes.
+type Original struct {
+	SHA256 Digest `json:"sha256"`
+	Data   []byte `json:"-"`
+}
+
+// History is what a model of past graded cases says of this one, and how often
+// that model was right at each score.
+type History struct {
+	Label Label `json:"label"`
+	Score int   `json:"score"`
+	Bins  []Bin `json:"bins"`
+}
+
+// A Bin counts past predictions that scored at least From, and less than the
+// next bin's From.
+type Bin struct {
+	From  int `json:"from"`
+	Right int `json:"right"`
+	Total int `json:"total"`
+}
+
+// An Agent says what did a stage's work, and what it was given. Besides Saw, an
+// agent's input is the output of the steps before it.
+type Agent struct {
+	Backend Backend     `json:"backend"`
+	Model   *Part[Text] `json:"model,omitzero"`
+	// FellBack is true when the stage failed and gave its conservative default.
+	FellBack bool `json:"fellBack"`
+	// Saw lists the records that the agent was shown, as first and last numbers.
+	Saw   [][2]int `json:"saw"`
+	Calls []Call   `json:"calls"`
+}
+
+func (a *Agent) parts(visit visitor) {
+	visitOptional(visit, KindBody, a.Model)
+	for i := range a.Calls {
+		visit(KindPrompt, &a.Calls[i].Prompt)
+		visit(KindReply, &a.Calls[i].Reply)
+	}
+}
+
+// A Call is one exchange with a model or, if Tool is set, with that tool.
+type Call struct {
+	Tool   string     `json:"tool,omitzero"`
+	Prompt Part[Text] `json:"prompt"`
+	Reply  Part[Text] `json:"reply"`
+}
+
+// An Entity is an account, a device, an address or the like.
+type Entity struct {
+	Kind  string `json:"kind"`
+	Field Text   `json:"field"`
+	Value Text   `json:"value"`
+}
+
+// Detection is the first look at the records.
+type Detection struct {
+	Agent    Agent          `json:"agent"`
+	Severity Level          `json:"severity"`
+	Suspects Part[[]Entity] `json:"suspects"`
+	Findings []Finding      `json:"findings"`
+}
+
+func (s *Detection) parts(visit visitor) {
+	s.Agent.parts(visit)
+	visit(KindBody, &s.Suspects)
+	for i := range s.Findings {
+		s.Findings[i].parts(visit)
+	}
+}
+
+// Correlation says how the alerts and entities hang together.
+type Correlation struct {
+	Agent    Agent          `json:"agent"`
+	Grouping Part[Grouping] `json:"grouping"`
+	Graph    Part[Graph]    `json:"graph"`
+	// KeyRecords are the records that matter most.
+	KeyRecords []int        `json:"keyRecords"`
+	Gaps       []Part[Text] `json:"gaps"`
+}
+
+func (s *Correlation) parts(visit visitor) {
+	s.Agent.parts(visit)
+	visit(KindBody, &s.Grouping)
+	visit(KindBody, &s.Graph)
+	visitEach(visit, KindBody, s.Gaps)
+}
+
+// A Grouping names each alert by the number of its first record.
+type Grouping struct {
+	Clusters [][]int `json:"clusters"`
+	Timeline []int   `json:"timeline"`
+}
+
+// A Graph sums up the entity graph.
+type Graph struct {
+	Entities int `json:"entities"`
+	// Path is the likeliest way from a suspect to something that was affected.
+	Path           []Entity `json:"path"`
+	PathConfidence int      `json:"pathConfidence"`
+	// Blast is what lies within reach of the suspects, the suspects included.
+	Blast []Entity `json:"blast"`
+	// BlastCut is true when the search stopped at its limit of entities.
+	BlastCut bool `json:"blastCut"`
+}
+
+// Investigation holds the findings that go beyond a first look.
+type Investigation struct {
+	Agent    Agent        `json:"agent"`
+	Findings []Finding    `json:"findings"`
+	Similar  []Part[Text] `json:"similar"`
+}
+
+func (s *Investigation) parts(visit visitor) {
+	s.Agent.parts(visit)
+	for i := range s.Findings {
+		s.Findings[i].parts(visit)
+	}
+	visitEach(visit, KindBody, s.Similar)
+}
+
+// Triage is the conclusion. It rests on its own quotes and on the findings
+// numbered in RestsOn, where 0 stands for a finding that does not exist.
+type Triage struct {
+	Agent Agent `json:"agent"`
+	Label Label `json:"label"`
+	// Confidence is the agent's claim. The gate never uses it.
+	Confidence int        `json:"confidence"`
+	Reasons    Part[Text] `json:"reasons"`
+	RestsOn    []int      `json:"restsOn"`
+	Quotes     []Citation `json:"quotes"`
+}
+
+func (s *Triage) parts(visit visitor) {
+	s.Agent.parts(visit)
+	visit(KindBody, &s.Reasons)
+	visitCitations(visit, s.Quotes)
+}
+
+// Remediation proposes actions. None is ever carried out.
+type Remediation struct {
+	Agent   Agent    `json:"agent"`
+	Actions []Action `json:"actions"`
+}
+
+func (s *Remediation) parts(visit visitor) {
+	s.Agent.parts(visit)
+	for i := range s.Actions {
+		visit(KindTarget, &s.Actions[i].Target.Quote)
+		visit(KindBody, &s.Actions[i].Undo)
+	}
+}
+
+// An Action is a simulated response, and the way back from it.
+type Action struct {
+	Name   string     `json:"name"`
+	Target Citation   `json:"target"`
+	Undo   Part[Text] `json:"undo"`
+}
+
+// Challenge is the second opinion. Verdict is the graver of the agent's Opinion
+// and what the structural Checks give.
+type Challenge struct {
+	Agent      Agent       `json:"agent"`
+	Opinion    Verdict     `json:"opinion"`
+	Objections []Objection `json:"objections"`
+	Checks     []Outcome   `json:"checks"`
+	Verdict    Verdict     `json:"verdict"`
+}
+
+func (s *Challenge) parts(visit visitor) {
+	s.Agent.parts(visit)
+	for i := range s.Objections {
+		visit(KindBody, &s.Objections[i].Reason)
+	}
+}
+
+// An Objection is the challenger's own.
+type Objection struct {
+	Ground Ground     `json:"ground"`
+	Reason Part[Text] `json:"reason"`
+}
+
+// An Outcome says whether a structural check or a rule of the gate was met.
+type Outcome struct {
+	ID  string `json:"id"`
+	Met bool   `json:"met"`
+}
+
+// Gate is the policy's decision.
+type Gate struct {
+	Rules []Outcome `json:"rules"`
+	// Calibrated is nil when no history backs the label.
+	Calibrated *int `json:"calibrated,omitzero"`
+	// Risk is that of the riskiest action.
+	Risk  Level `json:"risk"`
+	Route Route `json:"route"`
+}
+
+func (*Gate) parts(visitor) {}

@@ -1,0 +1,177 @@
+package bundle
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+)
+
+// Strings outside parts are held to these patterns or to enums. That leaves no
+// free text where it could not be withheld.
+var (
+	namePattern      = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+	rulePattern      = regexp.MustCompile(`^[a-z0-9][a-z0-9/-]*$`)
+	releasePattern   = regexp.MustCompile(`^[0-9]+\.[0-9]+\.[0-9]+(-[a-z0-9.]+)?$`)
+	outcomePattern   = regexp.MustCompile(`^(VER|POL)-[0-9]{3}$`)
+	techniquePattern = regexp.MustCompile(`^T[0-9]{4}(\.[0-9]{3})?$`)
+)
+
+const (
+	maxName = 64
+	maxBins = 25
+	// These two bound the work of searching the records again.
+	maxAbsences    = 64
+	maxQueryValues = 256
+)
+
+// IsTechnique reports whether id has the form of an ATT&CK technique id.
+func IsTechnique(id string) bool { return techniquePattern.MatchString(id) }
+
+// A validator keeps the first thing that is wrong.
+type validator struct{ err error }
+
+func (v *validator) require(ok bool, what string) {
+	if !ok && v.err == nil {
+		v.err = fmt.Errorf("the format does not allow its %s", what)
+	}
+}
+
+func (v *validator) match(pattern *regexp.Regexp, s, what string) {
+	v.require(len(s) <= maxName && pattern.MatchString(s), what)
+}
+
+func (v *validator) within(n, low, high int, what string) { v.require(low <= n && n <= high, what) }
+
+// validate checks what the JSON types alone cannot.
+func (c *Case) validate() error {
+	var v validator
+	v.require(c.Revision >= 1 && (c.Revision == 1) == (c.Previous == Digest{}), "revision")
+	v.require(slices.Contains(Markings, c.Marking), "marking")
+	v.within(len(c.Records), 0, MaxRecords, "number of records")
+	for _, t := range c.Times {
+		v.require(!t.IsZero() && t.Location() == time.UTC, "times")
+	}
+	v.intake(&c.Intake)
+	v.records(c)
+	for _, a := range c.Agents() {
+		v.agent(a, len(c.Records))
+	}
+	v.correlation(c)
+	v.findings(c.Findings())
+	v.decision(c)
+	for _, q := range c.Citations() {
+		v.within(q.Record, 0, len(c.Records), "record number")
+	}
+	return v.err
+}
+
+func (v *validator) intake(s *Intake) {
+	v.match(releasePattern, s.Release, "release")
+	v.match(namePattern, s.Kind, "source kind")
+	v.require(s.Notes == nil || len(s.Notes.Value) <= MaxNotes, "length of notes")
+	for _, source := range s.Sources {
+		file, original := source.File, source.Original
+		v.require(file.Value.Size >= 0 && file.Value.Refused >= 0, "description of a source")
+		if original != nil && !original.Withheld && !file.Withheld {
+			v.require(original.Value.SHA256 == file.Value.SHA256 && int64(len(original.Value.Data)) == file.Value.Size,
+				"original, which is not the file that it lists")
+		}
+	}
+	if h := s.History; h != nil {
+		v.require(slices.Contains(Labels, h.Label), "history label")
+		v.within(h.Score, 0, Certain, "history score")
+		v.within(len(h.Bins), 1, maxBins, "calibration table")
+		from := -1
+		for _, b := range h.Bins {
+			v.within(b.From, from+1, Certain, "calibration table")
+			v.require(b.Total > 0 && 0 <= b.Right && b.Right <= b.Total, "calibration table")
+			from = b.From
+		}
+	}
+}
+
+func (v *validator) records(c *Case) {
+	checked := c.Intake.Kind
+	for i := range c.Records {
+		r := &c.Records[i]
+		if r.Withheld {
+			continue
+		}
+		v.within(r.Value.Source, 1, len(c.Intake.Sources), "source of a record")
+		v.within(r.Value.Time.Year(), 1, 9999, "time of a record")
+		if r.Value.Kind != checked {
+			v.match(namePattern, r.Value.Kind, "kind of record")
+			checked = r.Value.Kind
+		}
+	}
+}
+
+func (v *validator) agent(a *Agent, records int) {
+	v.require(slices.Contains(Backends, a.Backend) && (a.Backend == Model) == (a.Model != nil), "backend")
+	last := 0
+	for _, span := range a.Saw {
+		v.require(last < span[0] && span[0] <= span[1] && span[1] <= records, "list of records seen")
+		last = span[1]
+	}
+	for _, call := range a.Calls {
+		if call.Tool == "" {
+			v.require(a.Backend == Model, "model call by a builtin agent")
+		} else {
+			v.match(namePattern, call.Tool, "tool name")
+		}
+	}
+}
+
+func (v *validator) correlation(c *Case) {
+	s := &c.Correlation
+	for _, n := range s.KeyRecords {
+		v.within(n, 1, len(c.Records), "key records")
+	}
+	v.require(s.Graph.Value.Entities >= 0, "count of entities")
+	v.within(s.Graph.Value.PathConfidence, 0, Certain, "path confidence")
+}
+
+func (v *validator) findings(findings []*Finding) {
+	absences := 0
+	for _, f := range findings {
+		v.match(rulePattern, f.Rule, "rule id")
+		v.require(slices.Contains(Levels, f.Severity), "severity")
+		v.require(slices.Contains(Statuses, f.Status), "finding status")
+		for _, id := range f.Techniques {
+			v.require(IsTechnique(id), "technique id")
+		}
+		if f.Absence == nil {
+			continue
+		}
+		absences++
+		values := 0
+		for _, c := range slices.Concat(f.Absence.Query.Value.Scope, f.Absence.Query.Value.Match) {
+			v.require(slices.Contains(Operators, c.Operator) && len(c.Values) > 0, "absence query")
+			values += len(c.Values)
+		}
+		v.within(values, 0, maxQueryValues, "size of an absence query")
+	}
+	v.within(absences, 0, maxAbsences, "number of absence claims")
+}
+
+func (v *validator) decision(c *Case) {
+	v.require(slices.Contains(Levels, c.Detection.Severity), "severity")
+	v.require(slices.Contains(Labels, c.Triage.Label), "label")
+	v.within(c.Triage.Confidence, 0, Certain, "confidence")
+	findings := len(c.Findings())
+	for _, n := range c.Triage.RestsOn {
+		v.within(n, 0, findings, "finding number")
+	}
+	for _, a := range c.Remediation.Actions {
+		v.match(namePattern, a.Name, "action name")
+	}
+	v.require(slices.Contains(Verdicts, c.Challenge.Opinion) && slices.Contains(Verdicts, c.Challenge.Verdict), "verdict")
+	for _, o := range c.Challenge.Objections {
+		v.require(slices.Contains(Grounds, o.Ground), "ground of objection")
+	}
+	for _, o := range slices.Concat(c.Challenge.Checks, c.Gate.Rules) {
+		v.match(outcomePattern, o.ID, "check id")
+	}
+	v.require(slices.Contains(Levels, c.Gate.Risk) && slices.Contains(Routes, c.Gate.Route), "gate result")
+}

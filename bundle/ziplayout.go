@@ -1,0 +1,133 @@
+package bundle
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// ZIP readers disagree on files that have slack in them: bytes in front,
+// between or behind the members, or headers that contradict each other. Such a
+// file could show one thing to the verifier and another to unzip, so every byte
+// has to be accounted for here. Offsets are those of PKWARE's APPNOTE, 4.3.
+
+const (
+	localMagic      = "PK\x03\x04"
+	descriptorMagic = "PK\x07\x08"
+	endMagic        = "PK\x05\x06"
+
+	localSize      = 30
+	descriptorSize = 16
+	centralSize    = 46
+	endSize        = 22
+
+	hasDescriptor = 1 << 3
+	// Deflate's level, a trailing descriptor and UTF-8 names. Not encryption.
+	harmlessFlags = 1<<1 | 1<<2 | hasDescriptor | 1<<11
+)
+
+// harmlessExtras hold times and owners. Others can rename a member.
+var harmlessExtras = []int{0x000a, 0x5455, 0x5855, 0x7855, 0x7875}
+
+var errSlack = errors.New("the file has bytes outside the ZIP structure")
+
+func u16(b []byte) int    { return int(binary.LittleEndian.Uint16(b)) }
+func u32(b []byte) uint64 { return uint64(binary.LittleEndian.Uint32(b)) }
+
+// looksLikeZIP is true of a ZIP file that is cut short or sits behind other bytes.
+func looksLikeZIP(data []byte) bool {
+	tail := data[max(0, len(data)-endSize-0xffff):]
+	return bytes.HasPrefix(data, []byte(localMagic)) || bytes.Contains(tail, []byte(endMagic))
+}
+
+func readDirectory(data []byte) (*zip.Reader, error) {
+	if len(data) < endSize || !bytes.HasPrefix(data[len(data)-endSize:], []byte(endMagic)) || u16(data[len(data)-2:]) != 0 {
+		return nil, errors.New("the ZIP file is cut short, or has bytes after its end")
+	}
+	end := data[len(data)-endSize:]
+	if u16(end[10:]) > maxMembers || u32(end[12:]) > maxMembers*256 {
+		return nil, fmt.Errorf("the ZIP file has more than the limit of %d members", maxMembers)
+	}
+	if u32(end[16:])+u32(end[12:])+endSize != uint64(len(data)) {
+		return nil, errSlack
+	}
+	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil || u32(end[4:]) != 0 || u16(end[8:]) != len(z.File) || u16(end[10:]) != len(z.File) {
+		return nil, errors.New("the ZIP file's directory is damaged")
+	}
+	return z, nil
+}
+
+func checkLayout(data []byte, z *zip.Reader) error {
+	directory := u32(data[len(data)-endSize+16:])
+	var at, directorySize uint64
+	for _, f := range z.File {
+		if !isPlainFile(f) {
+			return fmt.Errorf("member %s is not a plain stored or deflated file", quoteName(f.Name))
+		}
+		size, ok := localExtent(data[at:directory], f)
+		start, err := f.DataOffset()
+		if !ok || err != nil || uint64(start) != at+localSize+uint64(u16(data[at+26:])+u16(data[at+28:])) {
+			return fmt.Errorf("%w, or the headers of member %s disagree", errSlack, quoteName(f.Name))
+		}
+		// DataOffset shows where the content is, not that the directory points at this header.
+		if central := data[min(directory+directorySize, uint64(len(data))):]; len(central) < centralSize || u32(central[42:]) != at {
+			return errSlack
+		}
+		at += size
+		directorySize += uint64(centralSize + len(f.Name) + len(f.Extra))
+	}
+	if at != directory || directory+directorySize+endSize != uint64(len(data)) {
+		return errSlack
+	}
+	return nil
+}
+
+func isPlainFile(f *zip.File) bool {
+	return (f.Method == zip.Store || f.Method == zip.Deflate) && f.Flags&^harmlessFlags == 0 &&
+		f.Mode().IsRegular() && f.Comment == "" && isHarmlessExtra(f.Extra)
+}
+
+func isHarmlessExtra(extra []byte) bool {
+	for len(extra) > 0 {
+		if len(extra) < 4 || !slices.Contains(harmlessExtras, u16(extra)) || u16(extra[2:]) > min(32, len(extra)-4) {
+			return false
+		}
+		extra = extra[4+u16(extra[2:]):]
+	}
+	return true
+}
+
+// localExtent measures the header, content and descriptor at the start of b,
+// if they agree with the directory's entry f.
+func localExtent(b []byte, f *zip.File) (uint64, bool) {
+	if len(b) < localSize || string(b[:4]) != localMagic || u16(b[6:]) != int(f.Flags) || u16(b[8:]) != int(f.Method) {
+		return 0, false
+	}
+	nameEnd := localSize + u16(b[26:])
+	extraEnd := nameEnd + u16(b[28:])
+	end := uint64(extraEnd) + f.CompressedSize64
+	if end > uint64(len(b)) || string(b[localSize:nameEnd]) != f.Name || !isHarmlessExtra(b[nameEnd:extraEnd]) {
+		return 0, false
+	}
+	if f.Flags&hasDescriptor == 0 {
+		return end, statesSizes(b[14:], f, false)
+	}
+	d := b[end:]
+	return end + descriptorSize, len(d) >= descriptorSize && string(d[:4]) == descriptorMagic &&
+		statesSizes(d[4:], f, false) && statesSizes(b[14:], f, true)
+}
+
+// statesSizes compares a checksum and two sizes with the directory's. A header
+// that defers to a descriptor may leave them zero.
+func statesSizes(b []byte, f *zip.File, orZero bool) bool {
+	for i, want := range []uint64{uint64(f.CRC32), f.CompressedSize64, f.UncompressedSize64} {
+		if got := u32(b[4*i:]); got != want && (got != 0 || !orZero) {
+			return false
+		}
+	}
+	return true
+}
