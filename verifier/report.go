@@ -1,0 +1,171 @@
+package verifier
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+)
+
+// A Result is the outcome of a check, or of all the checks together.
+type Result string
+
+// The results. Unknown is never a pass: it means that something could not be
+// established.
+const (
+	Pass    Result = "pass"
+	Fail    Result = "fail"
+	Unknown Result = "unknown"
+)
+
+// Worse returns the graver of two results.
+func (r Result) Worse(other Result) Result {
+	if r == Fail || other == Fail {
+		return Fail
+	}
+	if r == Pass {
+		return other
+	}
+	return Unknown
+}
+
+// The ids of the checks. They are stable.
+const (
+	CheckSeal    = string(bundle.AspectSeal)
+	CheckMembers = string(bundle.AspectMembers)
+	CheckChain   = string(bundle.AspectChain)
+	CheckTree    = string(bundle.AspectTree)
+	CheckParts   = string(bundle.AspectParts)
+	CheckFormat  = string(bundle.AspectFormat)
+	CheckAddenda = "addenda"
+	CheckPage    = "page"
+
+	CheckPolicy    = "policy"
+	CheckQuotes    = "quotes"
+	CheckAbsence   = "absence"
+	CheckClusters  = "clusters"
+	CheckStructure = "structure"
+	CheckGate      = "gate"
+
+	CheckSealer    = "sealer"
+	CheckWriter    = "writer"
+	CheckReviewer  = "reviewer"
+	CheckAnchor    = "anchor"
+	CheckTimestamp = "timestamp"
+	CheckWithheld  = "withheld"
+	CheckRevisions = "revisions"
+
+	// These are about a site as a whole, or a case's place in it.
+	CheckLog    = "log"
+	CheckIndex  = "index"
+	CheckFiles  = "files"
+	CheckLogged = "logged"
+)
+
+// A Question is one of the separate things that a reader wants to know.
+type Question struct {
+	Title  string
+	Checks []string
+}
+
+// The questions. No single result stands for them all.
+var (
+	Unchanged = Question{"Unchanged?", []string{
+		CheckSeal, CheckMembers, CheckChain, CheckTree, CheckParts, CheckFormat, CheckAddenda, CheckPage, CheckLogged,
+	}}
+	Follows  = Question{"Does it follow?", []string{CheckPolicy, CheckQuotes, CheckAbsence, CheckClusters, CheckStructure, CheckGate}}
+	Who      = Question{"Who?", []string{CheckSealer, CheckWriter, CheckReviewer}}
+	When     = Question{"When?", []string{CheckAnchor, CheckTimestamp}}
+	Complete = Question{"Complete?", []string{CheckWithheld, CheckRevisions}}
+
+	Questions = []Question{Unchanged, Follows, Who, When, Complete}
+)
+
+// optional checks count only when they fail, or when the reader requires them.
+var optional = []string{CheckReviewer, CheckAnchor, CheckTimestamp, CheckRevisions}
+
+// A Check answers one narrow question. Its Detail holds no evidence.
+type Check struct {
+	ID     string `json:"id"`
+	Result Result `json:"result"`
+	Detail string `json:"detail"`
+	// Required is false when an unknown result does not hold the report back.
+	Required bool `json:"required"`
+	// Excused marks an unknown that [Options.AllowWithheld] let through.
+	Excused bool `json:"excused,omitzero"`
+	// Parts and Findings number what is at fault, where that is known.
+	Parts    []int `json:"parts,omitempty"`
+	Findings []int `json:"findings,omitempty"`
+
+	// needsWithheld marks an unknown whose only cause is a withheld part.
+	needsWithheld bool
+}
+
+// A Report is the outcome for one bundle, or for the page that carries it.
+type Report struct {
+	Result Result  `json:"result"`
+	Checks []Check `json:"checks"`
+	// Sealed says which revision this is, once it is known to be unchanged.
+	Sealed *bundle.LogEntry `json:"sealed,omitzero"`
+	// Bundle is nil unless the bundle is unchanged. It may still fail to follow.
+	Bundle *bundle.Bundle `json:"-"`
+}
+
+// Check returns the check with that id, or nil if it does not apply.
+func (r *Report) Check(id string) *Check {
+	at := slices.IndexFunc(r.Checks, func(c Check) bool { return c.ID == id })
+	if at < 0 {
+		return nil
+	}
+	return &r.Checks[at]
+}
+
+// Answer returns the checks that bear on a question, and their joint result.
+// That is Pass only if one passed and no required one is unknown, excused or not.
+func (r *Report) Answer(q Question) (Result, []Check) {
+	var checks []Check
+	result, passed := Pass, false
+	for _, id := range q.Checks {
+		c := r.Check(id)
+		if c == nil {
+			continue
+		}
+		checks, passed = append(checks, *c), passed || c.Result == Pass
+		if c.Required || c.Excused || c.Result == Fail {
+			result = result.Worse(c.Result)
+		}
+	}
+	if !passed {
+		result = result.Worse(Unknown)
+	}
+	return result, checks
+}
+
+// set adds checks, each in place of any earlier one with its id.
+func (r *Report) set(checks ...Check) {
+	for _, c := range checks {
+		if earlier := r.Check(c.ID); earlier != nil {
+			*earlier = c
+		} else {
+			r.Checks = append(r.Checks, c)
+		}
+	}
+}
+
+// conclude works out the result from the checks.
+func (r *Report) conclude(o *Options) {
+	for _, id := range o.Require {
+		if r.Check(id) == nil {
+			r.set(unknown(id, "You required this check, and it could not be made on this file."))
+		}
+	}
+	r.Result = Pass
+	for i := range r.Checks {
+		c := &r.Checks[i]
+		named := slices.Contains(o.Require, c.ID)
+		c.Excused = c.Result == Unknown && c.needsWithheld && o.AllowWithheld && !named
+		c.Required = named || !c.Excused && !slices.Contains(optional, c.ID)
+		if c.Required || c.Result == Fail {
+			r.Result = r.Result.Worse(c.Result)
+		}
+	}
+}

@@ -1,0 +1,209 @@
+package verifier
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"exhibit/bundle"
+)
+
+// A SiteReport is the outcome for a whole site.
+type SiteReport struct {
+	// Result covers the site's own checks and every case.
+	Result Result `json:"result"`
+	// Checks are about the log, the index and the set of files.
+	Checks []Check `json:"checks"`
+	// Cases has a report for each revision. Their Bundle is nil, to save memory.
+	Cases []FileReport `json:"-"`
+}
+
+// A FileReport is a report, and the path of what it is about.
+type FileReport struct {
+	Path string `json:"path"`
+	*Report
+}
+
+// SiteOptions add to [Options], whose Asset is not used.
+type SiteOptions struct {
+	Options
+	// Verifier is the digest of the reader's own verify.html. A site may hold
+	// that one, or the one that its index was signed with.
+	Verifier func() bundle.Digest
+	// Progress, if set, is called as each case is done. It must be safe for
+	// concurrent use.
+	Progress func(total int)
+}
+
+var errMissingFromSite = errors.New("missing from the site")
+
+// A siteAudit is the state of one call to VerifySite.
+type siteAudit struct {
+	fs fs.FS
+	o  *SiteOptions
+	// next is the log that an interrupted writer was about to commit, or else log.
+	log, next *bundle.Log
+
+	mu        sync.Mutex
+	accounted map[string]bool
+	assets    map[string]func() (bundle.Digest, error)
+}
+
+// VerifySite checks a site's log and index, every revision that the log lists,
+// and that the site holds nothing else. The error is ctx's.
+func VerifySite(ctx context.Context, site fs.FS, o SiteOptions) (*SiteReport, error) {
+	a := &siteAudit{fs: site, o: &o, accounted: map[string]bool{}, assets: map[string]func() (bundle.Digest, error){}}
+	whole := &Report{Checks: a.checkLog()}
+	var cases []FileReport
+	if a.log != nil {
+		var err error
+		if cases, err = a.checkCases(ctx); err != nil {
+			return nil, err
+		}
+		if !o.BundleOnly {
+			whole.set(a.checkIndex(), a.checkFiles())
+		}
+	}
+	whole.conclude(&Options{})
+	r := &SiteReport{Result: whole.Result, Checks: whole.Checks, Cases: cases}
+	for _, c := range cases {
+		r.Result = r.Result.Worse(c.Result)
+	}
+	return r, nil
+}
+
+// read notes that a file has been looked at.
+func (a *siteAudit) read(name string) ([]byte, error) {
+	data, err := ReadFile(a.fs, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errMissingFromSite
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.accounted[name] = true
+	return data, err
+}
+
+// assetsOf hashes each asset once, however many pages name it.
+func (a *siteAudit) assetsOf(page string) assetFunc {
+	return func(relative string) (bundle.Digest, error) {
+		name := path.Join(path.Dir(page), relative)
+		a.mu.Lock()
+		digest := a.assets[name]
+		if digest == nil {
+			digest = sync.OnceValues(func() (bundle.Digest, error) {
+				data, err := a.read(name)
+				return bundle.Sum(data), err
+			})
+			a.assets[name] = digest
+		}
+		a.mu.Unlock()
+		return digest()
+	}
+}
+
+func (a *siteAudit) checkLog() []Check {
+	file, err := a.read(bundle.LogPath)
+	if errors.Is(err, errMissingFromSite) {
+		if _, err := fs.Stat(a.fs, bundle.NextLogPath); err == nil {
+			return []Check{unknown(CheckLog, "The run that was making this site was interrupted. Run it again.")}
+		}
+		return []Check{fail(CheckLog, "The site's log, %s, is missing.", bundle.LogPath)}
+	}
+	if err != nil {
+		return []Check{unknown(CheckLog, "The log cannot be read: %v.", err)}
+	}
+	log, err := bundle.OpenLog(file)
+	if errors.Is(err, bundle.ErrNewerFormat) {
+		return []Check{unknown(CheckLog, "The log cannot be checked: %v.", err)}
+	}
+	if err != nil {
+		return []Check{fail(CheckLog, "The log is not as it was written: %v.", err)}
+	}
+	a.log, a.next = log, log
+	check := pass(CheckLog, "The log lists %s, and matches its signed head.", count(len(log.Entries), "revision"))
+	if file, err := a.read(bundle.NextLogPath); err == nil {
+		// A key that is not trusted must not be able to widen what the site may hold.
+		next, err := bundle.OpenLog(file)
+		if err == nil && next.Extends(log) && (bundle.KeyText(next.Signer) == bundle.KeyText(log.Signer) || a.signer(next).Result == Pass) {
+			a.next = next
+			check.Detail += " A later run was interrupted; the next one will finish its work."
+		}
+	}
+	return []Check{check, a.signer(log)}
+}
+
+func (a *siteAudit) signer(log *bundle.Log) Check {
+	return checkSigner(CheckWriter, "The log was signed", log.Signer, bundle.NamespaceLog, &a.o.Options)
+}
+
+func (a *siteAudit) checkCases(ctx context.Context) ([]FileReport, error) {
+	var cases []*siteCase
+	byKey := map[bundle.CaseKey]*siteCase{}
+	for i, e := range a.next.Entries {
+		c := byKey[e.Case]
+		if c == nil {
+			c = &siteCase{siteAudit: a, key: e.Case}
+			byKey[e.Case], cases = c, append(cases, c)
+		}
+		c.entries = append(c.entries, e)
+		if i < len(a.log.Entries) {
+			c.committed++
+		}
+	}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	reports := make([][]FileReport, len(cases))
+	for i, c := range cases {
+		if ctx.Err() != nil {
+			break
+		}
+		workers.Go(func() error {
+			reports[i] = c.check()
+			if a.o.Progress != nil {
+				a.o.Progress(len(cases))
+			}
+			return nil
+		})
+	}
+	_ = workers.Wait() // the workers return no error
+	return slices.Concat(reports...), ctx.Err()
+}
+
+func (a *siteAudit) checkIndex() Check {
+	page, err := a.read(bundle.IndexPath)
+	if errors.Is(err, errMissingFromSite) {
+		return fail(CheckIndex, "The site's %s is missing.", bundle.IndexPath)
+	}
+	if err != nil {
+		return unknown(CheckIndex, "The index cannot be read: %v.", err)
+	}
+	// The assets are judged below, once the reader's own verify.html is allowed for.
+	e, checks := openPage(page, CheckIndex, &a.o.Options, func(string) (bundle.Digest, error) { return bundle.Digest{}, fs.ErrNotExist })
+	if e == nil {
+		return checks[0]
+	}
+	if e.Log == nil || *e.Log != a.log.Head.Entries && *e.Log != a.next.Head.Entries {
+		return fail(CheckIndex, "The index was not written for this log: one of the two was swapped or rolled back.")
+	}
+	assets := a.assetsOf(bundle.IndexPath)
+	for i, asset := range e.Assets {
+		if found, _ := assets(asset.Path); asset.Path == bundle.VerifierPath && found != asset.SHA256 && a.o.Verifier != nil {
+			e.Assets[i].SHA256 = a.o.Verifier()
+		}
+	}
+	if check := checkAssets(CheckIndex, e.Assets, assets); check.Result != Pass {
+		return check
+	}
+	if writer := checks[1]; writer.Result != Pass {
+		return unknown(CheckIndex, "%s", writer.Detail)
+	}
+	return pass(CheckIndex, "The index, %s and the scripts are as they were signed, and the index lists this log.", bundle.VerifierPath)
+}
+

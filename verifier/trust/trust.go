@@ -1,0 +1,178 @@
+// Package trust reads the keys that a reader trusts: an OpenSSH allowed_signers
+// file, as ssh-keygen(1) describes it, or a .pub file.
+package trust
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"exhibit/bundle"
+)
+
+// Signers is a list of trusted keys. A nil list trusts nobody.
+type Signers []signer
+
+type signer struct {
+	name          string
+	key           []byte
+	namespaces    []string
+	after, before time.Time
+}
+
+// Roles such as reviewing have to be granted by name.
+var defaultNamespaces = []string{bundle.NamespaceSeal, bundle.NamespacePage, bundle.NamespaceLog}
+
+// Parse reads a trust file. Dates that do not end in Z are taken in zone. A line
+// that it cannot read is an error, since it may have been meant to limit a key.
+func Parse(file []byte, zone *time.Location) (Signers, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil {
+		return nil, err
+	}
+	if bytes.Contains(text, []byte("PRIVATE KEY-----")) {
+		return nil, errors.New("that is a private key; give its public half, the .pub file")
+	}
+	var list Signers
+	for i, line := range strings.Split(string(text), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		s, err := parseLine(line, zone)
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", i+1, err)
+		}
+		list = append(list, s)
+	}
+	if len(list) == 0 {
+		return nil, errors.New("it holds no key")
+	}
+	return list, nil
+}
+
+func parseLine(line string, zone *time.Location) (signer, error) {
+	s := signer{namespaces: defaultNamespaces}
+	if strings.Contains(line, "\r") {
+		return s, errors.New("its lines end in a carriage return alone; save it with LF or CRLF")
+	}
+	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
+	if err == nil && len(options) == 0 {
+		s.name = comment // a .pub file
+	} else {
+		s.name, line = cutPrincipals(line)
+		key, _, options, _, err = ssh.ParseAuthorizedKey([]byte(line))
+	}
+	if err != nil {
+		return s, errors.New(`it is neither "NAME [OPTIONS] ssh-ed25519 AAAA…" nor a public key`)
+	}
+	if strings.Contains(s.name, `="`) || strings.EqualFold(s.name, "cert-authority") {
+		return s, errors.New("a name must come before the options")
+	}
+	s.key = key.Marshal()
+	var seen []string
+	for _, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		if name = strings.ToLower(name); slices.Contains(seen, name) {
+			return s, fmt.Errorf("option %q is given twice", name)
+		}
+		seen = append(seen, name)
+		if err := s.setOption(name, strings.Trim(value, `"`), zone); err != nil {
+			return s, err
+		}
+	}
+	if slices.Contains(seen, "cert-authority") {
+		s.key = nil // it vouches for certificates, and a seal is never made with one
+	}
+	return s, nil
+}
+
+func cutPrincipals(line string) (principals, rest string) {
+	if quoted, ok := strings.CutPrefix(line, `"`); ok {
+		principals, rest, _ = strings.Cut(quoted, `"`)
+		return principals, rest
+	}
+	if at := strings.IndexAny(line, " \t"); at >= 0 {
+		return line[:at], line[at:]
+	}
+	return line, ""
+}
+
+func (s *signer) setOption(name, value string, zone *time.Location) (err error) {
+	switch name {
+	case "cert-authority":
+	case "namespaces":
+		s.namespaces = strings.Split(value, ",")
+	case "valid-after":
+		s.after, err = parseTime(value, zone)
+	case "valid-before":
+		s.before, err = parseTime(value, zone)
+	default:
+		err = fmt.Errorf("unknown option %q", name)
+	}
+	return err
+}
+
+func parseTime(value string, zone *time.Location) (time.Time, error) {
+	digits, utc := strings.CutSuffix(strings.ToUpper(value), "Z")
+	if utc {
+		zone = time.UTC
+	}
+	if n := len(digits); n == 8 || n == 12 || n == 14 {
+		if t, err := time.ParseInLocation("20060102150405"[:n], digits, zone); err == nil && t.Unix() > 0 {
+			return t, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("%q is not a time of the form YYYYMMDD[HHMM[SS]][Z]", value)
+}
+
+// Lookup returns the reader's name for a key that may sign in namespace at the
+// given time. The error says why it may not.
+func (list Signers) Lookup(key ssh.PublicKey, namespace string, at time.Time) (string, error) {
+	err := errors.New("is not among the keys that you trust")
+	if len(list) == 0 {
+		err = errors.New("cannot be placed, because you have given no key to trust")
+	}
+	wire := key.Marshal()
+	for _, s := range list {
+		switch {
+		case !bytes.Equal(s.key, wire):
+		case !matches(s.namespaces, namespace):
+			err = fmt.Errorf("is trusted, but not for %s", namespace)
+		case at.IsZero() && (!s.after.IsZero() || !s.before.IsZero()):
+			err = errors.New("is trusted only for a period, and no time was given")
+		case at.Before(s.after):
+			err = fmt.Errorf("is trusted only from %s", s.after.UTC().Format(time.RFC3339))
+		case !s.before.IsZero() && at.Truncate(time.Second).After(s.before):
+			err = fmt.Errorf("was trusted only until %s, and nothing proves an earlier time", s.before.UTC().Format(time.RFC3339))
+		default:
+			return s.name, nil
+		}
+	}
+	return "", err
+}
+
+// OpenSSH's patterns have * and ?, and no classes or escapes.
+var literal = strings.NewReplacer(`\`, `\\`, `[`, `\[`)
+
+// matches applies a pattern list, in which a negated match overrides the rest.
+func matches(patterns []string, namespace string) bool {
+	found := false
+	for _, pattern := range patterns {
+		pattern, negated := strings.CutPrefix(pattern, "!")
+		if ok, _ := path.Match(literal.Replace(pattern), namespace); ok {
+			if negated {
+				return false
+			}
+			found = true
+		}
+	}
+	return found
+}

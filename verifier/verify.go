@@ -1,0 +1,183 @@
+// Package verifier checks case bundles, pages and sites. It recomputes every
+// digest, and derives the quotes, the clusters and the gate again from the
+// sealed records, so that not even the holder of the signing key can pass off a
+// result that they do not give.
+//
+// It is pure: bytes and the reader's [Options] go in, and a [Report] comes out.
+// It has no clock, file or network of its own.
+package verifier
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"exhibit/bundle"
+	"exhibit/verifier/derive"
+	"exhibit/verifier/trust"
+)
+
+// Options are what the reader brings. Nothing in a bundle can change them.
+type Options struct {
+	// Trust holds the keys that the reader trusts.
+	Trust trust.Signers
+	// Now is when a key must be valid.
+	Now time.Time
+	// Policies are the ones that the reader accepts, in place of the released one.
+	Policies []*derive.Policy
+	// Require names checks that must pass although they are optional.
+	Require []string
+	// AllowWithheld excuses the checks that are unknown only because a part is withheld.
+	AllowWithheld bool
+	// BundleOnly takes a page as a mere wrapper, and checks only the bundle in it.
+	BundleOnly bool
+	// Asset reads a file by its path relative to the page. It may be nil.
+	Asset func(path string) ([]byte, error)
+}
+
+// Verify checks a bundle, or a page and the bundle in it.
+func Verify(file []byte, o Options) *Report {
+	var r *Report
+	if bundle.IsPage(file) {
+		r = verifyCarried(file, &o)
+		if !o.BundleOnly {
+			r.set(checkPage(file, &o, o.digestOfAsset)...)
+		}
+	} else {
+		r = verifyBundle(file, &o)
+	}
+	r.conclude(&o)
+	return r
+}
+
+// Unreadable is the report for a file that could not be had. Absent is not altered.
+func Unreadable(err error) *Report {
+	r := &Report{Checks: []Check{unknown(CheckMembers, "The file cannot be read: %v.", err)}}
+	r.conclude(&Options{})
+	return r
+}
+
+func (o *Options) digestOfAsset(path string) (bundle.Digest, error) {
+	if o.Asset == nil {
+		return bundle.Digest{}, fs.ErrNotExist
+	}
+	data, err := o.Asset(path)
+	return bundle.Sum(data), err
+}
+
+func verifyCarried(page []byte, o *Options) *Report {
+	data, err := bundle.BundleIn(page)
+	if err != nil {
+		return unopened(err)
+	}
+	return verifyBundle(data, o)
+}
+
+func verifyBundle(data []byte, o *Options) *Report {
+	b, err := bundle.Open(data)
+	if err != nil {
+		return unopened(err)
+	}
+	m := &b.Manifest
+	r := &Report{Bundle: b, Sealed: &bundle.LogEntry{Case: m.Case, Revision: m.Revision, Fingerprint: b.Fingerprint}}
+	for _, a := range bundle.Aspects {
+		r.set(sound(a))
+	}
+	r.set(checkAddenda(b))
+	r.set(checkFollows(b, o)...)
+	r.set(
+		checkSigner(CheckSealer, "Sealed", b.Sealer, bundle.NamespaceSeal, o),
+		unknown(CheckReviewer, "No human review has been checked."),
+		unknown(CheckAnchor, "No anchor on a public chain has been checked, so the time of sealing is the sealer's word."),
+		unknown(CheckTimestamp, "No timestamp from an authority has been checked."),
+		checkWithheld(b),
+		unknown(CheckRevisions, "This is revision %d. One copy cannot show whether there is a later one.", m.Revision),
+	)
+	return r
+}
+
+// unopened reports on a bundle that bundle.Open refused.
+func unopened(err error) *Report {
+	r := new(Report)
+	var d *bundle.Damage
+	switch {
+	case errors.Is(err, bundle.ErrNoBundle):
+		r.set(unknown(CheckMembers, "No bundle was found: %v.", err))
+		return r
+	case errors.Is(err, bundle.ErrNewerFormat):
+		r.set(unknown(CheckFormat, "The bundle is in a newer format than this release reads. Use a later release of Exhibit."))
+		return r
+	case !errors.As(err, &d):
+		d = &bundle.Damage{Faults: map[bundle.Aspect]string{bundle.AspectMembers: err.Error()}}
+	}
+	for _, a := range bundle.Aspects {
+		switch fault, failed := d.Faults[a]; {
+		case failed:
+			r.set(fail(string(a), "%s", sentence(fault)))
+		case slices.Contains(d.Sound, a):
+			r.set(sound(a))
+		default:
+			r.set(unknown(string(a), notReached))
+		}
+	}
+	r.Check(CheckParts).Parts, r.Check(CheckParts).Findings = d.Parts, d.Findings
+	for _, id := range slices.Concat(Follows.Checks, []string{CheckSealer, CheckWithheld}) {
+		r.set(unknown(id, notReached))
+	}
+	return r
+}
+
+const notReached = "Not checked, because an earlier check failed."
+
+var soundDetails = map[bundle.Aspect]string{
+	bundle.AspectSeal:    "The manifest matches its signature.",
+	bundle.AspectMembers: "The bundle holds the files that it should, and nothing else.",
+	bundle.AspectChain:   "Each step of the ledger is linked to the one before, up to the sealed end.",
+	bundle.AspectTree:    "The list of records and other parts is the one that was sealed.",
+	bundle.AspectParts:   "Every part that this copy shows is as it was sealed.",
+	bundle.AspectFormat:  "What was sealed is a well-formed case.",
+}
+
+func sound(a bundle.Aspect) Check { return Check{ID: string(a), Result: Pass, Detail: soundDetails[a]} }
+
+func checkAddenda(b *bundle.Bundle) Check {
+	list, err := b.Addenda()
+	switch {
+	case err != nil:
+		return fail(CheckAddenda, "Member %v.", err)
+	case len(list) > 0:
+		return unknown(CheckAddenda, "This release cannot check what was added after sealing: %s.",
+			bundle.List(list, func(a bundle.Addendum) string { return a.Kind }))
+	}
+	return pass(CheckAddenda, "Nothing was added to this copy after sealing. Other copies may have addenda.")
+}
+
+func checkSigner(id, verb string, key ssh.PublicKey, namespace string, o *Options) Check {
+	name, err := o.Trust.Lookup(key, namespace, o.Now)
+	if err != nil {
+		return unknown(id, "%s with the key %s, which %v.", verb, ssh.FingerprintSHA256(key), err)
+	}
+	if name == "" {
+		return pass(id, "%s with the key %s, which you trust.", verb, ssh.FingerprintSHA256(key))
+	}
+	return pass(id, "%s with the key %s, which you trust as %q.", verb, ssh.FingerprintSHA256(key), name)
+}
+
+func checkWithheld(b *bundle.Bundle) Check {
+	if len(b.Withheld) == 0 {
+		return pass(CheckWithheld, "This copy shows all %d parts.", b.Manifest.Parts)
+	}
+	var counts []string
+	total := 0
+	for _, kind := range slices.Sorted(maps.Keys(b.Withheld)) {
+		counts = append(counts, fmt.Sprintf("%s: %d", kind, b.Withheld[kind]))
+		total += b.Withheld[kind]
+	}
+	return withheld(CheckWithheld, "This copy withholds %d of %d parts (%s).", total, b.Manifest.Parts, strings.Join(counts, ", "))
+}
