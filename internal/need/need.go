@@ -1,0 +1,53 @@
+// Package need lets a test ask for something that a machine with only Go may
+// lack. The test skips without it, except in CI, where nothing may skip.
+package need
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Program returns the path of the first of names that is installed.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Missing(t, names[0]+" on the PATH")
+	return ""
+}
+
+// Data returns the path of a file of real data, which is kept outside the
+// repository: in $EXHIBIT_DATA, or else in ../shared/data.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	dir := os.Getenv("EXHIBIT_DATA")
+	if dir == "" {
+		dir = filepath.Join(Root(), "..", "shared", "data")
+	}
+	path := filepath.Join(dir, name)
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, path)
+	}
+	return path
+}
+
+// Root returns the repository's top folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Missing ends a test that cannot run without what it names.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("this test needs %s, and may not skip when CI is set", what)
+	}
+	t.Skipf("this test needs %s", what)
+}
