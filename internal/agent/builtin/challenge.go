@@ -1,0 +1,92 @@
+package builtin
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+	"exhibit/internal/agent"
+	"exhibit/verifier/derive"
+)
+
+// Challenge judges the other agents' steps against the records themselves. The
+// first two grounds reject, and the other two escalate.
+func (a *Agents) Challenge() agent.Challenge {
+	c := agent.Challenge{Verdict: bundle.Accept}
+	object := func(verdict bundle.Verdict, ground bundle.Ground, reason bundle.Text) {
+		if reason == "" {
+			return
+		}
+		c.Objections = append(c.Objections, agent.Objection{Ground: ground, Reason: reason})
+		if c.Verdict == bundle.Accept {
+			c.Verdict = verdict
+		}
+	}
+	object(bundle.Reject, bundle.EvidenceContradicts, a.contraryEvidence())
+	object(bundle.Reject, bundle.StepsContradict, a.contrarySteps())
+	object(bundle.Escalate, bundle.OutOfProportion, a.disproportion())
+	object(bundle.Escalate, bundle.Miscalibrated, a.overconfidence())
+	return c
+}
+
+func (a *Agents) dismisses() bool {
+	label := a.Case.Triage.Label
+	return label == bundle.FalsePositive || label == bundle.BenignPositive
+}
+
+func (a *Agents) contraryEvidence() bundle.Text {
+	hostile := a.with(strong)
+	switch {
+	case a.dismisses() && len(hostile) > 0:
+		return text("The label dismisses the incident, but record %d marks something as hostile.", hostile[0])
+	case a.Case.Triage.Label != bundle.TruePositive:
+	case len(hostile)+len(a.with(weak)) == 0:
+		return "The label calls it an attack, but no record flags anything."
+	case len(hostile) > 0 && a.allClearedLater(hostile):
+		return "Everything that is marked as hostile was later found to hold no threat."
+	}
+	return ""
+}
+
+func (a *Agents) allClearedLater(records []int) bool {
+	lastCleared := map[bundle.Entity]int{}
+	for _, n := range a.with(cleared) {
+		for _, e := range a.AppendEntities(nil, n) {
+			if last := lastCleared[e]; last == 0 || a.Record(n).Time.After(a.Record(last).Time) {
+				lastCleared[e] = n
+			}
+		}
+	}
+	return !slices.ContainsFunc(records, func(n int) bool {
+		entities := a.AppendEntities(nil, n)
+		return len(entities) == 0 || slices.ContainsFunc(entities, func(e bundle.Entity) bool {
+			return lastCleared[e] == 0 || !a.Record(lastCleared[e]).Time.After(a.Record(n).Time)
+		})
+	})
+}
+
+func (a *Agents) contrarySteps() bundle.Text {
+	switch severity := a.Case.Detection.Severity; {
+	case a.dismisses() && derive.AtLeast(severity, bundle.High):
+		return text("Detection rated the incident %s, and triage dismisses it.", severity)
+	case a.Case.Triage.Label == bundle.TruePositive && severity == bundle.Informational:
+		return "Detection saw nothing of concern, and triage calls it an attack."
+	}
+	return ""
+}
+
+func (a *Agents) disproportion() bundle.Text {
+	for i, proposed := range a.Case.Remediation.Actions {
+		action := a.Policy.Action(proposed.Name)
+		if action != nil && derive.AtLeast(action.Risk, bundle.High) && len(a.with(strong)) < 2 {
+			return text("Action %d is high-risk, and fewer than two records mark anything as hostile.", i+1)
+		}
+	}
+	return ""
+}
+
+func (a *Agents) overconfidence() bundle.Text {
+	if a.Case.Triage.Confidence >= a.Policy.HighConfidence && len(a.Alerts) < 2 {
+		return "High confidence is claimed on a single alert, with no second one to bear it out."
+	}
+	return ""
+}

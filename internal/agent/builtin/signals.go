@@ -1,0 +1,114 @@
+package builtin
+
+import (
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/agent"
+)
+
+// A signal is a set of things that a record says about its entity.
+type signal uint16
+
+const (
+	malicious signal = 1 << iota
+	incriminated
+	attacker
+	compromised
+	threatFamily
+	suspectVerdict
+	suspectLevel
+	suspectRole
+	testTool
+	cleared
+	impacted
+
+	// One strong signal is enough to call an attack. Weak ones need company.
+	strong = malicious | incriminated | attacker | compromised | threatFamily
+	weak   = suspectVerdict | suspectLevel | suspectRole
+)
+
+func (s signal) has(any signal) bool { return s&any != 0 }
+
+// A sign is a signal that makes a finding by itself.
+type sign struct {
+	signal   signal
+	rule     agent.Rule
+	field    bundle.Text
+	severity bundle.Level
+	// says has a place for a count of records.
+	says string
+}
+
+var signs = []sign{
+	{malicious, "verdict/malicious", "LastVerdict", bundle.High, "The detector's last verdict is Malicious, in %s."},
+	{incriminated, "suspicion/incriminated", "SuspicionLevel", bundle.High, "The detector marks an entity as incriminated, in %s."},
+	{attacker, "role/attacker", "Roles", bundle.High, "The detector names an entity as the attacker, in %s."},
+	{compromised, "role/compromised", "Roles", bundle.High, "The detector names an entity as compromised, in %s."},
+	{threatFamily, "family/threat", "ThreatFamily", bundle.High, "The detector names a threat family, in %s."},
+	{suspectVerdict, "verdict/suspicious", "LastVerdict", bundle.Medium, "The detector's last verdict is Suspicious, in %s."},
+	{suspectLevel, "suspicion/suspicious", "SuspicionLevel", bundle.Low, "The detector marks an entity as suspicious, in %s."},
+	{suspectRole, "role/suspicious", "Roles", bundle.Low, "The detector gives an entity a suspicious role, in %s."},
+	{testTool, "family/test", "ThreatFamily", bundle.Informational, "The threat family is a test file or an attack simulator, in %s."},
+	{cleared, "verdict/no-threat", "LastVerdict", bundle.Informational, "The detector's last verdict is that it found no threat, in %s."},
+}
+
+func rulesOf(signals signal) []agent.Rule {
+	var rules []agent.Rule
+	for _, s := range signs {
+		if s.signal.has(signals) {
+			rules = append(rules, s.rule)
+		}
+	}
+	return rules
+}
+
+// The EICAR test file, and the families of Cymulate's attack simulator. They are
+// matched whole, since an attacker can choose much of a name.
+var testFamilies = []string{"EICAR_Test_File", "CymRan", "Cymulion", "CymulateRansomTest"}
+
+// These stand for an organisation's own block list, not for a known threat.
+var blockListFamilies = []string{"CustomEnterpriseBlock", "CustomEnterpriseBlockOnly", "CustomCertEnterpriseBlock"}
+
+func signalsOf(r *bundle.Record) signal {
+	var s signal
+	when := func(value bundle.Text, word string, then signal) {
+		if is(value, word) {
+			s |= then
+		}
+	}
+	for _, f := range r.Fields {
+		switch f.Name {
+		case "LastVerdict":
+			when(f.Value, "Malicious", malicious)
+			when(f.Value, "Suspicious", suspectVerdict)
+			when(f.Value, "NoThreatsFound", cleared)
+		case "SuspicionLevel":
+			when(f.Value, "Incriminated", incriminated)
+			when(f.Value, "Suspicious", suspectLevel)
+		case "Roles":
+			for role := range strings.FieldsFuncSeq(string(f.Value), isSeparator) {
+				when(bundle.Text(role), "Attacker", attacker)
+				when(bundle.Text(role), "Compromised", compromised)
+				when(bundle.Text(role), "Suspicious", suspectRole)
+			}
+		case "EvidenceRole":
+			when(f.Value, "Impacted", impacted)
+		case "ThreatFamily":
+			s |= familySignal(f.Value)
+		}
+	}
+	return s
+}
+
+func familySignal(family bundle.Text) signal {
+	switch {
+	case is(family, testFamilies...):
+		return testTool
+	case is(family, blockListFamilies...), is(family, "NA", "N/A", "NaN", "None", "null", "unknown", "-"):
+		return 0
+	}
+	return threatFamily
+}
+
+func isSeparator(r rune) bool { return r == ';' || r == ',' || r == ' ' }

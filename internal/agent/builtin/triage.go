@@ -1,0 +1,64 @@
+package builtin
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+	"exhibit/internal/agent"
+)
+
+// Triage takes the first rule that the findings meet. Its confidences only rank
+// its own rules; the gate never uses them.
+func (a *Agents) Triage() agent.Triage {
+	hostile, chain := a.weighty(rulesOf(strong)...), a.weighty(ruleChain)
+	suspicious, tests := a.weighty(rulesOf(weak)...), a.weighty(rulesOf(testTool)...)
+	clean, absence := a.weighty(rulesOf(cleared)...), a.weighty(ruleNoVerdict)
+	switch {
+	case len(hostile) > 0:
+		support := slices.Concat(hostile, chain, a.weighty(ruleTechniques))
+		return agent.Triage{
+			Label: bundle.TruePositive, Confidence: min(5000+1000*agent.Confidence(len(support)), 9000), RestsOn: support,
+			Reasons: "A detector's own judgement marks something in this incident as hostile, and no test tool explains it.",
+		}
+	case len(chain) > 0:
+		return agent.Triage{
+			Label: bundle.TruePositive, Confidence: 5500, RestsOn: slices.Concat(suspicious, chain),
+			Reasons: "Nothing is marked as hostile outright, but suspicious alerts on shared entities cover several stages of an attack.",
+		}
+	case len(suspicious) > 0:
+		return a.inconclusive(suspicious, "Something is marked as suspicious, but nothing bears that out and nothing clears it.")
+	case len(tests) > 0 && a.everyAlertHas(testTool|cleared):
+		return agent.Triage{
+			Label: bundle.BenignPositive, Confidence: 7000, RestsOn: tests,
+			Reasons: "The detection is real, but what it caught is a test file or an attack simulator, and nothing else is flagged.",
+		}
+	case len(clean) > 0 && len(absence) > 0 && a.everyAlertHas(cleared):
+		return agent.Triage{
+			Label: bundle.FalsePositive, Confidence: 5500, RestsOn: slices.Concat(clean, absence),
+			Reasons: "Every alert has evidence in which the detector found no threat, and nothing is flagged.",
+		}
+	case len(tests)+len(clean) > 0:
+		return a.inconclusive(slices.Concat(tests, clean), "Some alerts are explained or cleared, but the others carry no verdict either way.")
+	}
+	return a.inconclusive(nil, "The alerts carry no verdict, suspicion or role that would decide it either way.")
+}
+
+func (a *Agents) everyAlertHas(signals signal) bool {
+	return !slices.ContainsFunc(a.ofAlert, func(s signal) bool { return !s.has(signals) })
+}
+
+// inconclusive quotes the first alert, to show what was left open.
+func (a *Agents) inconclusive(restsOn []int, reasons bundle.Text) agent.Triage {
+	t := agent.Triage{Label: bundle.Inconclusive, RestsOn: restsOn, Reasons: reasons}
+	for _, field := range []bundle.Text{"Category", "AlertId"} {
+		if q := a.quote(1, field); a.findable(q) {
+			t.Quotes = append(t.Quotes, q)
+			break
+		}
+	}
+	return t
+}
+
+func (a *Agents) findable(q agent.Quote) bool {
+	return a.Policy.QuoteHolds(a.Record(q.Record), bundle.Quote{Field: q.Field, Value: q.Value})
+}

@@ -1,0 +1,116 @@
+// Package graph joins the entities that occur in the same alert, and finds the
+// likeliest path and the blast radius.
+//
+// An alert is stored once, with its members, and not as an edge for each pair
+// of them. That keeps the work linear when one alert names thousands of entities.
+package graph
+
+import "exhibit/bundle"
+
+// The limits of a traversal.
+const (
+	// HubDegree is the number of neighbours from which a node is never gone through.
+	HubDegree = 150
+	// BlastHops and BlastNodes bound the blast radius.
+	BlastHops  = 2
+	BlastNodes = 400
+)
+
+// A Node is an entity's number in its graph.
+type Node int
+
+// A Graph is ready to use when it is zero.
+type Graph struct {
+	entities []bundle.Entity
+	nodes    map[bundle.Entity]Node
+	alertsOf [][]int
+	alerts   []alert
+}
+
+type alert struct {
+	members    []Node
+	confidence int
+}
+
+// AddAlert joins entities, with a confidence from 1 to [bundle.Certain].
+func (g *Graph) AddAlert(entities []bundle.Entity, confidence int) {
+	if g.nodes == nil {
+		g.nodes = map[bundle.Entity]Node{}
+	}
+	a := alert{confidence: confidence}
+	for _, e := range entities {
+		n, known := g.nodes[e]
+		if !known {
+			n = Node(len(g.entities))
+			g.nodes[e], g.entities, g.alertsOf = n, append(g.entities, e), append(g.alertsOf, nil)
+		}
+		if in := g.alertsOf[n]; len(in) == 0 || in[len(in)-1] != len(g.alerts) {
+			g.alertsOf[n], a.members = append(in, len(g.alerts)), append(a.members, n)
+		}
+	}
+	g.alerts = append(g.alerts, a)
+}
+
+// Len returns the number of entities.
+func (g *Graph) Len() int { return len(g.entities) }
+
+// find returns the nodes of those entities that the graph has.
+func (g *Graph) find(entities []bundle.Entity) []Node {
+	var nodes []Node
+	for _, e := range entities {
+		if n, known := g.nodes[e]; known {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// hubTest returns a test for a node with at least HubDegree neighbours.
+func (g *Graph) hubTest() func(Node) bool {
+	countedFor := make([]Node, len(g.entities))
+	return func(n Node) bool {
+		degree := 0
+		for _, a := range g.alertsOf[n] {
+			for _, m := range g.alerts[a].members {
+				if m == n || countedFor[m] == n+1 {
+					continue
+				}
+				countedFor[m] = n + 1
+				if degree++; degree >= HubDegree {
+					return true
+				}
+			}
+		}
+		return false
+	}
+}
+
+// Blast returns what lies within reach of the given entities, nearest first and
+// themselves included. cut is true if there was more than [BlastNodes].
+func (g *Graph) Blast(from []bundle.Entity) (reached []bundle.Entity, cut bool) {
+	isHub := g.hubTest()
+	seen, crossed := make([]bool, len(g.entities)), make([]bool, len(g.alerts))
+	candidates := g.find(from)
+	for hops := 0; len(candidates) > 0; hops++ {
+		var next []Node
+		for _, n := range candidates {
+			if seen[n] {
+				continue
+			}
+			if len(reached) == BlastNodes {
+				return reached, true
+			}
+			seen[n], reached = true, append(reached, g.entities[n])
+			if hops == BlastHops || hops > 0 && isHub(n) {
+				continue
+			}
+			for _, a := range g.alertsOf[n] {
+				if !crossed[a] {
+					crossed[a], next = true, append(next, g.alerts[a].members...)
+				}
+			}
+		}
+		candidates = next
+	}
+	return reached, false
+}

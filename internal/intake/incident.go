@@ -1,0 +1,96 @@
+package intake
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"exhibit/bundle"
+)
+
+// An Incident is the evidence for one case.
+type Incident struct {
+	Kind string
+	// ID is the source's own name for the incident.
+	ID bundle.Text
+
+	set  *Set
+	rows []packedRow
+}
+
+// Incidents yields each incident once.
+func (s *Set) Incidents() iter.Seq2[*Incident, error] {
+	return func(yield func(*Incident, error) bool) {
+		for bucket := range min(buckets, len(s.ids)) {
+			rows, err := s.spill.load(bucket)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, number := range slices.Sorted(maps.Keys(rows)) {
+				if !yield(&Incident{Kind: GUIDE, ID: s.ids[number], set: s, rows: rows[number]}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Evidence returns the records and the files that they came from. Their order
+// depends on their content alone, so the order of a file's rows does not matter.
+// Different incidents may be asked at the same time.
+func (in *Incident) Evidence() ([]bundle.Part[bundle.Record], []bundle.Source, error) {
+	in.rows = slices.DeleteFunc(in.rows, func(r packedRow) bool { return in.set.sources[r.source].repeat })
+	slices.SortFunc(in.rows, func(a, b packedRow) int {
+		if order := a.time.Compare(b.time); order != 0 {
+			return order
+		}
+		return cmp.Or(strings.Compare(a.cells, b.cells), a.source-b.source, a.line-b.line)
+	})
+	var used []int
+	for _, r := range in.rows {
+		if at, found := slices.BinarySearch(used, r.source); !found {
+			used = slices.Insert(used, at, r.source)
+		}
+	}
+
+	const usualFields = 14
+	records := make([]bundle.Part[bundle.Record], len(in.rows))
+	var fields []bundle.Field
+	for i, r := range in.rows {
+		if cap(fields) < len(evidenceColumns) {
+			fields = make([]bundle.Field, 0, len(evidenceColumns)+usualFields*min(len(in.rows)-i-1, 1024))
+		}
+		fields = r.appendFields(fields)
+		source, _ := slices.BinarySearch(used, r.source)
+		records[i].Value = bundle.Record{
+			Kind: in.Kind, Source: source + 1, Position: bundle.Text("line " + strconv.Itoa(r.line)),
+			Time: r.time, Fields: slices.Clip(fields),
+		}
+		fields = fields[len(fields):]
+	}
+	sources, err := in.set.describe(used)
+	return records, sources, err
+}
+
+func (s *Set) describe(used []int) ([]bundle.Source, error) {
+	sources := make([]bundle.Source, len(used))
+	room := int64(4 * MaxOriginal)
+	for i, number := range used {
+		src := &s.sources[number]
+		sources[i].File = bundle.Hold(src.file)
+		if src.original == nil || src.original.size > room {
+			continue
+		}
+		data, err := s.spill.read(*src.original)
+		if err != nil {
+			return nil, err
+		}
+		room -= src.original.size
+		sources[i].Original = new(bundle.Hold(bundle.Original{SHA256: src.file.SHA256, Data: data}))
+	}
+	return sources, nil
+}

@@ -1,0 +1,153 @@
+// Package intake reads evidence files into incidents. It only ever reads them,
+// and accounts for every row. Rows may come in any order, so they wait in a
+// temporary file: memory grows with the largest incident, not with the input.
+package intake
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"exhibit/bundle"
+)
+
+// An Input is a file of evidence.
+type Input struct {
+	// Path is for messages. Only Name is sealed.
+	Path, Name string
+	Open       func() (io.ReadCloser, error)
+}
+
+// File returns the input for a path on disk.
+func File(path string) Input {
+	return Input{Path: path, Name: filepath.Base(path), Open: func() (io.ReadCloser, error) {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, errors.New("it is a folder; name the CSV files in it")
+		}
+		f, err := os.Open(path)
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			return nil, pathErr.Err
+		}
+		return f, err
+	}}
+}
+
+// Options change how files are read.
+type Options struct {
+	// SkipBadRows goes on without the rows that were refused.
+	SkipBadRows bool
+	// Progress, if set, is given the bytes of each file as they are read.
+	Progress io.Writer
+}
+
+// An Account says what became of each row of a file: Read is Used plus Refused.
+type Account struct {
+	Path                string
+	Read, Used, Refused int
+	// Skipped counts the lines that hold no evidence: titles, empty rows and
+	// repeats of the header.
+	Skipped int
+	// Refusals gives the causes of the first few refused rows.
+	Refusals []string
+	// Unknown names the columns that are not GUIDE's, and were left out.
+	Unknown []string
+	// RepeatOf is the path of an earlier input with the same content, if any.
+	RepeatOf string
+}
+
+// A Set is the incidents of one or more files. Close it when done.
+type Set struct {
+	Accounts []Account
+
+	sources []source
+	// ids and rows are indexed by an incident's number, which numbers gives.
+	ids     []bundle.Text
+	rows    []int
+	numbers map[bundle.Text]int
+	spill   spill
+}
+
+type source struct {
+	file bundle.File
+	// content is the digest of the text, so a file matches its gzipped copy.
+	content  bundle.Digest
+	repeat   bool
+	original *extent
+}
+
+// Read reads every input to its end.
+func Read(ctx context.Context, inputs []Input, o Options) (*Set, error) {
+	s := &Set{numbers: map[bundle.Text]int{}}
+	for _, in := range inputs {
+		if err := s.add(ctx, in, o); err != nil {
+			s.Close()
+			return nil, fmt.Errorf("%s: %w", in.Path, err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Set) add(ctx context.Context, in Input, o Options) error {
+	f, err := in.Open()
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	stream, err := newStream(ctx, f, o.Progress)
+	if err != nil {
+		return err
+	}
+	r := &fileReader{set: s, stream: stream, account: Account{Path: in.Path}}
+	if err := r.readRows(); err != nil {
+		return err
+	}
+	if err := r.account.judge(o); err != nil {
+		return err
+	}
+	src := source{content: stream.contentDigest(), file: bundle.File{
+		Name: bundle.Text(in.Name), Size: stream.size, SHA256: stream.digest(),
+		Removed: r.header.removed, Refused: r.account.Refused,
+	}}
+	if at := slices.IndexFunc(s.sources, func(earlier source) bool { return earlier.content == src.content }); at >= 0 {
+		src.repeat, r.account.RepeatOf = true, s.Accounts[at].Path
+	}
+	// A row that was refused, or a title, may be about another incident.
+	if stream.kept != nil && r.account.Refused == 0 && r.header.titles == 0 {
+		original, err := s.spill.write(stream.kept)
+		if err != nil {
+			return err
+		}
+		src.original = &original
+	}
+	s.sources, s.Accounts = append(s.sources, src), append(s.Accounts, r.account)
+	return nil
+}
+
+func (a *Account) judge(o Options) error {
+	switch {
+	case a.Read == 0:
+		return errors.New("it has a header and no rows")
+	case a.Refused > 0 && (!o.SkipBadRows || a.Used == 0):
+		return &RowsError{*a}
+	}
+	return nil
+}
+
+// A RowsError is the error for a file with rows that were refused.
+type RowsError struct{ Account Account }
+
+func (e *RowsError) Error() string {
+	a := &e.Account
+	return fmt.Sprintf("%d rows read, %d usable, %d refused; the first is on %s", a.Read, a.Used, a.Refused, a.Refusals[0])
+}
+
+// Len returns the number of incidents.
+func (s *Set) Len() int { return len(s.ids) }
+
+// Close removes the temporary file.
+func (s *Set) Close() { s.spill.close() }

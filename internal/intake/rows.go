@@ -1,0 +1,118 @@
+package intake
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+)
+
+// mostRefusals is how many refused rows are named; all are counted.
+const mostRefusals = 20
+
+// A fileReader files each row of one CSV under its incident.
+type fileReader struct {
+	set     *Set
+	stream  *stream
+	header  *header
+	account Account
+	// first is the number of the file's first incident.
+	first int
+}
+
+func (r *fileReader) readRows() (err error) {
+	if r.header, err = readHeader(r.stream); err != nil {
+		return err
+	}
+	r.account.Skipped, r.account.Unknown = r.header.titles, r.header.unknown
+	rows := newCSV(r.stream.Reader, r.header.comma)
+	for line := r.header.line; ; {
+		r.stream.endRow()
+		cells, err := rows.Read()
+		bad, isBad := errors.AsType[*csv.ParseError](err)
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case isBad && bad.Line != bad.StartLine:
+			// There is no telling how many rows that swallowed, so none can be skipped.
+			return fmt.Errorf("line %d: a quoted cell is not closed", r.header.line+bad.StartLine)
+		case isBad:
+			r.refuse(r.header.line+bad.Line, bad.Err)
+			continue
+		case err != nil:
+			return fmt.Errorf("after line %d: %w", line, err)
+		}
+		line, _ = rows.FieldPos(0)
+		line += r.header.line
+		if err := r.take(line, cells); err != nil {
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+}
+
+// take uses, refuses or skips a row. An error ends the file.
+func (r *fileReader) take(line int, cells []string) error {
+	var evidence row
+	at, err := r.parse(cells, &evidence)
+	switch {
+	case err == nil:
+		return r.use(line, at, &evidence)
+	case allBlank(cells), slices.EqualFunc(cells, r.header.cells, sameName):
+		r.account.Skipped++
+	case isHeader(cells):
+		return errors.New("a second header has other columns than the first; give the two exports as separate files")
+	default:
+		r.refuse(line, err)
+	}
+	return nil
+}
+
+func allBlank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) })
+}
+
+func (r *fileReader) parse(cells []string, evidence *row) (time.Time, error) {
+	// An extra cell, even an empty one, may mean that the others have shifted.
+	if want := len(r.header.cells); len(cells) != want {
+		return time.Time{}, fmt.Errorf("the row has %d cells where the header has %d", len(cells), want)
+	}
+	for i, at := range &r.header.at {
+		evidence[i] = strings.TrimSpace(cells[at])
+	}
+	return evidence.check()
+}
+
+func (r *fileReader) refuse(line int, cause error) {
+	a := &r.account
+	a.Read++
+	if a.Refused++; a.Refused <= mostRefusals {
+		a.Refusals = append(a.Refusals, fmt.Sprintf("line %d: %v", line, cause))
+	}
+}
+
+func (r *fileReader) use(line int, at time.Time, evidence *row) error {
+	s := r.set
+	id := bundle.Text(evidence[orgColumn] + "/" + evidence[incidentColumn])
+	number, known := s.numbers[id]
+	if !known {
+		number = len(s.ids)
+		s.numbers[id], s.ids, s.rows = number, append(s.ids, id), append(s.rows, 0)
+	}
+	if s.rows[number]++; s.rows[number] > bundle.MaxRecords {
+		return fmt.Errorf("incident %.60q has more than the limit of %d rows", id, bundle.MaxRecords)
+	}
+	if r.account.Used == 0 {
+		r.first = number
+	}
+	if number != r.first {
+		r.stream.kept = nil // an export that holds other incidents is never included
+	}
+	r.account.Read++
+	r.account.Used++
+	return s.spill.add(number, packedRow{source: len(s.sources), line: line, time: at}, evidence)
+}
