@@ -96,8 +96,10 @@ func (a *quoteAudit) agrees(owner string, quotes ...bundle.Citation) bool {
 		case !holds && !q.Holds:
 			a.rejected++
 			continue
+		case record == nil:
+			a.faults = append(a.faults, owner+" is sealed as found, but names no record")
 		case q.Holds:
-			a.faults = append(a.faults, fmt.Sprintf("%s is sealed as found, but is not in record %d", owner, q.Record))
+			a.faults = append(a.faults, fmt.Sprintf("%s is sealed as found, but is not in record %d as quoted", owner, q.Record))
 		default:
 			a.faults = append(a.faults, fmt.Sprintf("%s is sealed as not found, but is in record %d", owner, q.Record))
 		}
@@ -143,17 +145,22 @@ func checkAbsence(c *bundle.Case, hasRecords bool) Check {
 			continue
 		}
 		claims++
-		if !hasRecords || f.Absence.Query.Withheld {
+		// No search could give some counts, so withholding does not excuse them.
+		a := f.Absence
+		agrees := 0 <= a.Matched && a.Matched <= a.Searched && a.Searched <= len(c.Records)
+		if !hasRecords || a.Query.Withheld {
 			hidden++
-			continue
+		} else {
+			searched, matched := derive.Search(c.Records, a.Query.Value)
+			agrees = searched == a.Searched && matched == a.Matched
 		}
-		if searched, matched := derive.Search(c.Records, f.Absence.Query.Value); searched != f.Absence.Searched || matched != f.Absence.Matched {
+		if !agrees {
 			wrong = append(wrong, i+1)
 		}
 	}
 	switch {
 	case len(wrong) > 0:
-		check := fail(CheckAbsence, "Searching the records again gives other counts than were sealed, for finding %s.", numbers(wrong))
+		check := fail(CheckAbsence, "The records do not give the counts that were sealed for the search in finding %s.", numbers(wrong))
 		check.Findings = wrong
 		return check
 	case hidden > 0:
