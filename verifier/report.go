@@ -22,8 +22,8 @@ func (r Result) Worse(other Result) Result {
 	if r == Fail || other == Fail {
 		return Fail
 	}
-	if r == Pass {
-		return other
+	if r == Pass && other == Pass {
+		return Pass
 	}
 	return Unknown
 }
@@ -63,7 +63,8 @@ const (
 
 // A Question is one of the separate things that a reader wants to know.
 type Question struct {
-	Title  string
+	Title string
+	// Checks starts with one that every opened bundle gets.
 	Checks []string
 }
 
@@ -134,7 +135,9 @@ func (r *Report) Answer(q Question) (Result, []Check) {
 			result = result.Worse(c.Result)
 		}
 	}
-	if !passed {
+	// Without its first check the question was never put to a bundle: a page's
+	// trusted writer must not answer "Who?" for a seal that nobody looked at.
+	if !passed || r.Check(q.Checks[0]) == nil {
 		result = result.Worse(Unknown)
 	}
 	return result, checks

@@ -42,6 +42,10 @@ type Options struct {
 }
 
 // Verify checks a bundle, or a page and the bundle in it.
+//
+// It tells the two apart by their bytes, but a browser goes by the file's name,
+// and would run markup that was tucked into a ZIP file's headers. For a file that
+// is named as a page, put [CheckPage] in [Options.Require].
 func Verify(file []byte, o Options) *Report {
 	var r *Report
 	if bundle.IsPage(file) {
