@@ -1,0 +1,145 @@
+package corpus
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+// The folders that hold nothing but generated files.
+const (
+	vectorsDir = "vectors"
+	readerDir  = "reader"
+)
+
+// The files that a reader may bring.
+const (
+	trustsSealer   = readerDir + "/sealer.allowed_signers"
+	trustsPub      = readerDir + "/sealer.pub"
+	trustsBoth     = readerDir + "/both.allowed_signers"
+	trustsSeals    = readerDir + "/seals-only.allowed_signers"
+	trustsPages    = readerDir + "/pages-only.allowed_signers"
+	trustsUntilMay = readerDir + "/expired.allowed_signers"
+	laxPolicyFile  = readerDir + "/lax-policy.json"
+)
+
+// A builder collects the corpus's files, by path, and its index.
+type builder struct {
+	files    map[string][]byte
+	paths    map[bundle.Digest]string
+	listings []listing
+	kind     string
+
+	// The honest bundle, its members, and those of a copy that withholds the
+	// notes. That copy has no SHA256SUMS, so the deeper checks stand alone.
+	honest            []byte
+	complete, partial Members
+}
+
+// Files makes the corpus: every generated file, by its path with slashes.
+func Files() map[string][]byte {
+	b := &builder{files: readerFiles(), paths: map[bundle.Digest]string{}, honest: sealed()}
+	b.complete, b.partial = Unpack(b.honest), Unpack(withholding(b.honest, bundle.KindNote))
+	for _, group := range []struct {
+		kind string
+		add  func()
+	}{
+		{"honest", b.addHonest}, {"withheld", b.addWithheld}, {"changed-byte", b.addChangedBytes},
+		{"member", b.addMembers}, {"ledger", b.addLedgers}, {"malformed", b.addMalformed}, {"zip", b.addZIPs},
+		{"key", b.addKeys}, {"unreadable", b.addUnreadable}, {"addendum", b.addAddenda}, {"page", b.addPages},
+		{"dishonest-sealer", b.addDishonest}, {"policy", b.addPolicies},
+	} {
+		b.kind = group.kind
+		group.add()
+	}
+	x := index{Synthetic: true, Now: Now, Vectors: b.listings}
+	b.files[indexName] = append(must(json.Marshal(x, jsontext.WithIndent("  "))), '\n')
+	return b.files
+}
+
+// Write makes the corpus in dir, and removes the vectors that it no longer has.
+func Write(dir string) error {
+	files := Files()
+	for _, sub := range []string{vectorsDir, readerDir} {
+		if err := os.RemoveAll(filepath.Join(dir, sub)); err != nil {
+			return err
+		}
+		if err := os.Mkdir(filepath.Join(dir, sub), 0o755); err != nil {
+			return err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := os.WriteFile(filepath.Join(dir, name), files[name], 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readerFiles() map[string][]byte {
+	key := bundle.KeyText(sealer().PublicKey())
+	line := func(options string) string { return "sealer@example.test " + options + key + "\n" }
+	return map[string][]byte{
+		trustsSealer:   []byte(line("")),
+		trustsPub:      []byte(key + " sealer@example.test\n"),
+		trustsBoth:     []byte(line("") + "stranger@example.test " + bundle.KeyText(stranger().PublicKey()) + "\n"),
+		trustsSeals:    []byte(line(`namespaces="` + bundle.NamespaceSeal + `" `)),
+		trustsPages:    []byte(line(`namespaces="` + bundle.NamespacePage + `" `)),
+		trustsUntilMay: []byte(line(`valid-before="20260531Z" `)),
+		laxPolicyFile:  laxPolicy("house-rules").Canonical(),
+	}
+}
+
+// laxPolicy calls blocking an address low-risk, so the gate lets it through.
+func laxPolicy(name string) *derive.Policy {
+	released := derive.Released()
+	text := replace(released.Canonical(), `"name":"block_ip","risk":"medium"`, `"name":"block_ip","risk":"low"`)
+	return must(derive.ParsePolicy(replace(text, released.Name, name)))
+}
+
+// An option changes what a vector's reader brings. By default that is trust in
+// the sealer, and nothing else.
+type option func(*listing)
+
+func allowWithheld(l *listing)    { l.AllowWithheld = true }
+func bundleOnly(l *listing)       { l.BundleOnly = true }
+func acceptsLaxPolicy(l *listing) { l.Policy = laxPolicyFile }
+func trusting(file string) option { return func(l *listing) { l.Trust = file } }
+
+func (b *builder) passes(name, about string, data []byte, options ...option) {
+	b.add(listing{Name: name, About: about, Result: verifier.Pass}, data, options)
+}
+
+func (b *builder) fails(check, name, about string, data []byte, options ...option) {
+	b.add(listing{Name: name, About: about, Result: verifier.Fail, Check: check}, data, options)
+}
+
+func (b *builder) unknown(check, name, about string, data []byte, options ...option) {
+	b.add(listing{Name: name, About: about, Result: verifier.Unknown, Check: check}, data, options)
+}
+
+func (b *builder) add(l listing, data []byte, options []option) {
+	l.Name, l.Kind, l.Trust = b.kind+"-"+l.Name, b.kind, trustsSealer
+	for _, o := range options {
+		o(&l)
+	}
+	sum := bundle.Sum(data)
+	if b.paths[sum] == "" {
+		extension := ".zip"
+		if bytes.HasPrefix(data, []byte(doctype)) {
+			extension = ".html"
+		}
+		b.paths[sum] = vectorsDir + "/" + l.Name + extension
+	}
+	l.File, b.files[b.paths[sum]] = b.paths[sum], data
+	b.listings = append(b.listings, l)
+}
