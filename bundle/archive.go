@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/flate"
@@ -138,7 +139,7 @@ func (a *archive) read(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	content := a.data[start:][:f.CompressedSize64]
+	content := slices.Clip(a.data[start:][:f.CompressedSize64])
 	if f.Method == zip.Deflate {
 		content, err = inflate(content, f.UncompressedSize64)
 	}

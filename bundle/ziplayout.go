@@ -18,11 +18,13 @@ const (
 	localMagic      = "PK\x03\x04"
 	descriptorMagic = "PK\x07\x08"
 	endMagic        = "PK\x05\x06"
+	locatorMagic    = "PK\x06\x07"
 
 	localSize      = 30
 	descriptorSize = 16
 	centralSize    = 46
 	endSize        = 22
+	locatorSize    = 20
 
 	hasDescriptor = 1 << 3
 	// Deflate's level, a trailing descriptor and UTF-8 names. Not encryption.
@@ -53,6 +55,11 @@ func readDirectory(data []byte) (*zip.Reader, error) {
 	}
 	if u32(end[16:])+u32(end[12:])+endSize != uint64(len(data)) {
 		return nil, errSlack
+	}
+	// unzip and Python follow a ZIP64 locator here to another directory, even
+	// when its bytes are the tail of an extra field. Go does not.
+	if at := len(data) - endSize - locatorSize; at >= 0 && bytes.HasPrefix(data[at:], []byte(locatorMagic)) {
+		return nil, errors.New("the ZIP file points to a second, ZIP64 directory")
 	}
 	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil || u32(end[4:]) != 0 || u16(end[8:]) != len(z.File) || u16(end[10:]) != len(z.File) {
@@ -88,14 +95,28 @@ func checkLayout(data []byte, z *zip.Reader) error {
 
 func isPlainFile(f *zip.File) bool {
 	return (f.Method == zip.Store || f.Method == zip.Deflate) && f.Flags&^harmlessFlags == 0 &&
-		f.Mode().IsRegular() && f.Comment == "" && isHarmlessExtra(f.Extra)
+		hasPlainAttributes(f.ExternalAttrs) && f.Comment == "" && isHarmlessExtra(f.Extra)
 }
 
+// hasPlainAttributes does not ask which system wrote them: readers disagree on
+// the systems whose Unix mode can make a member a link.
+func hasPlainAttributes(attributes uint32) bool {
+	const dosLabelOrFolder, unixRegular = 0x18, 0x8
+	unixType := attributes >> 28
+	return attributes&dosLabelOrFolder == 0 && (unixType == 0 || unixType == unixRegular)
+}
+
+// isHarmlessExtra takes each field once, so that they cannot add up to a payload.
 func isHarmlessExtra(extra []byte) bool {
+	var seen []int
 	for len(extra) > 0 {
-		if len(extra) < 4 || !slices.Contains(harmlessExtras, u16(extra)) || u16(extra[2:]) > min(32, len(extra)-4) {
+		if len(extra) < 4 || u16(extra[2:]) > min(32, len(extra)-4) {
 			return false
 		}
+		if !slices.Contains(harmlessExtras, u16(extra)) || slices.Contains(seen, u16(extra)) {
+			return false
+		}
+		seen = append(seen, u16(extra))
 		extra = extra[4+u16(extra[2:]):]
 	}
 	return true
