@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -16,14 +17,12 @@ type Addendum struct {
 	Body        jsontext.Value `json:"body"`
 }
 
-// Addenda returns the addenda in this copy. Others may exist. Each is well
-// formed and names this revision; nothing more is checked here.
+// Addenda returns the addenda in this copy, by rising number. Others may exist.
+// Each is well formed and names this revision; nothing more is checked here.
 func (b *Bundle) Addenda() ([]Addendum, error) {
 	var list []Addendum
-	for _, name := range b.members.names() {
-		if addenda.number(name) == 0 {
-			continue
-		}
+	for _, n := range b.addendumNumbers() {
+		name := addenda.name(n)
 		var a Addendum
 		err := Unmarshal(b.members[name], &a)
 		if err == nil {
@@ -46,13 +45,24 @@ func (b *Bundle) Attach(a Addendum) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	last := 0
-	for name := range b.members {
-		last = max(last, addenda.number(name))
+	name := addenda.name(slices.Max(append(b.addendumNumbers(), 0)) + 1)
+	if addenda.number(name) == 0 {
+		return nil, errors.New("cannot attach the addendum: the copy has used the last number")
 	}
 	files := maps.Clone(b.members)
-	files[addenda.name(last+1)] = encoded
+	files[name] = encoded
 	return pack(files)
+}
+
+func (b *Bundle) addendumNumbers() []int {
+	var numbers []int
+	for name := range b.members {
+		if n := addenda.number(name); n > 0 {
+			numbers = append(numbers, n)
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
 }
 
 func (b *Bundle) accepts(a Addendum) error {

@@ -107,10 +107,10 @@ func (c *Case) Techniques() []string {
 
 // ActionNames returns the catalogue names of the proposed actions, each once.
 func (c *Case) ActionNames() []string {
-	names := []string{}
+	names, seen := []string{}, map[string]bool{}
 	for _, a := range c.Remediation.Actions {
-		if !slices.Contains(names, a.Name) {
-			names = append(names, a.Name)
+		if !seen[a.Name] {
+			names, seen[a.Name] = append(names, a.Name), true
 		}
 	}
 	return names

@@ -40,6 +40,7 @@ const (
 	MaxNotes = 256 << 10
 
 	maxMembers   = 10_000
+	maxAssets    = 64      // each costs the reader a file read and hashed
 	maxSmall     = 1 << 20 // the manifest, the seal, the policy, an addendum
 	maxLedger    = 16 << 20
 	maxExpansion = 100      // unpacked size over packed size,

@@ -82,7 +82,10 @@ func openLog(file []byte) (*Log, error) {
 			return nil, fmt.Errorf("entry %d: %w", i+1, err)
 		}
 	}
-	return l, checkRevisions(l.Entries)
+	if err := checkRevisions(l.Entries); err != nil {
+		return nil, err
+	}
+	return l, nil
 }
 
 // Extends reports whether l has all of earlier's entries, in the same places.

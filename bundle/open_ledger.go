@@ -47,7 +47,12 @@ func brokenLink(after int) error {
 // checkTrees holds every commitment to the record tree or to its step's tree.
 func (b *Bundle) checkTrees(entries []entry) ([][]byte, error) {
 	m := &b.Manifest
-	lines, ok := splitLines(b.members[commitmentsName], m.Parts)
+	// Empty lines pack to nothing, and each would cost memory and two hashes.
+	var lines [][]byte
+	ok := m.Parts <= len(b.members[commitmentsName])/shortestCommitment
+	if ok {
+		lines, ok = splitLines(b.members[commitmentsName], m.Parts)
+	}
 	if !ok {
 		return nil, fmt.Errorf("%s does not have the %d lines that were sealed", commitmentsName, m.Parts)
 	}

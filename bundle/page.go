@@ -74,6 +74,9 @@ func BundleIn(page []byte) ([]byte, error) {
 
 // SignPage appends the signed envelope to html. It fills in Format and SHA256.
 func SignPage(html []byte, e Envelope, key ssh.Signer) ([]byte, error) {
+	if err := checkAssetPaths(e.Assets); err != nil {
+		return nil, fmt.Errorf("cannot sign the page: %w", err)
+	}
 	e.Format, e.SHA256 = Format, Sum(html)
 	note, err := signNote(e, key, NamespacePage)
 	return append(append(append(html, noteOpen...), note...), noteClose...), err
@@ -110,10 +113,20 @@ func openEnvelope(page []byte) (*Envelope, ssh.PublicKey, error) {
 	if Sum(page[:at]) != e.SHA256 {
 		return nil, nil, errors.New("its text was changed after signing")
 	}
-	for _, a := range e.Assets {
-		if !assetPattern.MatchString(a.Path) {
-			return nil, nil, fmt.Errorf("the format does not allow its asset path %s", quoteName(a.Path))
-		}
+	if err := checkAssetPaths(e.Assets); err != nil {
+		return nil, nil, err
 	}
 	return &e, key, nil
+}
+
+func checkAssetPaths(assets []Asset) error {
+	if len(assets) > maxAssets {
+		return fmt.Errorf("it names more than %d assets", maxAssets)
+	}
+	for _, a := range assets {
+		if !assetPattern.MatchString(a.Path) {
+			return fmt.Errorf("the format does not allow its asset path %s", quoteName(a.Path))
+		}
+	}
+	return nil
 }

@@ -110,6 +110,9 @@ func (s *salter) salt(number int) Digest {
 	return Digest(s.mac.Sum(s.scratch))
 }
 
+// shortestCommitment is the least length of a line of commitments.txt.
+const shortestCommitment = len(KindNote+" \n") + 2*sha256.Size
+
 // appendCommitment appends a line of commitments.txt, less its line feed.
 func appendCommitment(b []byte, kind Kind, salt Digest, part []byte) []byte {
 	h := sha256.New()

@@ -51,6 +51,15 @@ func (r *Record) Get(name Text) Text {
 	return ""
 }
 
+// weight is about the length of the record's fields in JSON.
+func (r *Record) weight() int {
+	size := 0
+	for _, f := range r.Fields {
+		size += len(f.Name) + len(f.Value) + 8
+	}
+	return size
+}
+
 // Records are nearly all of a bundle's bytes and have one fixed shape, so they
 // are written and read here without reflection. A fuzz test holds this code to
 // the JSON library.

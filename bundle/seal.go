@@ -25,7 +25,8 @@ func Seal(c *Case, key ssh.Signer) ([]byte, error) {
 }
 
 // FirstDifference returns the first stage whose ledger entry for c is not the
-// sealed one, or "" when they all agree. It needs no key.
+// sealed one, or "" when they all agree. It needs no key. The marking, the
+// synthetic flag and the predecessor are in no entry, and so are not compared.
 func (b *Bundle) FirstDifference(c *Case) (string, error) {
 	files, _, err := c.encode()
 	if err != nil {
@@ -57,7 +58,7 @@ func (c *Case) encode() (members, *Manifest, error) {
 	head := chainStart(c.Key, c.Revision)
 	for i, s := range c.steps() {
 		first := len(w.leaves)
-		s.parts(w.add)
+		w.addStep(s)
 		line, err := encodeEntry(entry{Stage: Stages[i], Previous: head, Time: c.Times[i], Parts: treeOf(w.leaves[first:])}, s)
 		if err = errors.Join(w.err, err); err != nil {
 			return nil, nil, fmt.Errorf("cannot seal the %s step: %w", Stages[i], err)
@@ -69,10 +70,14 @@ func (c *Case) encode() (members, *Manifest, error) {
 		policyName: c.Policy, ledgerName: ledger, commitmentsName: w.commitments, partsName: w.parts,
 		seedName: []byte(c.Seed.String() + "\n"),
 	}
-	for _, s := range c.Intake.Sources {
-		if s.Original != nil {
-			files[originals.name(s.Original.Number)] = s.Original.Value.Data
+	for i, s := range c.Intake.Sources {
+		if s.Original == nil {
+			continue
 		}
+		if Sum(s.Original.Value.Data) != s.Original.Value.SHA256 {
+			return nil, nil, fmt.Errorf("cannot seal the case: the original of source %d does not have the digest that it lists", i+1)
+		}
+		files[originals.name(s.Original.Number)] = s.Original.Value.Data
 	}
 	files[sumsName] = files.sums()
 	return files, &Manifest{
@@ -103,15 +108,25 @@ func newPartWriter(c *Case) *partWriter {
 	// Rough sizes, to spare most of the regrowing.
 	count, size := len(c.Records)+64, 4096
 	for i := range c.Records {
-		size += 96
-		for _, f := range c.Records[i].Value.Fields {
-			size += len(f.Name) + len(f.Value) + 8
-		}
+		size += 96 + c.Records[i].Value.weight()
 	}
 	return &partWriter{
 		salter: newSalter(c.Seed), parts: make([]byte, 0, size),
 		commitments: make([]byte, 0, 76*count), leaves: make([][]byte, 0, count),
 	}
+}
+
+// addStep refuses a part that stands in two places, as in two findings that
+// share a slice of quotes: it could hold only one of its two numbers.
+func (w *partWriter) addStep(s step) {
+	seen := map[slot]bool{}
+	s.parts(func(kind Kind, part slot) {
+		if seen[part] && w.err == nil {
+			w.err = fmt.Errorf("one %s part stands in two places", kind)
+		}
+		seen[part] = true
+		w.add(kind, part)
+	})
 }
 
 func (w *partWriter) add(kind Kind, s slot) {

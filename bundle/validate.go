@@ -23,6 +23,9 @@ const (
 	// These two bound the work of searching the records again.
 	maxAbsences    = 64
 	maxQueryValues = 256
+	// maxCited bounds the work of looking up quotes: the weight of the cited
+	// records, each counted once for every citation.
+	maxCited = 4 << 30
 )
 
 // IsTechnique reports whether id has the form of an ATT&CK technique id.
@@ -60,10 +63,22 @@ func (c *Case) validate() error {
 	v.correlation(c)
 	v.findings(c.Findings())
 	v.decision(c)
+	v.citations(c)
+	return v.err
+}
+
+func (v *validator) citations(c *Case) {
+	var cited int64
 	for _, q := range c.Citations() {
 		v.within(q.Record, 0, len(c.Records), "record number")
+		if v.err != nil {
+			return
+		}
+		if r := c.Record(q.Record); r != nil {
+			cited += int64(r.Value.weight())
+			v.require(cited <= maxCited, "number of quotes from records of that size")
+		}
 	}
-	return v.err
 }
 
 func (v *validator) intake(s *Intake) {
@@ -99,7 +114,7 @@ func (v *validator) records(c *Case) {
 			continue
 		}
 		v.within(r.Value.Source, 1, len(c.Intake.Sources), "source of a record")
-		v.within(r.Value.Time.Year(), 1, 9999, "time of a record")
+		v.within(r.Value.Time.UTC().Year(), 1, 9999, "time of a record")
 		if r.Value.Kind != checked {
 			v.match(namePattern, r.Value.Kind, "kind of record")
 			checked = r.Value.Kind

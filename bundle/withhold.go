@@ -13,7 +13,9 @@ const (
 
 // Withhold returns a copy without the parts that hide picks. It needs no key,
 // and the copy has the same fingerprint and seal. A value can stand in several
-// parts: hiding a record does not hide the quotes from it, nor its original.
+// parts: hiding a record does not hide the quotes from it, nor its original,
+// nor its source's SHA-256, against which a guess at the whole file can be tried.
+// Addenda are kept as they are.
 func (b *Bundle) Withhold(hide func(number int, kind Kind) bool) ([]byte, error) {
 	files := maps.Clone(b.members)
 	lines, _ := splitLines(files[partsName], len(b.refs))
