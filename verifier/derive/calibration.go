@@ -28,11 +28,12 @@ func Calibrated(h *bundle.History, label bundle.Label) *int {
 }
 
 // wilsonLower is the one-sided Wilson bound with z = 1.645, rounded down. That
-// is the largest b ≤ k/n for which n(k/n − b)² ≥ z²b(1 − b).
+// is the largest b < 1 for which b ≤ k/n and n(k/n − b)² ≥ z²b(1 − b). With
+// k = n, b = 1 solves that too, but it is the upper bound.
 func wilsonLower(right, total int) int {
 	k, n := big.NewInt(int64(right)), big.NewInt(int64(total))
 	times := func(x *big.Int, y int) *big.Int { return new(big.Int).Mul(x, big.NewInt(int64(y))) }
-	return sort.Search(bundle.Certain+1, func(b int) bool {
+	return sort.Search(bundle.Certain, func(b int) bool {
 		gap := new(big.Int).Sub(times(k, bundle.Certain), times(n, b))
 		if gap.Sign() < 0 {
 			return true

@@ -96,7 +96,8 @@ func (p *Policy) factsOf(c *bundle.Case) facts {
 func isGrounded(c *bundle.Case) bool {
 	findings := c.Findings()
 	quotes := len(c.Triage.Quotes)
-	for _, n := range c.Triage.RestsOn {
+	// Each finding once, however often it is named.
+	for _, n := range slices.Compact(slices.Sorted(slices.Values(c.Triage.RestsOn))) {
 		if n < 1 || n > len(findings) || !findings[n-1].HasWeight() || !Supported(findings[n-1]) {
 			return false
 		}

@@ -7,6 +7,7 @@
 package derive
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -80,8 +81,11 @@ type EntityRule struct {
 // Uncatalogued is sealed in place of an action's name that the catalogue lacks.
 const Uncatalogued = "uncatalogued"
 
-// mostRules bounds the work that a stranger's policy can ask for.
-const mostRules = 256
+// These bound the work that a stranger's policy can ask for.
+const (
+	mostRules   = 256
+	longestName = 64
+)
 
 //go:embed policy-1.json
 var released []byte
@@ -99,12 +103,13 @@ var Released = sync.OnceValue(func() *Policy {
 func ParsePolicy(data []byte) (*Policy, error) {
 	var loose any
 	p := new(Policy)
-	err := json.Unmarshal(data, &loose)
-	if err == nil {
-		err = json.Unmarshal(data, p, json.RejectUnknownMembers(true))
-	}
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &loose)
 	if err == nil {
 		p.canonical, err = bundle.Marshal(loose)
+	}
+	if err == nil {
+		// What is applied is read from the bytes that are sealed.
+		err = json.Unmarshal(p.canonical, p, json.RejectUnknownMembers(true))
 	}
 	if err != nil {
 		return nil, err
@@ -112,7 +117,10 @@ func ParsePolicy(data []byte) (*Policy, error) {
 	if bundle.Unmarshal(p.canonical, new(Policy)) != nil {
 		return nil, errors.New("a key is missing or null, or an optional key is empty")
 	}
-	return p, p.validate()
+	if err := p.validate(); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
 
 func (p *Policy) validate() error {
@@ -122,6 +130,9 @@ func (p *Policy) validate() error {
 			return fmt.Errorf("view %d repeats a kind", i+1)
 		}
 		for _, e := range p.Views[i].Entities {
+			if max(len(e.Kind), len(e.Space)) > longestName {
+				return fmt.Errorf("view %d has a kind or space of more than %d bytes", i+1, longestName)
+			}
 			rules += 1 + len(e.Only) + len(e.Except)
 		}
 		if rules > mostRules {
@@ -139,6 +150,8 @@ func (p *Policy) validate() error {
 			return fmt.Errorf("action %d has a name that is taken", i+1)
 		case badLabel || !slices.Contains(bundle.Levels[1:], a.Risk):
 			return fmt.Errorf("action %d has an unknown label or risk", i+1)
+		case len(slices.Compact(slices.Sorted(slices.Values(a.Labels)))) < len(a.Labels):
+			return fmt.Errorf("action %d repeats a label", i+1)
 		case a.Floor < 0 || a.Floor > bundle.Certain:
 			return fmt.Errorf("action %d has a floor outside 0 to %d", i+1, bundle.Certain)
 		}

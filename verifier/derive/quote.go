@@ -2,6 +2,7 @@ package derive
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"exhibit/bundle"
@@ -40,11 +41,20 @@ func hasToken(text, token bundle.Text, start int) bool {
 
 func isBoundary(text bundle.Text, at int) bool { return !inToken(text, at-1) || !inToken(text, at) }
 
-// inToken counts a dot or hyphen between word bytes as part of the token, so
-// that evil.com is not found in not-evil.com or in evil.com.example.
+// inToken counts a dot or a run of hyphens between word bytes as part of the
+// token, so that evil.com is not found in xn--evil.com or in evil.com.example.
 func inToken(text bundle.Text, at int) bool {
 	word := func(i int) bool { return 0 <= i && i < len(text) && isWordByte(text[i]) }
-	return word(at) || word(at-1) && word(at+1) && (text[at] == '.' || text[at] == '-')
+	switch {
+	case at < 0 || at >= len(text):
+		return false
+	case text[at] == '.':
+		return word(at-1) && word(at+1)
+	case text[at] == '-':
+		before, after := strings.TrimRight(string(text[:at]), "-"), strings.TrimLeft(string(text[at:]), "-")
+		return word(len(before)-1) && word(len(text)-len(after))
+	}
+	return word(at)
 }
 
 func isWordByte(c byte) bool {

@@ -1,0 +1,80 @@
+package derive
+
+import (
+	"bytes"
+	"reflect"
+	"strings"
+	"testing"
+
+	"exhibit/bundle"
+)
+
+// Bundles hold the released policy byte for byte. A change needs a new name.
+func TestReleasedPolicyIsPinned(t *testing.T) {
+	const want = "3f2572a3917b3e4f69c3d4580d4db5688e96ca7294535fba9dbc74250c7aade5"
+	if got := bundle.Sum(Released().Canonical()).String(); got != want {
+		t.Errorf("the digest is %s, want %s", got, want)
+	}
+}
+
+func TestReleasedCatalogue(t *testing.T) {
+	truePositive := []bundle.Label{bundle.TruePositive}
+	want := []Action{
+		{"close", []bundle.Label{bundle.FalsePositive, bundle.BenignPositive}, bundle.Low, 9300, 0, 0, 0},
+		{"monitor", bundle.Labels, bundle.Low, 8000, 0, 0, 0},
+		{"ask_user", bundle.Labels, bundle.Low, 8000, 0, 0, 0},
+		{"block_ip", truePositive, bundle.Medium, 8800, 600, 900, 2},
+		{"kill_process", truePositive, bundle.Medium, 8800, 120, 180, 2},
+		{"quarantine_file", truePositive, bundle.Medium, 8800, 300, 600, 4},
+		{"remove_persistence", truePositive, bundle.Medium, 8800, 300, 600, 4},
+		{"revoke_sessions", truePositive, bundle.Medium, 8800, 600, 900, 5},
+		{"reset_password", truePositive, bundle.Medium, 8800, 600, 900, 5},
+		{"disable_account", truePositive, bundle.High, 9300, 300, 600, 4},
+		{"isolate_host", truePositive, bundle.High, 9300, 180, 300, 8},
+		{"isolate_server", truePositive, bundle.Critical, 9700, 120, 300, 15},
+	}
+	if got := Released().Actions; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestPolicyLayoutIsFree(t *testing.T) {
+	for name, text := range map[string]string{
+		"canonical": string(Released().Canonical()),
+		"Windows":   "\ufeff" + strings.ReplaceAll(string(released), "\n", "\r\n"),
+		"escapes":   strings.Replace(string(released), `"n/a"`, `"\u006e\/a"`, 1),
+	} {
+		if p, err := ParsePolicy([]byte(text)); err != nil || !reflect.DeepEqual(p, Released()) {
+			t.Errorf("%s: is not the released policy; the error is %v", name, err)
+		}
+	}
+}
+
+func TestParsePolicyRefuses(t *testing.T) {
+	for _, test := range []struct{ old, replacement, want string }{
+		{string(released), "", ""},
+		{string(released), "null", "missing"},
+		{`"mostGaps": 3,`, ``, "missing"},
+		{`"mostGaps": 3`, `"mostGaps": null`, "null"},
+		{`"mostGaps": 3`, `"mostGaps": 3.5`, "mostGaps"},
+		{`"mostGaps": 3`, `"mostGaps": 3, "mostGaps": 9`, "duplicate"},
+		{`"mostGaps": 3`, `"mostGaps": 3, "MostGaps": 9`, "MostGaps"},
+		{`"only": ["Process"]`, `"only": []`, "empty"},
+		{`"monitor"`, `"close"`, "taken"},
+		{`"monitor"`, `"` + Uncatalogued + `"`, "taken"},
+		{`["TruePositive"]`, `["True"]`, "unknown label"},
+		{`["TruePositive"]`, `["TruePositive", "TruePositive"]`, "repeats a label"},
+		{`"low"`, `"informational"`, "risk"},
+		{`9300`, `10001`, "floor"},
+		{`9300`, `-1`, "floor"},
+		{`"views": [`, `"views": [{"kind": "guide", "alert": "", "type": "", "entities": []},`, "repeats a kind"},
+		{`"sha256"`, `"` + strings.Repeat("a", longestName+1) + `"`, "more than 64 bytes"},
+		{`"n/a",`, strings.Repeat(`"x",`, mostRules), "more than 256 entries"},
+		{`["Process"]`, `[` + strings.Repeat(`"x",`, mostRules) + `"x"]`, "more than 256 entries"},
+	} {
+		p, err := ParsePolicy(bytes.Replace(released, []byte(test.old), []byte(test.replacement), 1))
+		if p != nil || err == nil || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%.60s: got the error %v, want %q", test.replacement, err, test.want)
+		}
+	}
+}
