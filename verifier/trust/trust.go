@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,7 +44,8 @@ func Parse(file []byte, zone *time.Location) (Signers, error) {
 	}
 	var list Signers
 	for i, line := range strings.Split(string(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		// Files that were joined keep their byte order marks, which would hide a #.
+		if line = strings.TrimSpace(strings.TrimLeft(line, "\ufeff")); line == "" || line[0] == '#' {
 			continue
 		}
 		s, err := parseLine(line, zone)
@@ -64,8 +66,9 @@ func parseLine(line string, zone *time.Location) (signer, error) {
 		return s, errors.New("its lines end in a carriage return alone; save it with LF or CRLF")
 	}
 	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
-	if err == nil && len(options) == 0 {
-		s.name = comment // a .pub file
+	isPub := err == nil && len(options) == 0
+	if isPub {
+		s.name = comment
 	} else {
 		s.name, line = cutPrincipals(line)
 		key, _, options, _, err = ssh.ParseAuthorizedKey([]byte(line))
@@ -73,25 +76,22 @@ func parseLine(line string, zone *time.Location) (signer, error) {
 	if err != nil {
 		return s, errors.New(`it is neither "NAME [OPTIONS] ssh-ed25519 AAAA…" nor a public key`)
 	}
-	if strings.Contains(s.name, `="`) || strings.EqualFold(s.name, "cert-authority") {
+	if misplacedOption.MatchString(s.name) {
 		return s, errors.New("a name must come before the options")
 	}
-	s.key = key.Marshal()
-	var seen []string
-	for _, option := range options {
-		name, value, _ := strings.Cut(option, "=")
-		if name = strings.ToLower(name); slices.Contains(seen, name) {
-			return s, fmt.Errorf("option %q is given twice", name)
-		}
-		seen = append(seen, name)
-		if err := s.setOption(name, strings.Trim(value, `"`), zone); err != nil {
-			return s, err
-		}
+	if isPub || namesSomebody(s.name) {
+		s.key = key.Marshal()
 	}
-	if slices.Contains(seen, "cert-authority") {
-		s.key = nil // it vouches for certificates, and a seal is never made with one
-	}
-	return s, nil
+	return s, s.setOptions(options, zone)
+}
+
+// An option that is taken for a name would leave the key without its limit.
+var misplacedOption = regexp.MustCompile(`(?i)="|(namespaces|valid-after|valid-before)=|(^|,)@?(cert-authority|revoked)($|,)`)
+
+// namesSomebody is false of principals that ssh-keygen matches with no identity.
+func namesSomebody(principals string) bool {
+	patterns := strings.Split(principals, ",")
+	return slices.ContainsFunc(patterns, func(p string) bool { return p != "" && p[0] != '!' && matches(patterns, p) })
 }
 
 func cutPrincipals(line string) (principals, rest string) {
@@ -105,9 +105,29 @@ func cutPrincipals(line string) (principals, rest string) {
 	return line, ""
 }
 
-func (s *signer) setOption(name, value string, zone *time.Location) (err error) {
+func (s *signer) setOptions(options []string, zone *time.Location) error {
+	var seen []string
+	for _, option := range options {
+		name, value, _ := strings.Cut(option, "=")
+		if name = strings.ToLower(name); slices.Contains(seen, name) {
+			return fmt.Errorf("option %q is given twice", name)
+		}
+		seen = append(seen, name)
+		if strings.EqualFold(option, "cert-authority") {
+			s.key = nil // it vouches for certificates, and a seal is never made with one
+		} else if err := s.setOption(name, value, zone); err != nil {
+			return err
+		}
+	}
+	if !s.before.IsZero() && !s.before.After(s.after) {
+		return errors.New("valid-before is not later than valid-after")
+	}
+	return nil
+}
+
+func (s *signer) setOption(name, quoted string, zone *time.Location) (err error) {
+	value := strings.ReplaceAll(quoted, `"`, "")
 	switch name {
-	case "cert-authority":
 	case "namespaces":
 		s.namespaces = strings.Split(value, ",")
 	case "valid-after":
@@ -115,13 +135,16 @@ func (s *signer) setOption(name, value string, zone *time.Location) (err error) 
 	case "valid-before":
 		s.before, err = parseTime(value, zone)
 	default:
-		err = fmt.Errorf("unknown option %q", name)
+		return fmt.Errorf("unknown option %q", name)
+	}
+	if quoted != `"`+value+`"` {
+		return fmt.Errorf("option %q needs a value in double quotes", name)
 	}
 	return err
 }
 
 func parseTime(value string, zone *time.Location) (time.Time, error) {
-	digits, utc := strings.CutSuffix(strings.ToUpper(value), "Z")
+	digits, utc := strings.CutSuffix(strings.Replace(strings.ToUpper(value), "UTC", "Z", 1), "Z")
 	if utc {
 		zone = time.UTC
 	}
@@ -159,15 +182,18 @@ func (list Signers) Lookup(key ssh.PublicKey, namespace string, at time.Time) (s
 	return "", err
 }
 
-// OpenSSH's patterns have * and ?, and no classes or escapes.
-var literal = strings.NewReplacer(`\`, `\\`, `[`, `\[`)
+// OpenSSH's patterns have * and ?, and no classes, escapes or separators.
+var (
+	literal      = strings.NewReplacer(`\`, `\\`, `[`, `\[`, "/", "\x00")
+	literalSlash = strings.NewReplacer("/", "\x00")
+)
 
 // matches applies a pattern list, in which a negated match overrides the rest.
-func matches(patterns []string, namespace string) bool {
+func matches(patterns []string, name string) bool {
 	found := false
 	for _, pattern := range patterns {
 		pattern, negated := strings.CutPrefix(pattern, "!")
-		if ok, _ := path.Match(literal.Replace(pattern), namespace); ok {
+		if ok, _ := path.Match(literal.Replace(pattern), literalSlash.Replace(name)); ok {
 			if negated {
 				return false
 			}
