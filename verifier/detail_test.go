@@ -65,6 +65,7 @@ func TestVectorsFailForTheReasonThatTheyGive(t *testing.T) {
 		"key-swapped-signature":         "another key",
 		"ledger-wrong-link-resealed":    "breaks after step 4",
 		"page-line-ends":                "line ends",
+		"page-wrong-namespace":          "made for something else",
 		"page-two-bundles":              "more than one bundle",
 		"dishonest-sealer-no-record":    "names no record",
 		"dishonest-sealer-lifted-check": "VER-005",

@@ -102,9 +102,14 @@ func (b *builder) addFalseDecisions() {
 		}, withAction("isolate_host")))
 	b.fails(structure, "dropped-check", "The structural check that a fallback fails is left out.",
 		lying(func(c *bundle.Case) { c.Challenge.Checks = c.Challenge.Checks[:6] }, func(c *bundle.Case) { c.Triage.Agent.FellBack = true }))
+	b.fails(structure, "added-check", "An eighth structural check, which no policy has, is sealed as met.", lying(func(c *bundle.Case) {
+		c.Challenge.Checks = append(c.Challenge.Checks, bundle.Outcome{ID: "VER-008", Met: true})
+	}))
 	b.fails(structure, "overruled-challenger", "The challenger rejected, and the verdict is sealed as accept.",
 		lying(func(c *bundle.Case) { c.Challenge.Verdict = bundle.Accept }, func(c *bundle.Case) { c.Challenge.Opinion = bundle.Reject }))
 	b.fails(gate, "gate", "A medium-risk action with no history is sealed as auto.", lying(forceAuto))
+	b.fails(gate, "gate-route", "The rules are sealed as they come out, some unmet, and the route as auto.",
+		lying(func(c *bundle.Case) { c.Gate.Route = bundle.Auto }))
 	b.fails(gate, "gate-rule", "The route is right, but a rule that failed is sealed as met.",
 		lying(func(c *bundle.Case) { c.Gate.Rules[0].Met = true }))
 	b.fails(gate, "risk", "The risk is sealed as lower than the catalogue has it.", lying(func(c *bundle.Case) { c.Gate.Risk = bundle.Low }))
@@ -124,6 +129,8 @@ func (b *builder) addPolicies() {
 	b.passes("accepted", "The same lax policy, which the reader accepts.", own, acceptsLaxPolicy)
 	b.unknown(verifier.CheckPolicy, "other", "The reader gave a policy, and the case was judged under the released one.",
 		b.honest, acceptsLaxPolicy)
+	b.fails(verifier.CheckPolicy, "not-canonical", "A policy of the sealer's own is sealed with a space in it.",
+		lying(func(c *bundle.Case) { c.Policy = replace(c.Policy, `"exhibit-1"`, ` "house-rules"`) }))
 	b.fails(verifier.CheckPolicy, "duplicate-key", "The sealed policy has a key twice.",
 		lying(func(c *bundle.Case) { c.Policy = replace(c.Policy, `"mostGaps":`, `"mostGaps":99,"mostGaps":`) }))
 }

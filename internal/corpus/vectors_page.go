@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 
 	"golang.org/x/crypto/ssh"
@@ -24,6 +25,13 @@ func signedPage(data []byte, key ssh.Signer) []byte {
 	return must(bundle.SignPage(unsignedPage(data), bundle.Envelope{}, key))
 }
 
+// pageWithNote signs a note that bundle.SignPage would not write.
+func pageWithNote(data []byte, format int, namespace string) []byte {
+	html := unsignedPage(data)
+	note := must(bundle.Marshal(bundle.Envelope{Format: format, SHA256: bundle.Sum(html)}))
+	return fmt.Appendf(html, "<!--exhibit-page\n%s\n%s-->\n", note, sign(note, sealer(), namespace))
+}
+
 func (b *builder) addPages() {
 	page := signedPage(b.honest, sealer())
 	envelope := page[len(unsignedPage(b.honest)):]
@@ -38,6 +46,10 @@ func (b *builder) addPages() {
 	b.fails(verifier.CheckMembers, "cut", "The page is cut short in the middle of its bundle.", page[:len(page)/4], bundleOnly)
 	b.fails(verifier.CheckMembers, "two-bundles", "The page carries a second bundle.",
 		bundle.AppendBundle(unsignedPage(b.honest), Members{manifestName: nil}.pack()), bundleOnly)
+	b.fails(verifier.CheckPage, "wrong-namespace", "The sealer signed the page's note, but as a seal.",
+		pageWithNote(b.honest, bundle.Format, bundle.NamespaceSeal))
+	b.unknown(verifier.CheckPage, "newer-format", "The page's note is well signed, and of a later format.",
+		pageWithNote(b.honest, bundle.Format+1, bundle.NamespacePage))
 	b.unknown(verifier.CheckWriter, "stranger", "A stranger wrote and signed a page around the honest bundle.", signedPage(b.honest, stranger()))
 	b.unknown(verifier.CheckWriter, "other-role", "The key is trusted for seals and not for pages.", page, trusting(trustsSeals))
 
