@@ -3,9 +3,22 @@ package verifier
 import (
 	"errors"
 	"io/fs"
+	"path"
+	"strings"
 
 	"exhibit/bundle"
 )
+
+// OpensAsPage reports whether a browser would run the scripts in a file of that name.
+func OpensAsPage(name string) bool {
+	// Windows ignores dots and spaces at the end of a name.
+	switch ext := strings.ToLower(path.Ext(strings.TrimRight(name, ". "))); ext {
+	case ".svg", ".svgz", ".xml", ".xsl", ".xslt", ".xht", ".mht", ".hta":
+		return true
+	default:
+		return strings.Contains(ext, "htm")
+	}
+}
 
 // An assetFunc gives the digest of a file that a page names.
 type assetFunc func(path string) (bundle.Digest, error)

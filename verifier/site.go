@@ -206,4 +206,3 @@ func (a *siteAudit) checkIndex() Check {
 	}
 	return pass(CheckIndex, "The index, %s and the scripts are as they were signed, and the index lists this log.", bundle.VerifierPath)
 }
-

@@ -79,7 +79,7 @@ func (a *siteAudit) checkFiles() Check {
 		case entry.IsDir(), a.accounted[name], IsClutter(name, false), IsAppleDouble(a.fs, name):
 		case a.next != a.log && path.Dir(name) == bundle.AssetsDir && path.Ext(name) == ".js":
 			// The interrupted run's script, which no signed page loads yet.
-		case path.Ext(name) == ".zip" || strings.Contains(strings.ToLower(path.Ext(name)), "htm"):
+		case path.Ext(name) == ".zip" || OpensAsPage(name):
 			stray[Fail] = append(stray[Fail], fmt.Sprintf("%+q", name))
 		default:
 			stray[Unknown] = append(stray[Unknown], fmt.Sprintf("%+q", name))

@@ -37,15 +37,13 @@ type Options struct {
 	AllowWithheld bool
 	// BundleOnly takes a page as a mere wrapper, and checks only the bundle in it.
 	BundleOnly bool
+	// Name is the file's, if it has one. It says how a browser would open the file.
+	Name string
 	// Asset reads a file by its path relative to the page. It may be nil.
 	Asset func(path string) ([]byte, error)
 }
 
 // Verify checks a bundle, or a page and the bundle in it.
-//
-// It tells the two apart by their bytes, but a browser goes by the file's name,
-// and would run markup that was tucked into a ZIP file's headers. For a file that
-// is named as a page, put [CheckPage] in [Options.Require].
 func Verify(file []byte, o Options) *Report {
 	var r *Report
 	if bundle.IsPage(file) {
@@ -55,6 +53,10 @@ func Verify(file []byte, o Options) *Report {
 		}
 	} else {
 		r = verifyBundle(file, &o)
+		// A browser goes by the name, and would run markup tucked into the ZIP's headers.
+		if r.Bundle != nil && !o.BundleOnly && OpensAsPage(o.Name) {
+			r.set(fail(CheckPage, "The file is named as a page, but is a bare bundle. Do not open it in a browser; name it .zip."))
+		}
 	}
 	r.conclude(&o)
 	return r

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/crypto/ssh"
+
+	"exhibit/bundle"
+	"exhibit/internal/keys"
+)
+
+func keyCommand() *cobra.Command {
+	var file, name string
+	c := &cobra.Command{
+		Use:   "key",
+		Short: "Print the public key that readers need in order to trust your cases",
+		Long: `Key prints the public half of the signing key, and on standard error its
+fingerprint and where it is kept. If you have no key yet, it makes one.
+Send the public key to readers by another way than the cases.`,
+		Example: "  exhibit key > sealer.pub\n  exhibit key --name soc@example.com >> allowed_signers",
+		Args:    cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			if strings.ContainsAny(name, " \t\r\n\"") || strings.HasPrefix(name, "#") {
+				return usage(fmt.Errorf("--name %q must be one word, with no quotes", name))
+			}
+			key, err := loadKey(file, "")
+			if err != nil {
+				return err
+			}
+			if !key.New {
+				note("The key is %s, from %s.", ssh.FingerprintSHA256(key.PublicKey()), key.From)
+			}
+			if name == "" {
+				say("%s", bundle.KeyText(key.PublicKey()))
+			} else {
+				say("%s", keys.AllowedSigner(name, key.PublicKey()))
+			}
+			return nil
+		},
+	}
+	addKeyFlag(c, &file)
+	c.Flags().StringVar(&name, "name", "", "print a line for an allowed_signers file, under this `NAME`")
+	return c
+}

@@ -1,0 +1,97 @@
+// Command exhibit triages security incidents, seals each as a case that anyone
+// can check, and checks such cases.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"exhibit/site/report"
+	"exhibit/verifier"
+)
+
+// The exit codes.
+const (
+	exitPass    = 0
+	exitFail    = 1
+	exitUsage   = 2
+	exitUnknown = 3
+	// exitInterrupted is what a shell gives for Ctrl-C.
+	exitInterrupted = 130
+)
+
+var exitCodes = map[verifier.Result]int{verifier.Pass: exitPass, verifier.Fail: exitFail, verifier.Unknown: exitUnknown}
+
+// An exitError sets the exit code. Its cause is nil if all has been said.
+type exitError struct {
+	code  int
+	cause error
+}
+
+func (e exitError) Error() string { return fmt.Sprint(e.cause) }
+
+func (e exitError) Unwrap() error { return e.cause }
+
+func exitFor(result verifier.Result) error { return exitError{code: exitCodes[result]} }
+
+func usage(cause error) error { return exitError{exitUsage, cause} }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	root := &cobra.Command{
+		Use:           "exhibit",
+		Short:         "Triage security incidents, and seal each as a case that anyone can check",
+		Example:       "  exhibit run incidents.csv -o site\n  exhibit verify site",
+		SilenceErrors: true, SilenceUsage: true,
+	}
+	root.AddCommand(demoCommand(), runCommand(), verifyCommand(), showCommand(), replayCommand(), keyCommand(), versionCommand())
+	// Cobra checks required flags after PreRun, so only RunE marks the real start.
+	started := false
+	for _, c := range root.Commands() {
+		run := c.RunE
+		c.RunE = func(c *cobra.Command, args []string) error { started = true; return run(c, args) }
+	}
+	root.SetOut(stdout)
+	cmd, err := root.ExecuteContextC(ctx)
+	if flushErr := stdout.Flush(); flushErr != nil {
+		complain("cannot write the output: %v", flushErr)
+		return exitFail
+	}
+	exit, isExit := errors.AsType[exitError](err)
+	switch {
+	case err == nil:
+		return exitPass
+	case errors.Is(err, context.Canceled):
+		complain("interrupted; nothing was changed")
+		return exitInterrupted
+	case !started:
+		complain("%s", strings.Join(strings.Fields(err.Error()), " "))
+		note("Run \"%s --help\" for usage.", cmd.CommandPath())
+		return exitUsage
+	case !isExit:
+		exit = exitError{exitFail, err}
+	}
+	if exit.cause != nil {
+		complain("%v", exit.cause)
+	}
+	return exit.code
+}
+
+func complain(format string, args ...any) { note("exhibit: "+format, args...) }
+
+// note writes a line to standard error.
+func note(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, report.Visible(fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"exhibit/internal/intake"
+	"exhibit/internal/pipeline"
+)
+
+func replayCommand() *cobra.Command {
+	var r reader
+	var asJSON bool
+	c := &cobra.Command{
+		Use:   "replay BUNDLE [ORIGINAL...]",
+		Short: "Run a case again, and compare every step",
+		Long: `Replay parses the originals again, runs the pipeline with the sealed salts and
+times, and compares every step. Only this shows that the records came from the
+originals. If the bundle only lists its originals and none is given, it starts
+from the sealed records and says so. It does not ask who sealed the case.
+
+Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`,
+		Example: "  exhibit replay site/cases/0f3a….zip incidents.csv",
+		Args:    needs("a BUNDLE", 1, -1),
+		RunE: func(c *cobra.Command, args []string) error {
+			view, err := r.open(args[0])
+			if err != nil {
+				return err
+			}
+			tellOpenChecks(view.Report)
+			var originals []intake.Input
+			for _, path := range args[1:] {
+				originals = append(originals, intake.File(path))
+			}
+			replayed, err := pipeline.Replay(c.Context(), view.Shown(), originals)
+			if err != nil {
+				return exitError{exitUnknown, err}
+			}
+			if !asJSON {
+				say("%s: %s", resultNames[replayed.Result], replayed.Detail)
+			} else if err := sayJSON(replayed); err != nil {
+				return err
+			}
+			return exitFor(replayed.Result)
+		},
+	}
+	r.addFlags(c)
+	c.Flags().BoolVar(&asJSON, "json", false, "print the outcome as JSON")
+	return c
+}

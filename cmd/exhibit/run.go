@@ -1,0 +1,153 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"exhibit/bundle"
+	"exhibit/internal/demo"
+	"exhibit/internal/intake"
+	"exhibit/internal/pipeline"
+	"exhibit/site"
+	"exhibit/verifier/derive"
+)
+
+// A job is what run and demo share.
+type job struct {
+	pipeline.Settings
+	site, key                    string
+	changeKey, skipBadRows, json bool
+}
+
+func (j *job) addFlags(c *cobra.Command, defaultSite string) {
+	c.Flags().StringVarP(&j.site, "output", "o", defaultSite, "the `SITE` folder: new, empty, or a site to add to")
+	addKeyFlag(c, &j.key)
+	c.Flags().BoolVar(&j.changeKey, "change-key", false, "go on with a site that another key signed")
+	c.Flags().BoolVar(&j.json, "json", false, "print a line of JSON for each case; the summary goes to standard error")
+}
+
+func runCommand() *cobra.Command {
+	var j job
+	var notes, policy, marking string
+	c := &cobra.Command{
+		Use:   "run INPUT... -o SITE",
+		Short: "Triage incidents and seal them into a site",
+		Long: `Run reads GUIDE CSV files, plain or gzipped, takes each incident through six
+agents and the policy gate, and seals it as a case in a static site.
+
+An incident that the site already has is left alone if its records and settings
+are the same, and gets a new revision if not. Remediation is only simulated.
+The site holds the evidence in full: keep it private.`,
+		Example: "  exhibit run incidents.csv -o site\n  exhibit run march.csv.gz april.csv.gz -o site --notes notes.md --json",
+		Args:    needs("an INPUT file", 1, -1),
+		RunE: func(c *cobra.Command, args []string) (err error) {
+			j.Marking = bundle.Marking("TLP:" + strings.TrimPrefix(strings.ToUpper(marking), "TLP:"))
+			if !slices.Contains(bundle.Markings, j.Marking) {
+				return usage(fmt.Errorf("--tlp %q is not one of %v", marking, bundle.Markings))
+			}
+			if j.Policy, err = readPolicy(policy); err != nil {
+				return err
+			}
+			if notes != "" {
+				if j.Notes, err = pipeline.ReadNotes(notes); err != nil {
+					return err
+				}
+			}
+			var inputs []intake.Input
+			for _, path := range args {
+				inputs = append(inputs, intake.File(path))
+			}
+			return j.do(c.Context(), inputs, sizeOf(args))
+		},
+	}
+	j.addFlags(c, "")
+	c.Flags().Var(fileFlag{&notes}, "notes", "seal the examiner's notes, a Markdown `FILE`, into each case")
+	c.Flags().Var(fileFlag{&policy}, "policy", "judge under the policy in this `FILE`, which readers must then accept")
+	c.Flags().StringVar(&marking, "tlp", "amber", "the cases' `MARKING`: clear, green, amber, amber+strict or red")
+	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the cases as made-up evidence")
+	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read; each case records how many")
+	return c
+}
+
+func demoCommand() *cobra.Command {
+	j := job{Settings: pipeline.Settings{Marking: "TLP:CLEAR", Synthetic: true, Notes: demo.Notes}}
+	c := &cobra.Command{
+		Use:     "demo [-o SITE]",
+		Short:   "Make a site from the built-in synthetic samples",
+		Example: "  exhibit demo -o demo-site",
+		Args:    cobra.NoArgs,
+		RunE: func(c *cobra.Command, _ []string) error {
+			j.Policy = derive.Released()
+			return j.do(c.Context(), []intake.Input{demo.Input()}, -1)
+		},
+	}
+	j.addFlags(c, "exhibit-demo")
+	return c
+}
+
+func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) error {
+	if j.site == "" {
+		return usage(errors.New("name the folder for the site with -o SITE"))
+	}
+	collectLessOften()
+	key, err := loadKey(j.key, j.site)
+	if err != nil {
+		return err
+	}
+	w, err := site.Open(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey, Waiting: func() {
+		note("Waiting for another run to finish with %s.", j.site)
+	}})
+	if errors.Is(err, site.ErrOtherKey) {
+		return fmt.Errorf("%w; give that one with --key, or go on with --change-key", err)
+	}
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+
+	reading := newBar("Reading", size, progressbar.OptionShowBytes(true))
+	set, err := intake.Read(ctx, inputs, intake.Options{SkipBadRows: j.skipBadRows, Progress: reading})
+	_ = reading.Finish()
+	if err != nil {
+		return explainRows(err)
+	}
+	defer set.Close()
+	j.tellIntake(set.Accounts)
+
+	sealing := newBar("Sealing", int64(set.Len()))
+	batch := pipeline.Batch{Settings: j.Settings, Site: w, Key: key, Progress: func() { _ = sealing.Add(1) }}
+	outcomes, err := batch.Run(ctx, set)
+	_ = sealing.Finish()
+	if err != nil {
+		return err
+	}
+	return j.tellOutcomes(outcomes)
+}
+
+// sizeOf returns -1 unless every path is a plain file.
+func sizeOf(paths []string) (total int64) {
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+			return -1
+		}
+		total += info.Size()
+	}
+	return total
+}
+
+// collectLessOften trades a little memory for time. Cases are short-lived and
+// the live heap small, so by default the collector would run hundreds of times a second.
+func collectLessOften() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
+	}
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"exhibit/bundle"
+	"exhibit/internal/audit"
+	"exhibit/site/report"
+	"exhibit/verifier"
+)
+
+// open returns a case that no check failed on. Some may not be established.
+func (r *reader) open(path string) (report.View, error) {
+	o, err := r.options()
+	if err != nil {
+		return report.View{}, err
+	}
+	view := report.View{Report: audit.File(path, o)}
+	if view.Shown() != nil {
+		return view, nil
+	}
+	result, checks := view.Report.Result, view.Report.Checks
+	cause := checks[slices.IndexFunc(checks, func(c verifier.Check) bool { return c.Result == result })]
+	return view, exitError{exitCodes[result], fmt.Errorf("%s: %s (check %q: %s)", path, cause.Detail, cause.ID, result)}
+}
+
+// tellOpenChecks keeps what is shown from being taken for verified.
+func tellOpenChecks(r *verifier.Report) {
+	for _, c := range r.Checks {
+		if c.Required && c.Result != verifier.Pass {
+			note("Not established: %s", c.Detail)
+		}
+	}
+}
+
+func showCommand() *cobra.Command {
+	var r reader
+	var asJSON bool
+	c := &cobra.Command{
+		Use:   "show BUNDLE",
+		Short: "Print a case from its bundle or page",
+		Long: `Show checks a case and prints it. It prints nothing of a case that fails a check,
+and says on standard error what it could not establish.`,
+		Example: "  exhibit show site/cases/0f3a….zip\n  exhibit show case.html --json",
+		Args:    needs("one BUNDLE", 1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			view, err := r.open(args[0])
+			if err != nil {
+				return err
+			}
+			tellOpenChecks(view.Report)
+			if asJSON {
+				return sayJSON(showJSON(view.Shown(), view.Report.Result))
+			}
+			write(view.Text())
+			return nil
+		},
+	}
+	r.addFlags(c)
+	c.Flags().BoolVar(&asJSON, "json", false, "print the case as one JSON object")
+	return c
+}
+
+// In these, a withheld text is null.
+type (
+	findingJSON struct {
+		Rule       string        `json:"rule"`
+		Status     bundle.Status `json:"status"`
+		Severity   bundle.Level  `json:"severity"`
+		Statement  *string       `json:"statement"`
+		Techniques []string      `json:"techniques"`
+		Quotes     []quoteJSON   `json:"quotes"`
+	}
+	quoteJSON struct {
+		Record int     `json:"record"`
+		Field  *string `json:"field"`
+		Value  *string `json:"value"`
+		Offset *int    `json:"offset,omitzero"`
+		Found  bool    `json:"found"`
+	}
+)
+
+func unless(withheld bool, text bundle.Text) *string {
+	if withheld {
+		return nil
+	}
+	return new(string(text))
+}
+
+func showJSON(b *bundle.Bundle, result verifier.Result) any {
+	c := b.Case
+	findings := []findingJSON{}
+	for _, f := range c.Findings() {
+		quotes := []quoteJSON{}
+		for _, q := range f.Quotes {
+			hidden, v := q.Quote.Withheld, q.Quote.Value
+			quotes = append(quotes, quoteJSON{q.Record, unless(hidden, v.Field), unless(hidden, v.Value), v.Offset, q.Holds})
+		}
+		findings = append(findings, findingJSON{f.Rule, f.Status, f.Severity, unless(f.Statement.Withheld, f.Statement.Value), f.Techniques, quotes})
+	}
+	incident := unless(c.Intake.Incident.Withheld, c.Intake.Incident.Value)
+	return struct {
+		caseJSON
+		Marking   bundle.Marking  `json:"marking"`
+		Synthetic bool            `json:"synthetic"`
+		Result    verifier.Result `json:"result"`
+		Findings  []findingJSON   `json:"findings"`
+	}{
+		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, len(c.Records), b.Fingerprint},
+		c.Marking, c.Synthetic, result, findings,
+	}
+}

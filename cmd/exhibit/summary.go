@@ -1,0 +1,130 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/intake"
+	"exhibit/internal/pipeline"
+	"exhibit/site/report"
+)
+
+// A caseJSON is what run --json and show --json share.
+type caseJSON struct {
+	Case     bundle.CaseKey `json:"case"`
+	Revision int            `json:"revision"`
+	// Incident is null in a copy that withholds it.
+	Incident    *string       `json:"incident"`
+	Label       bundle.Label  `json:"label"`
+	Gate        bundle.Route  `json:"gate"`
+	Actions     []string      `json:"actions"`
+	Simulated   bool          `json:"simulated"`
+	Records     int           `json:"records"`
+	Fingerprint bundle.Digest `json:"fingerprint"`
+}
+
+// tell writes a line of the summary, out of the way of any JSON.
+func (j *job) tell(format string, args ...any) {
+	if j.json {
+		note(format, args...)
+		return
+	}
+	say(format, args...)
+	_ = stdout.Flush()
+}
+
+func (j *job) tellIntake(accounts []intake.Account) {
+	for _, a := range accounts {
+		if a.RepeatOf != "" {
+			j.tell("%s: %d rows read, 0 used, 0 refused: it repeats %s", a.Path, a.Read, a.RepeatOf)
+			continue
+		}
+		j.tell("%s: %d rows read, %d used, %d refused", a.Path, a.Read, a.Used, a.Refused)
+		tellRefusals(j.tell, &a)
+		if a.Skipped > 0 {
+			j.tell("  %s with no evidence skipped (titles, empty rows, repeated headers)", report.Count(a.Skipped, "line"))
+		}
+		if len(a.Unknown) > 0 {
+			j.tell("  columns that are not GUIDE's, left out: %s", bundle.List(a.Unknown, func(name string) string { return fmt.Sprintf("%.40q", name) }))
+		}
+	}
+}
+
+func tellRefusals(tell func(string, ...any), a *intake.Account) {
+	for _, refusal := range a.Refusals {
+		tell("  refused %s", refusal)
+	}
+	if more := a.Refused - len(a.Refusals); more > 0 {
+		tell("  and %d more", more)
+	}
+}
+
+// explainRows lists the refused rows behind an error, and says how to go on.
+func explainRows(err error) error {
+	rows, ok := errors.AsType[*intake.RowsError](err)
+	if !ok {
+		return err
+	}
+	complain("%v", err)
+	if rows.Account.Refused > 1 {
+		tellRefusals(note, &rows.Account)
+	}
+	if note("Nothing was written."); rows.Account.Used > 0 {
+		note("Mend the file, or go on without those rows with --skip-bad-rows.")
+	}
+	return exitError{code: exitFail}
+}
+
+func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
+	states, labels, routes := map[string]int{}, map[bundle.Label]int{}, map[bundle.Route]int{}
+	for _, o := range outcomes {
+		state := "unchanged"
+		if o.Written && o.Revision == 1 {
+			state = "new"
+		} else if o.Written {
+			state = "revised"
+		}
+		states[state]++
+		labels[o.Label]++
+		routes[o.Gate]++
+		if !j.json {
+			continue
+		}
+		if err := sayJSON(struct {
+			caseJSON
+			Status string `json:"status"`
+			Bundle string `json:"bundle"`
+			Page   string `json:"page"`
+		}{
+			caseJSON{o.Case, o.Revision, new(string(o.Incident)), o.Label, o.Gate, o.Actions, true, o.Records, o.Fingerprint},
+			state, bundle.BundlePath(o.Case), bundle.PagePath(o.Case),
+		}); err != nil {
+			return err
+		}
+	}
+	_ = stdout.Flush()
+	j.tell("%s: %s", plural(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
+	j.tell("Labels: %s", tally(bundle.Labels, labels))
+	j.tell("Gate:   %s", tally(bundle.Routes, routes))
+	j.tell("No language model was used. Remediation is simulated.")
+	if !j.Synthetic {
+		j.tell("The site holds the evidence in full: keep it private.")
+	}
+	index, err := filepath.Abs(filepath.Join(j.site, bundle.IndexPath))
+	j.tell("Open %s", index)
+	return err
+}
+
+func tally[T ~string](order []T, counts map[T]int) string {
+	var parts []string
+	for _, key := range order {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[key], key))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// plural has no commas in its number, so that a script can read it.
+func plural(n int, noun string) string { return strings.ReplaceAll(report.Count(n, noun), ",", "") }

@@ -1,0 +1,27 @@
+// Package demo holds the synthetic samples of "exhibit demo". Every name and
+// address in them is made up, from the ranges reserved for examples.
+package demo
+
+import (
+	_ "embed"
+	"io"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/intake"
+)
+
+//go:embed synthetic.csv
+var sample string
+
+// Notes stand in for an examiner's.
+const Notes bundle.Text = "These cases come from `exhibit demo`. Their evidence is **synthetic**; " +
+	"the agents, the gate, the seal and the checks are the real ones.\n\n" +
+	"To see a check fail, change any letter of this page in an editor and give it to `verify.html`."
+
+// Input returns the samples, in GUIDE's layout.
+func Input() intake.Input {
+	return intake.Input{Path: "the built-in synthetic samples", Name: "synthetic.csv", Open: func() (io.ReadCloser, error) {
+		return io.NopCloser(strings.NewReader(sample)), nil
+	}}
+}

@@ -1,0 +1,92 @@
+package pipeline
+
+import (
+	"exhibit/bundle"
+	"exhibit/internal/agent"
+	"exhibit/verifier/derive"
+)
+
+// A grounder writes agents' replies into a case, and looks up each claim. One
+// that does not hold is kept, as rejected.
+type grounder struct {
+	c      *bundle.Case
+	policy *derive.Policy
+}
+
+func (g grounder) cite(q agent.Quote) bundle.Citation {
+	citation := bundle.Citation{Quote: bundle.Hold(bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})}
+	if r := g.c.Record(q.Record); r != nil {
+		citation.Record, citation.Holds = q.Record, g.policy.QuoteHolds(&r.Value, citation.Quote.Value)
+	}
+	return citation
+}
+
+func (g grounder) finding(claim agent.Finding) bundle.Finding {
+	f := bundle.Finding{
+		Rule: string(claim.Rule), Severity: claim.Severity, Status: bundle.Upheld,
+		Techniques: each(claim.Techniques, func(t agent.Technique) string { return string(t) }),
+		Statement:  bundle.Hold(claim.Statement), Quotes: each(claim.Quotes, g.cite),
+	}
+	if claim.Absence != nil {
+		f.Absence = &bundle.Absence{Query: bundle.Hold(*claim.Absence)}
+		f.Absence.Searched, f.Absence.Matched = derive.Search(g.c.Records, *claim.Absence)
+	}
+	if !derive.Supported(&f) {
+		f.Status = bundle.Quarantined
+	}
+	return f
+}
+
+func (g grounder) detection(reply agent.Detection) {
+	s := &g.c.Detection
+	s.Severity, s.Suspects, s.Findings = reply.Severity, bundle.Hold(reply.Suspects), each(reply.Findings, g.finding)
+}
+
+func (g grounder) correlation(reply agent.Correlation) {
+	s := &g.c.Correlation
+	s.KeyRecords, s.Gaps = reply.KeyRecords, each(reply.Gaps, bundle.Hold)
+}
+
+func (g grounder) investigation(reply agent.Investigation) {
+	s := &g.c.Investigation
+	s.Findings, s.Similar = each(reply.Findings, g.finding), each(reply.Similar, bundle.Hold)
+}
+
+func (g grounder) triage(reply agent.Triage) {
+	s, findings := &g.c.Triage, len(g.c.Findings())
+	s.Label, s.Confidence, s.Reasons = reply.Label, int(reply.Confidence), bundle.Hold(reply.Reasons)
+	s.Quotes = each(reply.Quotes, g.cite)
+	s.RestsOn = each(reply.RestsOn, func(n int) int {
+		if n < 1 || n > findings {
+			return 0
+		}
+		return n
+	})
+}
+
+func (g grounder) remediation(reply agent.Remediation) {
+	g.c.Remediation.Actions = each(reply.Actions, func(a agent.Action) bundle.Action {
+		name := string(a.Name)
+		if g.policy.Action(name) == nil {
+			name = derive.Uncatalogued // an agent's own word could hold evidence
+		}
+		return bundle.Action{Name: name, Target: g.cite(a.Target), Undo: bundle.Hold(a.Undo)}
+	})
+}
+
+func (g grounder) challenge(reply agent.Challenge) {
+	s := &g.c.Challenge
+	s.Opinion = reply.Verdict
+	s.Objections = each(reply.Objections, func(o agent.Objection) bundle.Objection {
+		return bundle.Objection{Ground: o.Ground, Reason: bundle.Hold(o.Reason)}
+	})
+	s.Checks, s.Verdict = g.policy.Structure(g.c)
+}
+
+func each[A, B any](list []A, convert func(A) B) []B {
+	converted := make([]B, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}

@@ -1,0 +1,165 @@
+package pipeline
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/intake"
+	"exhibit/internal/release"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+// A Replayed says whether a case comes out the same when it is run again.
+type Replayed struct {
+	Result verifier.Result `json:"result"`
+	// FromOriginals is false if the run started from the sealed records, which
+	// shows nothing about where those came from.
+	FromOriginals bool   `json:"fromOriginals"`
+	Detail        string `json:"detail"`
+}
+
+func replayed(result verifier.Result, format string, args ...any) *Replayed {
+	return &Replayed{Result: result, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Replay runs a case again with its sealed salts and times, and compares every
+// step. It starts from the originals if they are given or included. The error
+// is for a given file that cannot be read.
+func Replay(ctx context.Context, b *bundle.Bundle, given []intake.Input) (*Replayed, error) {
+	sealed := b.Case
+	policy, err := derive.ParsePolicy(sealed.Policy)
+	switch {
+	case len(b.Withheld) > 0:
+		return replayed(verifier.Unknown, "This copy withholds parts, and a replay needs them all."), nil
+	case err != nil:
+		return replayed(verifier.Fail, "The sealed policy is not a well-formed policy."), nil
+	case sealed.Intake.Kind != intake.GUIDE || len(sealed.Records) == 0:
+		return replayed(verifier.Unknown, "This release cannot run that kind of case."), nil
+	}
+	originals, refusal, err := findOriginals(sealed.Intake.Sources, given)
+	if refusal != nil || err != nil {
+		return refusal, err
+	}
+
+	s := &Settings{Policy: policy, Marking: sealed.Marking, Synthetic: sealed.Synthetic}
+	if notes := sealed.Intake.Notes; notes != nil {
+		s.Notes = notes.Value
+	}
+	c := begin(sealed.Intake.Kind, sealed.Intake.Incident.Value, slices.Clone(sealed.Records), sealed.Intake.Sources, s)
+	if originals != nil {
+		if c, err = parseAgain(ctx, originals, sealed.Intake.Incident.Value, s); err != nil {
+			return nil, err
+		}
+		if c == nil {
+			return differs(sealed, "The originals do not hold this incident"), nil
+		}
+	}
+	r, err := compare(b, c, policy)
+	if err == nil {
+		r.FromOriginals = originals != nil
+		if r.Result == verifier.Pass && !r.FromOriginals {
+			r.Detail = "The sealed records give every sealed step. That they came from the originals was not checked: " +
+				"the bundle only lists those, so give them too."
+		}
+	}
+	return r, err
+}
+
+func compare(b *bundle.Bundle, c *bundle.Case, policy *derive.Policy) (*Replayed, error) {
+	sealed := b.Case
+	Run(c, policy, time.Now)
+	c.Key, c.Revision, c.Previous, c.Seed, c.Times = sealed.Key, sealed.Revision, sealed.Previous, sealed.Seed, sealed.Times
+	c.Intake.Release = sealed.Intake.Release
+	stage, err := b.FirstDifference(c)
+	switch {
+	case err != nil:
+		return nil, err
+	case stage == "":
+		return replayed(verifier.Pass, "The originals give the sealed records, and those give every sealed step."), nil
+	case c.Intake.Records != sealed.Intake.Records:
+		return differs(sealed, fmt.Sprintf("The originals do not give the sealed records (parsed: %d; sealed: %d)", len(c.Records), len(sealed.Records))), nil
+	}
+	return differs(sealed, "The "+stage+" step does not come out as sealed"), nil
+}
+
+// differs is a failure only within a release: another may rightly differ.
+func differs(sealed *bundle.Case, what string) *Replayed {
+	if sealed.Intake.Release != release.Version {
+		return replayed(verifier.Unknown, "%s, but release %s sealed the case and this is %s. Replay it with that release.",
+			what, sealed.Intake.Release, release.Version)
+	}
+	return replayed(verifier.Fail, "%s.", what)
+}
+
+// findOriginals returns an input for each source, under its sealed name, or nil
+// if there is none at all. Files are known by their digests.
+func findOriginals(sources []bundle.Source, given []intake.Input) ([]intake.Input, *Replayed, error) {
+	found := map[bundle.Digest]intake.Input{}
+	for _, s := range sources {
+		if s.Original != nil {
+			found[s.File.Value.SHA256] = intake.Input{Path: "an included original", Open: func() (io.ReadCloser, error) {
+				return io.NopCloser(bytes.NewReader(s.Original.Value.Data)), nil
+			}}
+		}
+	}
+	for _, in := range given {
+		digest, err := digestOf(in)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", in.Path, err)
+		}
+		if !slices.ContainsFunc(sources, func(s bundle.Source) bool { return s.File.Value.SHA256 == digest }) {
+			return nil, replayed(verifier.Fail, "%s is not an original of this case: its SHA-256, %s, is not among the sealed ones.", in.Path, digest), nil
+		}
+		found[digest] = in
+	}
+	if len(found) == 0 {
+		return nil, nil, nil
+	}
+	var inputs []intake.Input
+	for _, s := range sources {
+		in, ok := found[s.File.Value.SHA256]
+		if !ok {
+			return nil, replayed(verifier.Unknown, "The case was also read from %.80q, which was not given.", s.File.Value.Name), nil
+		}
+		in.Name = string(s.File.Value.Name)
+		inputs = append(inputs, in)
+	}
+	return inputs, nil, nil
+}
+
+func digestOf(in intake.Input) (bundle.Digest, error) {
+	f, err := in.Open()
+	if err != nil {
+		return bundle.Digest{}, err
+	}
+	h := sha256.New()
+	_, err = io.Copy(h, f)
+	return bundle.Digest(h.Sum(nil)), errors.Join(err, f.Close())
+}
+
+// parseAgain returns nil if the originals do not hold the incident.
+func parseAgain(ctx context.Context, originals []intake.Input, id bundle.Text, s *Settings) (*bundle.Case, error) {
+	// The sealed step counts the refused rows, so skipping them hides nothing.
+	set, err := intake.Read(ctx, originals, intake.Options{SkipBadRows: true})
+	if err != nil {
+		return nil, err
+	}
+	defer set.Close()
+	for in, err := range set.Incidents() {
+		if err != nil {
+			return nil, err
+		}
+		if in.ID == id {
+			return Begin(in, s)
+		}
+	}
+	return nil, nil
+}

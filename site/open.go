@@ -1,0 +1,161 @@
+package site
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+
+	"golang.org/x/crypto/ssh"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+// Options are a writer's.
+type Options struct {
+	// Key signs the pages and the log.
+	Key ssh.Signer
+	// Policy is the one that added bundles must follow.
+	Policy *derive.Policy
+	// ChangeKey lets Key take over a site that another key signed.
+	ChangeKey bool
+	// Waiting, if set, is called when another writer has the site.
+	Waiting func()
+}
+
+// ErrOtherKey is wrapped by the error for a site that another key signed.
+var ErrOtherKey = errors.New("the site is signed with another key")
+
+// Open locks the site in dir, or a new one if dir is empty or absent, and
+// finishes any run that was cut short. The caller must Close the writer.
+func Open(ctx context.Context, dir string, o Options) (*Writer, error) {
+	return open(ctx, folder(dir), folder(dir), o)
+}
+
+func open(ctx context.Context, dir folder, d disk, o Options) (*Writer, error) {
+	l, err := acquire(ctx, dir, o.Waiting)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	w := &Writer{o: o, dir: dir, disk: d, lock: l, log: new(bundle.Log), rows: map[incident]*Row{}}
+	w.makeStaging = sync.OnceValue(func() error { return d.mkdir(bundle.StagingDir) })
+	if err := w.load(ctx); err != nil {
+		l.release()
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	return w, nil
+}
+
+func (w *Writer) read(name string) ([]byte, error) {
+	return verifier.ReadFile(os.DirFS(string(w.dir)), name)
+}
+
+// readLog returns nil if there is no such file.
+func (w *Writer) readLog(name string) (*bundle.Log, error) {
+	file, err := w.read(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var log *bundle.Log
+	if err == nil {
+		log, err = bundle.OpenLog(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s cannot be used: %w", name, cause(err))
+	}
+	return log, nil
+}
+
+func (w *Writer) load(ctx context.Context) error {
+	log, err := w.readLog(bundle.LogPath)
+	if err != nil {
+		return err
+	}
+	next, err := w.readLog(bundle.NextLogPath)
+	switch {
+	case err != nil:
+		return err
+	case next != nil && log != nil && !next.Extends(log):
+		return fmt.Errorf("%s does not continue the site's log", bundle.NextLogPath)
+	case next != nil:
+		log = next
+	case log == nil && verifier.IsSite(os.DirFS(string(w.dir))):
+		return fmt.Errorf("the site's %s is missing; restore it, or choose a new folder", bundle.LogPath)
+	case log == nil:
+		return w.discard()
+	}
+	if !log.Head.Private {
+		return errors.New("it is a published site, and evidence must not be written into it")
+	}
+	if w.stale = bundle.KeyText(log.Signer) != bundle.KeyText(w.o.Key.PublicKey()); w.stale && !w.o.ChangeKey {
+		return fmt.Errorf("%w, %s, and yours is %s", ErrOtherKey, ssh.FingerprintSHA256(log.Signer), ssh.FingerprintSHA256(w.o.Key.PublicKey()))
+	}
+	if next != nil {
+		if err := w.moveIntoPlace(new(progress)); err != nil {
+			return fmt.Errorf("cannot finish the run that was cut short: %w", err)
+		}
+	}
+	if err := w.discard(); err != nil {
+		return err
+	}
+	w.log = log
+	return w.loadRows(ctx)
+}
+
+// discard removes what a run staged and never made count.
+func (w *Writer) discard() error {
+	if !w.dir.has(bundle.StagingDir) || w.dir.has(bundle.NextLogPath) {
+		return nil
+	}
+	return w.disk.removeAll(bundle.StagingDir)
+}
+
+// loadRows takes the rows from the index if the log's key signed it for this
+// log, and otherwise from the bundles.
+func (w *Writer) loadRows(ctx context.Context) error {
+	latest := map[bundle.CaseKey]bundle.LogEntry{}
+	for _, e := range w.log.Entries {
+		latest[e.Case] = e
+	}
+	rows, envelope := w.readIndex()
+	if envelope != nil {
+		w.scripts = scriptsOf(envelope)
+	}
+	for _, r := range rows {
+		if e, ok := latest[r.Case]; ok && e.Revision == r.Revision {
+			r.Fingerprint, w.rows[incident{r.Kind, r.Incident}] = e.Fingerprint, r
+			delete(latest, r.Case)
+		}
+	}
+	for _, e := range latest {
+		b, _, err := w.readLatest(e)
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		r := rowOf(b)
+		w.rows[incident{r.Kind, r.Incident}], w.stale = r, true
+	}
+	w.stale = w.stale || !w.dir.has(bundle.VerifierPath) || !w.hasScripts()
+	return nil
+}
+
+// readLatest returns a case's bundle, if it is the one that the log lists.
+func (w *Writer) readLatest(e bundle.LogEntry) (*bundle.Bundle, []byte, error) {
+	name := bundle.BundlePath(e.Case)
+	data, err := w.read(name)
+	var b *bundle.Bundle
+	if err == nil {
+		b, err = bundle.Open(data)
+	}
+	if err == nil && (b.Fingerprint != e.Fingerprint || len(b.Withheld) > 0) {
+		err = errors.New("it is not a complete copy of the revision that the log lists")
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("the site's %s cannot be used: %w; restore it from a copy", name, cause(err))
+	}
+	return b, data, nil
+}

@@ -1,0 +1,96 @@
+package report
+
+import (
+	"bytes"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+)
+
+//go:embed style.css
+var style string
+
+// A Shell is the part of an HTML file that all files of one kind share: its
+// style, its one script, and a policy that allows those and nothing else.
+type Shell struct{ script, policy string }
+
+// NewShell takes the script to inline. It alone may load another.
+func NewShell(script string) *Shell {
+	return &Shell{script, "default-src 'none'; base-uri 'none'; form-action 'none'; worker-src blob:; " +
+		"style-src '" + Integrity([]byte(style)) + "'; " +
+		"script-src '" + Integrity([]byte(script)) + "' 'strict-dynamic' 'wasm-unsafe-eval'"}
+}
+
+// Integrity returns a digest as a Content-Security-Policy or an integrity attribute has it.
+func Integrity(data []byte) string {
+	sum := sha256.Sum256(data)
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+// Begin returns a document up to the end of its body's content, so that the
+// caller can append data before [End]. The script's element gets attributes.
+func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
+	b := bytes.NewBuffer(make([]byte, 0, 32<<10))
+	b.WriteString("<!doctype html>\n" + `<html lang="en" data-result="` + string(NotChecked) + `">`)
+	render(b, h.Head(
+		h.Meta(h.Charset("utf-8")),
+		h.Meta(g.Attr("http-equiv", "Content-Security-Policy"), h.Content(s.policy)),
+		h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
+		h.Meta(h.Name("referrer"), h.Content("no-referrer")),
+		h.Meta(h.Name("robots"), h.Content("noindex")),
+		h.TitleEl(g.Text(title)),
+		h.StyleEl(g.Raw(style)),
+		h.Script(g.Group(attributes), g.Raw(s.script)),
+	))
+	b.WriteString("\n<body>\n")
+	render(b, body)
+	b.WriteByte('\n')
+	return b.Bytes()
+}
+
+// End closes a document.
+const End = "\n</body></html>\n"
+
+// HTML returns a node as text.
+func HTML(node g.Node) string {
+	var b bytes.Buffer
+	render(&b, node)
+	return b.String()
+}
+
+func render(b *bytes.Buffer, node g.Node) {
+	_ = node.Render(b) // writing to a bytes.Buffer cannot fail
+}
+
+// Table returns a table with a row of headings. It scrolls sideways on a phone.
+func Table(headings []string, rows g.Node) g.Node {
+	return h.Div(h.Class("wide"), h.Table(
+		h.THead(h.Tr(g.Map(headings, func(text string) g.Node { return h.Th(g.Text(text)) }))),
+		h.TBody(rows),
+	))
+}
+
+// PrivateBanner marks whatever holds the evidence in full.
+func PrivateBanner(what string) g.Node {
+	return h.P(h.Class("banner"), h.Strong(g.Text("Private. ")), g.Text("This "+what+" holds the evidence in full. Do not publish it."))
+}
+
+func section(title string, children ...g.Node) g.Node {
+	return h.Section(h.H2(g.Text(title)), g.Group(children))
+}
+
+func term(name string, children ...g.Node) g.Node {
+	return g.Group{h.Dt(g.Text(name)), h.Dd(children...)}
+}
+
+func cells(texts ...string) g.Node {
+	return g.Map(texts, func(text string) g.Node { return h.Td(g.Text(text)) })
+}
+
+func quiet(text string) g.Node { return h.P(h.Class("quiet"), g.Text(text)) }
+
+// evidence sets a value apart from our own words, and from their direction.
+func evidence(text string) g.Node { return h.Code(g.Text(text)) }

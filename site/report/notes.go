@@ -1,0 +1,102 @@
+package report
+
+import (
+	"bytes"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"exhibit/bundle"
+)
+
+func notes(c *bundle.Case) g.Node {
+	if c.Intake.Notes == nil {
+		return nil
+	}
+	return section("Examiner’s notes", quiet("The examiner’s own words. They are sealed, but nothing in them is checked."),
+		h.Div(h.Class("notes"), unlessWithheld(*c.Intake.Notes, Markdown)))
+}
+
+// markdown has no parser for raw HTML, so a tag in the notes is shown as text.
+var markdown = sync.OnceValue(func() goldmark.Markdown {
+	return goldmark.New(
+		goldmark.WithParser(parser.NewParser(
+			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
+			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
+			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+			parser.WithASTTransformers(util.Prioritized(tamer{}, 1000)),
+		)),
+		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
+	)
+})
+
+func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
+	var kept []util.PrioritizedValue
+	for _, p := range parsers {
+		if p.Value != unwanted {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+// Markdown renders prose. It loads nothing, and links only to the web and to mail.
+func Markdown(source bundle.Text) g.Node {
+	var html bytes.Buffer
+	lines := strings.ReplaceAll(string(source), "\r\n", "\n")
+	_ = markdown().Convert([]byte(spellOut(lines, "\n\t")), &html) // writing to a bytes.Buffer cannot fail
+	// Once more, for the characters that were written as entities.
+	return g.Raw(spellOut(html.String(), "\n\t"))
+}
+
+// A tamer turns images and unsafe links into text, and keeps the notes' headings
+// below the page's own.
+type tamer struct{}
+
+func (tamer) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
+	type found struct {
+		node   ast.Node
+		target []byte
+	}
+	var unsafe []found
+	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch n := n.(type) {
+		case *ast.Heading:
+			n.Level = min(n.Level+2, 6)
+		case *ast.Image:
+			unsafe = append(unsafe, found{n, n.Destination})
+		case *ast.Link:
+			if !isSafeLink(n.Destination) {
+				unsafe = append(unsafe, found{n, n.Destination})
+			}
+		case *ast.AutoLink:
+			if url := n.URL(reader.Source()); n.AutoLinkType == ast.AutoLinkURL && !isSafeLink(url) {
+				unsafe = append(unsafe, found{n, url})
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	for _, f := range unsafe {
+		parent := f.node.Parent()
+		for f.node.HasChildren() {
+			parent.InsertBefore(parent, f.node, f.node.FirstChild())
+		}
+		parent.ReplaceChild(parent, f.node, ast.NewString([]byte(" ("+string(f.target)+")")))
+	}
+}
+
+func isSafeLink(target []byte) bool {
+	lower := strings.ToLower(string(target))
+	return strings.HasPrefix(lower, "https://") || strings.HasPrefix(lower, "http://") || strings.HasPrefix(lower, "mailto:")
+}

@@ -1,0 +1,73 @@
+// Package report is the one renderer of a case, for a site's pages, for the
+// module that runs in them, and for the terminal. Evidence is hostile: it only
+// ever comes out as text, with hidden characters spelt out.
+package report
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+)
+
+// A State is what a page may say of itself. It is the root's data-result.
+type State string
+
+// The states.
+const (
+	NotChecked State = "not-checked"
+	// SelfCheck is the best that a verifier inside a page can say of that page.
+	SelfCheck  State = "self-check"
+	Confirmed  State = "confirmed"
+	Incomplete State = "incomplete"
+	Failed     State = "failed"
+)
+
+// A View is a case as one reader sees it.
+type View struct {
+	// Bundle is set only when there is no Report yet.
+	Bundle *bundle.Bundle
+	Report *verifier.Report
+	// Self is true in a case's own page, and false in the reader's verify.html.
+	Self bool
+}
+
+// State sums up the view's report.
+func (v View) State() State {
+	switch r := v.Report; {
+	case r == nil:
+		return NotChecked
+	case r.Result == verifier.Fail:
+		return Failed
+	case !v.Self && r.Result == verifier.Pass:
+		return Confirmed
+	case v.Self && r.Bundle != nil && !slices.ContainsFunc(r.Checks, holdsBackSelfCheck):
+		return SelfCheck
+	}
+	return Incomplete
+}
+
+// A page has no trusted key to place its sealer with, so that is not asked of it.
+func holdsBackSelfCheck(c verifier.Check) bool {
+	return (c.Required || c.Excused) && c.Result != verifier.Pass && c.ID != verifier.CheckSealer
+}
+
+// Shown returns the bundle that may be shown, or nil. A copy that failed a check
+// is not, since any of its statements may be the false one.
+func (v View) Shown() *bundle.Bundle {
+	switch {
+	case v.Report == nil:
+		return v.Bundle
+	case v.Report.Result == verifier.Fail:
+		return nil
+	}
+	return v.Report.Bundle
+}
+
+// Title names the view. It holds no evidence, as browsers keep titles in their history.
+func (v View) Title() string {
+	if b := v.Shown(); b != nil {
+		return "Case " + b.Manifest.Case.String()[:8] + " · Exhibit"
+	}
+	return "Do not rely on this copy · Exhibit"
+}

@@ -1,0 +1,131 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+)
+
+// A printer builds text for a terminal, a line at a time. Whatever it is given
+// stays on its line.
+type printer struct{ strings.Builder }
+
+func (p *printer) line(format string, args ...any) {
+	p.WriteString(Visible(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// Text returns the case for a terminal, or "" if it may not be shown.
+func (v View) Text() string {
+	b := v.Shown()
+	if b == nil {
+		return ""
+	}
+	c, p := b.Case, new(printer)
+	p.line("Incident %s  [%s]", prose(c.Intake.Incident), c.Marking)
+	if c.Synthetic {
+		p.line("Synthetic: this evidence was made up.")
+	}
+	p.line("Case %s, revision %d, %s", c.Key, c.Revision, Count(len(c.Records), "record"))
+	p.line("Fingerprint %s", b.Fingerprint)
+	p.line("")
+	p.line("%s", conclusion(c))
+	p.line("  %s", prose(c.Triage.Reasons))
+	v.printQuotes(p, "  ", c.Triage.Quotes)
+	p.line("  Proposed by: %s", proposer(c))
+	v.printFindings(p, c)
+	v.printResponse(p, c)
+	if notes := c.Intake.Notes; notes != nil {
+		p.line("")
+		p.line("Examiner's notes")
+		if notes.Withheld {
+			p.line("  %s", withheld)
+		}
+		for line := range strings.Lines(string(notes.Value)) {
+			p.line("  | %s", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
+		}
+	}
+	return p.String()
+}
+
+func (v View) printQuotes(p *printer, indent string, quotes []bundle.Citation) {
+	for _, q := range quotes {
+		p.line("%s%s", indent, v.quoteText(q))
+	}
+}
+
+func (v View) quoteText(q bundle.Citation) string {
+	quote := withheld
+	if !q.Quote.Withheld {
+		quote = clip(q.Quote.Value.Field) + " = " + clip(q.Quote.Value.Value)
+	}
+	return fmt.Sprintf("record %d, %s: %s", q.Record, quoteStatus(q, v.Report), quote)
+}
+
+func (v View) printFindings(p *printer, c *bundle.Case) {
+	for i, f := range c.Findings() {
+		if i == 0 {
+			p.line("")
+			p.line("Findings")
+		}
+		p.line("  %d. [%s] %s", i+1, strings.Join(slices.Concat([]string{string(f.Status), string(f.Severity), f.Rule}, f.Techniques), ", "), prose(f.Statement))
+		v.printQuotes(p, "     ", f.Quotes)
+		if f.Absence != nil {
+			p.line("     %s", absenceText(f.Absence))
+		}
+	}
+}
+
+func (v View) printResponse(p *printer, c *bundle.Case) {
+	p.line("")
+	p.line("%s", simulated)
+	for _, a := range c.Remediation.Actions {
+		p.line("  %s: %s", a.Name, v.quoteText(a.Target))
+	}
+	p.line("")
+	p.line("Challenge: %s", c.Challenge.Verdict)
+	for _, o := range c.Challenge.Objections {
+		p.line("  %s: %s", words(o.Ground), prose(o.Reason))
+	}
+	printUnmet(p, c.Challenge.Checks)
+	p.line("Gate: %s. %s", c.Gate.Route, routeMeanings[c.Gate.Route])
+	printUnmet(p, c.Gate.Rules)
+}
+
+func printUnmet(p *printer, outcomes []bundle.Outcome) {
+	for _, o := range outcomes {
+		if !o.Met {
+			p.line("  %s not met: %s", o.ID, outcomeMeanings[o.ID])
+		}
+	}
+}
+
+// ChecksText returns a report for a terminal, question by question. It holds no evidence.
+func ChecksText(r *verifier.Report) string {
+	p := new(printer)
+	for _, q := range verifier.Questions {
+		if result, checks := r.Answer(q); len(checks) > 0 {
+			p.line("  %s %s", q.Title, answer(q, result))
+			for _, c := range checks {
+				p.line("    %s", CheckText(c))
+			}
+		}
+	}
+	return p.String()
+}
+
+// CheckText returns one check as one line.
+func CheckText(c verifier.Check) string {
+	result, note := string(c.Result), ""
+	switch {
+	case c.Result == verifier.Fail:
+		result = "FAIL"
+	case c.Excused:
+		note = " (Excused.)"
+	case c.Result == verifier.Unknown && !c.Required:
+		note = " (Not required.)"
+	}
+	return Visible(fmt.Sprintf("%-7s %-9s %s%s", result, c.ID, c.Detail, note))
+}

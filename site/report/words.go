@@ -1,0 +1,157 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+)
+
+// The words that pages and terminals share.
+
+const (
+	withheld  = "‹withheld›"
+	simulated = "Remediation is simulated: nothing was carried out."
+)
+
+// LabelNames gives each label in plain words.
+var LabelNames = map[bundle.Label]string{
+	bundle.TruePositive:   "True positive",
+	bundle.BenignPositive: "Benign positive",
+	bundle.FalsePositive:  "False positive",
+	bundle.Inconclusive:   "Inconclusive",
+}
+
+var labelMeanings = map[bundle.Label]string{
+	bundle.TruePositive:   "the alerts are judged to show a real attack",
+	bundle.BenignPositive: "the activity is judged real, but expected or harmless",
+	bundle.FalsePositive:  "the alerts are judged to be mistaken",
+	bundle.Inconclusive:   "the evidence does not decide whether this was an attack",
+}
+
+var routeMeanings = map[bundle.Route]string{
+	bundle.Auto:   "The policy lets these actions go ahead without a human.",
+	bundle.Review: "The policy requires a human to review this case.",
+}
+
+var resultWords = map[verifier.Result]string{verifier.Pass: "Yes", verifier.Fail: "No", verifier.Unknown: "Not established"}
+
+// outcomeMeanings say what it is for each check or rule to be met.
+var outcomeMeanings = map[string]string{
+	"VER-001": "The decision rests on quotes, and each is in its record",
+	"VER-002": "Each action is in the catalogue, and its target is in the evidence",
+	"VER-003": "Each action fits the label",
+	"VER-004": "High confidence is not claimed over many gaps",
+	"VER-005": "No high-risk action is proposed without high confidence",
+	"VER-006": "High confidence is not claimed without a technique or a similar case",
+	"VER-007": "No stage fell back to its default",
+	"POL-001": "There is an action, and every action is low-risk",
+	"POL-002": "The decision rests on quotes, and all of them hold",
+	"POL-003": "The actions fit the label",
+	"POL-004": "Graded history supports the confidence that the actions need",
+	"POL-005": "The challenge ended in acceptance",
+	"POL-006": "No stage fell back to its default",
+}
+
+func conclusion(c *bundle.Case) string {
+	return LabelNames[c.Triage.Label] + ": " + labelMeanings[c.Triage.Label] + "."
+}
+
+func proposer(c *bundle.Case) string {
+	var models []string
+	for _, a := range c.Agents() {
+		if a.Model != nil && !slices.Contains(models, prose(*a.Model)) {
+			models = append(models, prose(*a.Model))
+		}
+	}
+	if len(models) == 0 {
+		return "Built-in rules; no language model was used."
+	}
+	return "A language model (" + strings.Join(models, ", ") + ")."
+}
+
+// prose returns a part's text, or the mark of a withheld one.
+func prose(p bundle.Part[bundle.Text]) string {
+	if p.Withheld {
+		return withheld
+	}
+	return clip(p.Value)
+}
+
+// quoteStatus never says "found" on the sealer's word alone.
+func quoteStatus(q bundle.Citation, r *verifier.Report) string {
+	status := "not found"
+	if q.Holds {
+		status = "found"
+	}
+	if r != nil {
+		if check := r.Check(verifier.CheckQuotes); check != nil && check.Result == verifier.Pass {
+			return "quote " + status
+		}
+	}
+	return "sealed as " + status
+}
+
+func absenceText(a *bundle.Absence) string {
+	query := withheld
+	if q := a.Query.Value; !a.Query.Withheld {
+		query = conditions(q.Match)
+		if len(q.Scope) > 0 {
+			query += ", among those where " + conditions(q.Scope)
+		}
+		if q.Kind != "" {
+			query += ", in records of the kind " + clip(q.Kind)
+		}
+	}
+	return fmt.Sprintf("%s searched, %d matched: %s", Count(a.Searched, "record"), a.Matched, query)
+}
+
+func conditions(list []bundle.Condition) string {
+	return join(list, " and ", func(c bundle.Condition) string {
+		return fmt.Sprintf("%s %s %s", clip(c.Field), c.Operator, join(c.Values, " or ", clip))
+	})
+}
+
+func entityText(e bundle.Entity) string { return clip(e.Kind) + " " + clip(e.Value) }
+
+func confidenceText(n int) string {
+	return fmt.Sprintf("%d.%02d", n/bundle.Certain, n%bundle.Certain/100)
+}
+
+func timeText(t time.Time) string {
+	if t.IsZero() {
+		return "no time given"
+	}
+	return t.UTC().Format("2006-01-02 15:04:05 UTC")
+}
+
+func words[T ~string](id T) string { return strings.ReplaceAll(string(id), "_", " ") }
+
+func join[T any](items []T, separator string, name func(T) string) string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return strings.Join(names, separator)
+}
+
+// Number writes n with commas between the thousands.
+func Number(n int) string {
+	digits := strconv.Itoa(n)
+	for at := len(digits) - 3; at > 0 && digits[at-1] != '-'; at -= 3 {
+		digits = digits[:at] + "," + digits[at:]
+	}
+	return digits
+}
+
+// Count gives "1 case" or "6,435 cases".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Number(n) + " " + noun + "s"
+}

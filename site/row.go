@@ -1,0 +1,89 @@
+package site
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+)
+
+// A Row is what the index knows of a case's latest revision. All of it can be
+// worked out again from the bundle.
+type Row struct {
+	Case        bundle.CaseKey `json:"case"`
+	Revision    int            `json:"revision"`
+	Kind        string         `json:"kind"`
+	Incident    bundle.Text    `json:"incident"`
+	Label       bundle.Label   `json:"label"`
+	Gate        bundle.Route   `json:"gate"`
+	Severity    bundle.Level   `json:"severity"`
+	Actions     []string       `json:"actions"`
+	Techniques  []string       `json:"techniques"`
+	Records     int            `json:"records"`
+	Date        string         `json:"date"`
+	Synthetic   bool           `json:"synthetic,omitzero"`
+	Inputs      bundle.Digest  `json:"inputs"`
+	Fingerprint bundle.Digest  `json:"-"`
+}
+
+func rowOf(b *bundle.Bundle) *Row {
+	c := b.Case
+	r := &Row{
+		Case: c.Key, Revision: c.Revision, Fingerprint: b.Fingerprint, Kind: c.Intake.Kind, Incident: c.Intake.Incident.Value,
+		Label: c.Triage.Label, Gate: c.Gate.Route, Severity: c.Detection.Severity,
+		Actions: c.ActionNames(), Techniques: c.Techniques(), Records: len(c.Records), Synthetic: c.Synthetic, Inputs: Inputs(c),
+	}
+	if first := c.Record(1); first != nil && !first.Value.Time.IsZero() {
+		r.Date = first.Value.Time.UTC().Format(time.DateOnly)
+	}
+	return r
+}
+
+// Inputs returns a digest of a case's records and settings. It leaves out where
+// a record stood and in which file, so an export made again gives the same one.
+// It has no salt, and so belongs only where the evidence may be seen.
+func Inputs(c *bundle.Case) bundle.Digest {
+	h := sha256.New()
+	var b []byte
+	add := func(s string) { b = append(binary.AppendUvarint(b, uint64(len(s))), s...) }
+	add(string(c.Policy))
+	add(string(c.Marking))
+	if c.Synthetic {
+		add("synthetic")
+	}
+	if add(""); c.Intake.Notes != nil {
+		add(string(c.Intake.Notes.Value))
+	}
+	add("")
+	for i := range c.Records {
+		r := &c.Records[i].Value
+		add(r.Kind)
+		b = binary.AppendVarint(binary.AppendVarint(b, r.Time.Unix()), int64(r.Time.Nanosecond()))
+		b = binary.AppendUvarint(b, uint64(len(r.Fields)))
+		for _, f := range r.Fields {
+			add(string(f.Name))
+			add(string(f.Value))
+		}
+		h.Write(b)
+		b = b[:0]
+	}
+	h.Write(b)
+	return bundle.Digest(h.Sum(nil))
+}
+
+// CompareRows orders cases by their incidents' ids, with 9 before 10.
+func CompareRows(a, b *Row) int {
+	x, y := string(a.Incident), string(b.Incident)
+	for x != "" && y != "" {
+		var p, q string
+		p, x, _ = strings.Cut(x, "/")
+		q, y, _ = strings.Cut(y, "/")
+		if p != q {
+			return cmp.Or(len(p)-len(q), strings.Compare(p, q))
+		}
+	}
+	return cmp.Or(len(x)-len(y), strings.Compare(string(a.Incident), string(b.Incident)), strings.Compare(a.Kind, b.Kind))
+}

@@ -1,0 +1,148 @@
+package site
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+)
+
+// A staged file's name holds its destination, so that a later run needs nothing
+// else to finish the job.
+func stagedName(name string) string {
+	return bundle.StagingDir + "/" + strings.ReplaceAll(name, "/", "+") + ".tmp"
+}
+
+var destination = regexp.MustCompile(`^(index\.html|verify\.html|assets/[a-z0-9-]+\.js|cases/[0-9a-f]{32}(\.html|(\.r[0-9]+)?\.zip))$`)
+
+func (w *Writer) stage(name string, data []byte) error {
+	err := w.makeStaging()
+	if err == nil {
+		err = w.disk.write(stagedName(name), data)
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", w.dir.path(name), cause(err))
+	}
+	return nil
+}
+
+// A move is a staged file's way into the site.
+type move struct {
+	name     string
+	replaces bool
+}
+
+// moves puts new names first, because those can be taken back, and then each
+// file after the ones that it depends on.
+func (w *Writer) moves() ([]move, error) {
+	entries, err := os.ReadDir(w.dir.path(bundle.StagingDir))
+	var moves []move
+	for _, e := range entries {
+		if name := strings.ReplaceAll(strings.TrimSuffix(e.Name(), ".tmp"), "+", "/"); destination.MatchString(name) {
+			moves = append(moves, move{name, w.dir.has(name)})
+		}
+	}
+	rank := func(m move) int {
+		r := slices.Index([]string{".js", ".zip", ".html"}, path.Ext(m.name)) + 1 + slices.Index([]string{bundle.VerifierPath, bundle.IndexPath}, m.name)
+		if m.replaces {
+			return r + 10
+		}
+		return r
+	}
+	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(rank(a), rank(b)) })
+	return moves, err
+}
+
+// A progress is how far a commit got.
+type progress struct {
+	made, moved []string
+	// final is true once something was replaced, so that there is no way back.
+	final bool
+}
+
+// moveIntoPlace finishes the run whose next log is staged.
+func (w *Writer) moveIntoPlace(p *progress) error {
+	moves, err := w.moves()
+	if err != nil {
+		return err
+	}
+	for _, dir := range []string{bundle.AssetsDir, bundle.CasesDir} {
+		if !w.dir.has(dir) {
+			p.made = append(p.made, dir)
+		}
+		if err := w.disk.mkdir(dir); err != nil {
+			return err
+		}
+	}
+	for _, m := range moves {
+		if m.replaces && !p.final {
+			// The copy of an earlier revision must be safe before its bundle is replaced.
+			if err := w.disk.sync(); err != nil {
+				return err
+			}
+			p.final = true
+		}
+		p.moved = append(p.moved, m.name)
+		if err := w.disk.rename(stagedName(m.name), m.name); err != nil {
+			return err
+		}
+	}
+	if err := w.disk.sync(); err != nil {
+		return err
+	}
+	p.final = true
+	if err := w.disk.rename(bundle.NextLogPath, bundle.LogPath); err != nil {
+		return err
+	}
+	return errors.Join(w.disk.sync(), w.disk.removeAll(bundle.StagingDir))
+}
+
+// takeBack undoes a commit that has replaced nothing. If it is itself cut
+// short, the next log still stands, and the next run goes forward instead.
+func (w *Writer) takeBack(p *progress) error {
+	for _, name := range slices.Backward(p.moved) {
+		if !w.dir.has(name) {
+			continue
+		}
+		if err := w.disk.rename(name, stagedName(name)); err != nil {
+			return err
+		}
+	}
+	for _, name := range append(p.made, bundle.NextLogPath) {
+		if err := w.disk.removeAll(name); err != nil {
+			return err
+		}
+	}
+	return w.disk.sync()
+}
+
+// commit makes the staged files and the log the site's, or leaves it as it was.
+func (w *Writer) commit(log []byte) error {
+	if err := w.stage(bundle.LogPath, log); err != nil {
+		return err
+	}
+	var p progress
+	err := w.disk.sync()
+	if err == nil {
+		err = w.disk.rename(stagedName(bundle.LogPath), bundle.NextLogPath)
+	}
+	if err == nil {
+		err = w.disk.sync()
+	}
+	if err == nil {
+		err = w.moveIntoPlace(&p)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case !p.final && w.takeBack(&p) == nil:
+		return fmt.Errorf("cannot write to %s: %w", w.dir, cause(err))
+	}
+	return fmt.Errorf("cannot finish writing to %s: %w; nothing is lost, and the next run will finish it", w.dir, cause(err))
+}

@@ -1,0 +1,157 @@
+package site
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"exhibit/bundle"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+// A Writer adds cases to a site. Find, Add and Keep may be called at the same
+// time for different incidents.
+type Writer struct {
+	o           Options
+	dir         folder
+	disk        disk
+	lock        *lock
+	makeStaging func() error
+	log         *bundle.Log
+	// scripts are the verifiers that the site's pages load, one for each release.
+	scripts []bundle.Asset
+
+	mu    sync.Mutex
+	rows  map[incident]*Row
+	added []bundle.LogEntry
+	// stale is true if there is something to commit besides what was added.
+	stale bool
+}
+
+type incident struct {
+	kind string
+	id   bundle.Text
+}
+
+// Find returns the case for an incident, or nil.
+func (w *Writer) Find(kind string, id bundle.Text) *Row {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.rows[incident{kind, id}]
+}
+
+// Add stages a new case, or the next revision of one, with its page. It
+// verifies the bundle first, and renders from what it verified.
+func (w *Writer) Add(sealed []byte) (*Row, error) {
+	r, err := w.verify(sealed, w.o.Policy)
+	if err != nil {
+		return nil, err
+	}
+	if bundle.KeyText(r.Sealer) != bundle.KeyText(w.o.Key.PublicKey()) {
+		return nil, errors.New("the bundle was sealed with another key than the site's")
+	}
+	row := rowOf(r)
+	if err := w.supersede(w.Find(row.Kind, row.Incident), &r.Manifest); err != nil {
+		return nil, err
+	}
+	if err := w.stage(bundle.BundlePath(row.Case), sealed); err != nil {
+		return nil, err
+	}
+	if err := w.stagePage(r, sealed); err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rows[incident{row.Kind, row.Incident}], w.added = row, append(w.added, row.entry())
+	return row, nil
+}
+
+func (r *Row) entry() bundle.LogEntry {
+	return bundle.LogEntry{Case: r.Case, Revision: r.Revision, Fingerprint: r.Fingerprint}
+}
+
+// verify asks for every required check but the sealer's, which needs a reader.
+func (w *Writer) verify(sealed []byte, policy *derive.Policy) (*bundle.Bundle, error) {
+	r := verifier.Verify(sealed, verifier.Options{Policies: []*derive.Policy{policy}})
+	for _, c := range r.Checks {
+		if c.Result == verifier.Fail || c.Required && c.Result != verifier.Pass && c.ID != verifier.CheckSealer {
+			return nil, fmt.Errorf("the bundle does not pass the %s check: %s", c.ID, c.Detail)
+		}
+	}
+	return r.Bundle, nil
+}
+
+// supersede keeps the latest revision under its own number.
+func (w *Writer) supersede(latest *Row, m *bundle.Manifest) error {
+	if latest == nil && m.Revision == 1 {
+		return nil
+	}
+	if latest == nil || m.Case != latest.Case || m.Revision != latest.Revision+1 || m.Previous != latest.Fingerprint {
+		return errors.New("the bundle is not the next revision of its incident's case")
+	}
+	_, data, err := w.readLatest(latest.entry())
+	if err != nil {
+		return err
+	}
+	return w.stage(bundle.RevisionPath(latest.Case, latest.Revision), data)
+}
+
+// Keep makes sure that a case which needs no new revision is still there. It
+// renders a lost page again.
+func (w *Writer) Keep(r *Row) error {
+	if w.dir.has(bundle.BundlePath(r.Case)) && w.dir.has(bundle.PagePath(r.Case)) {
+		return nil
+	}
+	_, sealed, err := w.readLatest(r.entry())
+	if err != nil {
+		return err
+	}
+	b, err := w.verify(sealed, w.o.Policy)
+	if err != nil {
+		return err
+	}
+	w.mu.Lock()
+	w.stale = true
+	w.mu.Unlock()
+	return w.stagePage(b, sealed)
+}
+
+// Commit puts everything that was staged into the site. With nothing to add,
+// it writes nothing. Call it once, and only if every Add and Keep succeeded.
+func (w *Writer) Commit() error {
+	if len(w.added) == 0 && !w.stale {
+		return nil
+	}
+	// By the random case key, so that the log's order tells nothing of the incidents.
+	slices.SortFunc(w.added, func(a, b bundle.LogEntry) int { return bytes.Compare(a.Case[:], b.Case[:]) })
+	next := &bundle.Log{Entries: slices.Concat(w.log.Entries, w.added), Head: bundle.LogHead{Private: true}}
+	log, err := next.Sign(w.o.Key)
+	if err != nil {
+		return err
+	}
+	assets, err := w.stageAssets()
+	if err != nil {
+		return err
+	}
+	index, err := renderIndex(slices.SortedFunc(maps.Values(w.rows), CompareRows))
+	if err != nil {
+		return err
+	}
+	if index, err = bundle.SignPage(index, bundle.Envelope{Assets: assets, Log: &next.Head.Entries}, w.o.Key); err != nil {
+		return err
+	}
+	if err := w.stage(bundle.IndexPath, index); err != nil {
+		return err
+	}
+	return w.commit(log)
+}
+
+// Close drops whatever was not committed, and unlocks the site.
+func (w *Writer) Close() {
+	_ = w.discard() // if that fails, the next writer does it
+	w.lock.release()
+}

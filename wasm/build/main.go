@@ -1,0 +1,88 @@
+// Command build compiles the module and writes wasm/verifier.wasm.gz. With
+// -check it only says whether that file is what the source gives. Run it from
+// the repository's top folder.
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"golang.org/x/mod/modfile"
+)
+
+const built = "wasm/verifier.wasm.gz"
+
+func main() {
+	check := flag.Bool("check", false, "write nothing, and fail if the built module is out of date")
+	flag.Parse()
+	log.SetFlags(0)
+	if err := run(*check); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func run(check bool) error {
+	module, err := compile()
+	if err != nil {
+		return err
+	}
+	// The unpacked bytes are what count, so an unchanged module is left alone.
+	if committed, err := unpack(built); err == nil && bytes.Equal(committed, module) {
+		return nil
+	}
+	if check {
+		return fmt.Errorf("%s is not what its source gives; run make module", built)
+	}
+	var packed bytes.Buffer
+	z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // a valid level gives no error
+	_, err = z.Write(module)
+	if err := errors.Join(err, z.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(built, packed.Bytes(), 0o644)
+}
+
+// compile uses the Go version in go.mod, since each version gives other bytes.
+func compile() ([]byte, error) {
+	text, err := os.ReadFile("go.mod")
+	if err != nil {
+		return nil, err
+	}
+	mod, err := modfile.ParseLax("go.mod", text, nil)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "exhibit-module-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	out := filepath.Join(dir, "verifier.wasm")
+	cmd := exec.Command("go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", out, "./wasm/module")
+	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "GOWASM=", "GOEXPERIMENT=", "GOFLAGS=-mod=readonly", "GOTOOLCHAIN=go"+mod.Go.Version)
+	cmd.Stderr = os.Stderr
+	if err := cmd.Run(); err != nil {
+		return nil, fmt.Errorf("cannot compile the module: %w", err)
+	}
+	return os.ReadFile(out)
+}
+
+func unpack(path string) ([]byte, error) {
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	z, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(z)
+}

@@ -1,0 +1,58 @@
+// What a case's page and verify.html share: the way to the worker, and the
+// turning of pages of records.
+
+/** @type {Worker | undefined} */
+let worker;
+
+function startWorker() {
+  if (!worker) {
+    worker = new Worker(URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })));
+    worker.postMessage(MODULE);
+  }
+  return worker;
+}
+
+/**
+ * Never rejects: trouble comes back as the answer's error.
+ * @param {Question} question
+ * @param {Blob} file
+ * @returns {Promise<Answer>}
+ */
+async function ask(question, file = new Blob()) {
+  /** @type {Answer & {broken?: boolean}} */
+  const reply = await new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => resolve(data);
+    const asked = startWorker();
+    asked.onerror = () => resolve({ error: "the browser would not run its worker", broken: true });
+    const now = new Date();
+    asked.postMessage({ question: { now: Math.floor(+now / 1000), zone: -60 * now.getTimezoneOffset(), ...question }, file }, [port2]);
+  }).catch((error) => ({ error: String(error), broken: true }));
+  if (reply.broken) {
+    // A module that has crashed is not asked again.
+    worker?.terminate();
+    worker = undefined;
+  }
+  return reply;
+}
+
+/** @param {string} state */
+function setState(state) {
+  document.documentElement.dataset.result = state;
+}
+
+/** @param {MouseEvent} event */
+async function turnToRecord(event) {
+  const link = event.target instanceof Element ? event.target.closest("[data-record]") : null;
+  const records = document.getElementById("records");
+  if (!(link instanceof HTMLElement) || !records) return;
+  event.preventDefault();
+  const id = `record-${link.dataset.record}`;
+  if (!document.getElementById(id)) {
+    const { html } = await ask({ record: Number(link.dataset.record) });
+    if (html) records.innerHTML = html;
+  }
+  document.getElementById(id)?.focus();
+}
+
+document.addEventListener("click", turnToRecord);

@@ -1,0 +1,91 @@
+// verify.html: checks a file that the reader gives, as data, under the reader's keys.
+
+// The module's whole memory is 4 GiB, and it needs room to unpack.
+const LARGEST_FILE = 1024 * 1024 * 1024;
+const LARGEST_SETTING = 1024 * 1024;
+
+/** @param {string} id */
+const field = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/**
+ * @param {Blob | undefined} blob
+ * @param {string} what
+ */
+async function toBase64(blob, what) {
+  if (!blob) return "";
+  if (blob.size > LARGEST_SETTING) throw new Error(`${what} is larger than the limit of 1 MiB`);
+  return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
+ * @param {string} heading
+ * @param {string} text
+ */
+function say(heading, text) {
+  const status = document.createElement("div");
+  status.className = "status";
+  for (const words of [heading, text]) status.appendChild(document.createElement("p")).textContent = words;
+  field("result").replaceChildren(status);
+}
+
+/**
+ * @param {File} file
+ * @returns {Promise<Answer>}
+ */
+async function checkGiven(file) {
+  if (file.size > LARGEST_FILE) throw new Error("the file is larger than this page’s limit of 1 GiB; use “exhibit verify”");
+  const typed = field("trust").value.trim();
+  const trust = field("trust-file").files?.[0] ?? (typed ? new Blob([typed]) : undefined);
+  const question = {
+    name: file.name,
+    trust: await toBase64(trust, "the key file"),
+    policy: await toBase64(field("policy").files?.[0], "the policy"),
+    allowWithheld: field("allow-withheld").checked,
+    bundleOnly: field("bundle-only").checked,
+  };
+  return ask(question, file);
+}
+
+let latestCheck = 0;
+
+// Any change takes down the last result first, so that none stands beside
+// another file or key than its own.
+async function recheck() {
+  const thisCheck = ++latestCheck;
+  const file = field("file").files?.[0];
+  setState("not-checked");
+  field("result").replaceChildren();
+  if (!file) return;
+  say("NOT CHECKED", "Checking…");
+  /** @type {Answer} */
+  const { error, state, html } = await checkGiven(file).catch((cause) => ({ error: cause.message }));
+  if (thisCheck !== latestCheck) return;
+  if (!state || !html) return say("NOT CHECKED", `The check could not run: ${error}.`);
+  field("result").innerHTML = html;
+  setState(state);
+}
+
+/** @param {DragEvent} event */
+function takeDrop(event) {
+  const files = Array.from(event.dataTransfer?.files ?? []);
+  if (files.length === 0) return;
+  event.preventDefault();
+  // A key is only ever taken through its own field: one that was dropped along
+  // with a case came by the same hands.
+  const { target } = event;
+  const input = target instanceof HTMLInputElement && target.type === "file" ? target : field(target === field("trust") ? "trust-file" : "file");
+  const one = new DataTransfer();
+  if (files.length === 1) one.items.add(files[0]);
+  input.files = one.files;
+  input.dispatchEvent(new Event("input", { bubbles: true }));
+  if (files.length > 1) say("NOT CHECKED", "Drop one file at a time.");
+}
+
+addEventListener("DOMContentLoaded", () => {
+  startWorker();
+  field("trust").addEventListener("input", () => (field("trust-file").value = ""));
+  field("trust-file").addEventListener("input", () => (field("trust").value = ""));
+  field("given").addEventListener("input", recheck);
+  addEventListener("dragover", (event) => event.preventDefault());
+  addEventListener("drop", takeDrop);
+});

@@ -1,0 +1,36 @@
+//go:build wasip1
+
+// Command module is the verifier as a WebAssembly reactor. A host calls
+// _initialize once. For each request it then calls input, writes the request
+// and the file there, calls handle, and reads that many bytes at output.
+package main
+
+import (
+	"unsafe"
+
+	"exhibit/wasm/protocol"
+)
+
+// These keep the buffers alive while the host holds their addresses.
+var (
+	session protocol.Session
+	in, out []byte
+)
+
+//go:wasmexport input
+func input(size uint32) unsafe.Pointer {
+	// Always a new buffer: the open case may share memory with the last one.
+	in = make([]byte, size)
+	return unsafe.Pointer(unsafe.SliceData(in))
+}
+
+//go:wasmexport handle
+func handle(requestSize uint32) uint32 {
+	out, in = session.Handle(in[:requestSize], in[requestSize:]), nil
+	return uint32(len(out))
+}
+
+//go:wasmexport output
+func output() unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(out)) }
+
+func main() {}

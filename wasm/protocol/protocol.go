@@ -1,0 +1,101 @@
+// Package protocol is what the module does: a request and a file go in, and a
+// report and its rendering come out. It is plain Go, so the same code can be
+// run natively and compared with the module.
+package protocol
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"exhibit/site/report"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+	"exhibit/verifier/trust"
+)
+
+// A Request asks for a file to be checked or, with Record, for more of the
+// file that was checked last.
+type Request struct {
+	// Self is true when the file is the asking page's own bundle.
+	Self bool `json:"self"`
+	// Name is the file's, if it has one.
+	Name string `json:"name"`
+	// Trust and Policy are the contents of the reader's files, or empty.
+	Trust  []byte `json:"trust"`
+	Policy []byte `json:"policy"`
+	// Now is the reader's clock in Unix seconds, and Zone its seconds east of UTC.
+	Now           int64 `json:"now"`
+	Zone          int   `json:"zone"`
+	AllowWithheld bool  `json:"allowWithheld"`
+	BundleOnly    bool  `json:"bundleOnly"`
+	// Record asks for the page of records that has this one.
+	Record int `json:"record"`
+}
+
+// A Response has either Error, for a request that could not be carried out, or HTML.
+type Response struct {
+	Error  string           `json:"error,omitzero"`
+	State  report.State     `json:"state,omitzero"`
+	Title  string           `json:"title,omitzero"`
+	HTML   string           `json:"html,omitzero"`
+	Report *verifier.Report `json:"report,omitzero"`
+}
+
+// A Session remembers the file that it checked last.
+type Session struct{ view report.View }
+
+// Handle takes a Request and returns a Response, both as JSON.
+func (s *Session) Handle(request, file []byte) []byte {
+	response, err := s.handle(request, file)
+	if err != nil {
+		response = &Response{Error: report.Visible(err.Error())}
+	}
+	encoded, err := json.Marshal(response, jsontext.AllowInvalidUTF8(true))
+	if err != nil {
+		return []byte(`{"error":"the report could not be written"}`)
+	}
+	return encoded
+}
+
+func (s *Session) handle(request, file []byte) (*Response, error) {
+	var r Request
+	if err := json.Unmarshal(request, &r, json.RejectUnknownMembers(true)); err != nil {
+		return nil, fmt.Errorf("the request is malformed: %w", err)
+	}
+	if r.Record > 0 {
+		if s.view.Shown() == nil {
+			return nil, errors.New("no case is open")
+		}
+		return &Response{HTML: report.HTML(s.view.Records(r.Record))}, nil
+	}
+	s.view = report.View{}
+	o, err := r.options()
+	if err != nil {
+		return nil, err
+	}
+	v := report.View{Report: verifier.Verify(file, o), Self: r.Self}
+	s.view = v
+	return &Response{State: v.State(), Title: v.Title(), HTML: report.HTML(v.Body()), Report: v.Report}, nil
+}
+
+func (r *Request) options() (o verifier.Options, err error) {
+	// A script cannot read the bytes of the page that it runs in, only the bundle there.
+	o = verifier.Options{Name: r.Name, Now: time.Unix(r.Now, 0), AllowWithheld: r.AllowWithheld, BundleOnly: r.BundleOnly || r.Self}
+	if len(r.Trust) > 0 {
+		if o.Trust, err = trust.Parse(r.Trust, time.FixedZone("", r.Zone)); err != nil {
+			return o, fmt.Errorf("the key that you trust cannot be read: %w", err)
+		}
+	}
+	if len(r.Policy) > 0 {
+		p, err := verifier.ReadPolicy(r.Policy)
+		if err != nil {
+			return o, fmt.Errorf("the policy cannot be read: %w", err)
+		}
+		o.Policies = []*derive.Policy{p}
+	}
+	return o, nil
+}

@@ -1,0 +1,46 @@
+// Package wasm holds the built module, and puts it together with its JavaScript
+// host. "make module" builds it again from wasm/module.
+package wasm
+
+import (
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"sync"
+)
+
+// Module is the verifier as gzipped WebAssembly.
+//
+//go:embed verifier.wasm.gz
+var Module string
+
+//go:embed host/*.js
+var host embed.FS
+
+func source(name string) string {
+	text, err := host.ReadFile("host/" + name)
+	if err != nil {
+		panic(err) // the names are fixed, and the files embedded
+	}
+	return string(text)
+}
+
+// Boot returns the script in a case's page. It loads [SelfCheck] from its
+// element's data-src, and holds it to data-integrity where a browser can.
+func Boot() string { return source("boot.js") }
+
+// SelfCheck returns the script with which a case's page checks itself.
+var SelfCheck = sync.OnceValue(func() string { return assemble("self.js") })
+
+// Reader returns the script of verify.html.
+func Reader() string { return assemble("reader.js") }
+
+// assemble leaves the module for last, so that the code can be read in the file.
+func assemble(main string) string {
+	worker, _ := json.Marshal(source("worker.js")) // a string always encodes
+	return strings.Join([]string{
+		`"use strict";`, `((WORKER, MODULE) => {`, source("client.js"), source(main), `})(`,
+		string(worker) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
+	}, "\n")
+}
