@@ -3,6 +3,7 @@ package bundle
 import (
 	"bytes"
 	"errors"
+	"reflect"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -25,13 +26,39 @@ func Marshal(v any) ([]byte, error) {
 // readers cannot take the same bytes in two ways. Its error never repeats the
 // input, which may be evidence.
 func Unmarshal(b []byte, v any) error {
-	if json.Unmarshal(b, v, json.RejectUnknownMembers(true)) != nil {
+	options := json.RejectUnknownMembers(true)
+	if len(b) > tooShortToHarm {
+		options = json.JoinOptions(options, refuseHollowLists(len(b)))
+	}
+	if json.Unmarshal(b, v, options) != nil {
 		return errNotCanonical
 	}
 	if again, err := Marshal(v); err != nil || !bytes.Equal(again, b) {
 		return errNotCanonical
 	}
 	return nil
+}
+
+const tooShortToHarm = 64 << 10
+
+// refuseHollowLists stops at a list such as [{},{},…] before it grows to fifty
+// times its size in memory. No key may be left out, so a list's structs each
+// take about as many bytes as their zero value does, at the least.
+func refuseHollowLists(size int) json.Options {
+	left, shortest := 2*size, map[reflect.Type]int{}
+	return json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsontext.Decoder, v any) error {
+		t := reflect.TypeOf(v).Elem()
+		if within, _ := dec.StackIndex(dec.StackDepth()); within == '[' && t.Kind() == reflect.Struct {
+			if shortest[t] == 0 {
+				zero, _ := json.Marshal(v) // v is still zero; on an error it goes uncounted
+				shortest[t] = len(zero)
+			}
+			if left -= shortest[t]; left < 0 {
+				return errNotCanonical
+			}
+		}
+		return errors.ErrUnsupported // hands v to the usual decoding
+	}))
 }
 
 // splitLines returns the lines of a member that must have exactly count, each

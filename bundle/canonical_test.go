@@ -1,6 +1,10 @@
 package bundle
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func TestUnmarshalTakesOneSpelling(t *testing.T) {
 	type value struct {
@@ -34,6 +38,33 @@ func TestUnmarshalTakesOneSpelling(t *testing.T) {
 	} {
 		if err := Unmarshal([]byte(text), new(value)); (err == nil) != ok {
 			t.Errorf("%s: got the error %v", text, err)
+		}
+	}
+}
+
+func TestHollowListsAreRefusedEarly(t *testing.T) {
+	for _, hollow := range []string{`{}`, `{ }`, `null`, `{"rule":""}`} {
+		text := []byte("[" + strings.Repeat(hollow+",", 1<<18) + "{}]")
+		var err error
+		if got := allocated(func() { err = Unmarshal(text, new([]Finding)) }); err == nil || got > 25*uint64(len(text)) {
+			t.Errorf("%s: %d bytes allocated for %d, and the error %v", hollow, got, len(text), err)
+		}
+	}
+}
+
+func TestLongListsOfTheShortestValuesAreRead(t *testing.T) {
+	const n = tooShortToHarm / 8
+	for _, test := range []struct{ list, into any }{
+		{make([]Finding, n), new([]Finding)},
+		{make([]Source, n), new([]Source)},
+		{make([]Action, n), new([]Action)},
+		{make([]Part[Text], 8*n), new([]Part[Text])},
+		{slices.Repeat([]Outcome{{Met: true}}, n), new([]Outcome)},
+		{slices.Repeat([]Entity{{Value: "\xff"}}, n), new([]Entity)},
+		{slices.Repeat([]Finding{{Quotes: make([]Citation, n)}}, 2), new([]Finding)},
+	} {
+		if err := Unmarshal(must(Marshal(test.list)), test.into); err != nil {
+			t.Errorf("%T: %v", test.list, err)
 		}
 	}
 }

@@ -173,7 +173,7 @@ func (m members) reseal(manifest Manifest) {
 }
 
 // wantDamage fails unless Open refuses data on that aspect, and gives nothing away.
-func wantDamage(t *testing.T, data []byte, aspect Aspect, words string) *Damage {
+func wantDamage(t *testing.T, data []byte, aspect Aspect, words string) Damage {
 	t.Helper()
 	b, err := Open(data)
 	d, ok := errors.AsType[*Damage](err)
@@ -191,5 +191,5 @@ func wantDamage(t *testing.T, data []byte, aspect Aspect, words string) *Damage 
 	if bytes.Contains([]byte(d.Error()), []byte(secret)) {
 		t.Errorf("the error repeats evidence: %v", d)
 	}
-	return d
+	return *d
 }
