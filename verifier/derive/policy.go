@@ -7,7 +7,6 @@
 package derive
 
 import (
-	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -103,7 +102,7 @@ var Released = sync.OnceValue(func() *Policy {
 func ParsePolicy(data []byte) (*Policy, error) {
 	var loose any
 	p := new(Policy)
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &loose)
+	err := json.Unmarshal(data, &loose)
 	if err == nil {
 		p.canonical, err = bundle.Marshal(loose)
 	}

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"bytes"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -14,6 +15,9 @@ func TestReleasedPolicyIsPinned(t *testing.T) {
 	const want = "3f2572a3917b3e4f69c3d4580d4db5688e96ca7294535fba9dbc74250c7aade5"
 	if got := bundle.Sum(Released().Canonical()).String(); got != want {
 		t.Errorf("the digest is %s, want %s", got, want)
+	}
+	if spec, err := os.ReadFile("../../docs/format.md"); !bytes.Contains(spec, []byte(want)) {
+		t.Errorf("the specification does not give that digest; the error is %v", err)
 	}
 }
 
@@ -41,7 +45,7 @@ func TestReleasedCatalogue(t *testing.T) {
 func TestPolicyLayoutIsFree(t *testing.T) {
 	for name, text := range map[string]string{
 		"canonical": string(Released().Canonical()),
-		"Windows":   "\ufeff" + strings.ReplaceAll(string(released), "\n", "\r\n"),
+		"Windows":   strings.ReplaceAll(string(released), "\n", "\r\n"),
 		"escapes":   strings.Replace(string(released), `"n/a"`, `"\u006e\/a"`, 1),
 	} {
 		if p, err := ParsePolicy([]byte(text)); err != nil || !reflect.DeepEqual(p, Released()) {
