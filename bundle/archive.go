@@ -48,7 +48,7 @@ func writeZIP(files members, method uint16) ([]byte, error) {
 		data := files[name]
 		header := &zip.FileHeader{
 			Name: name, CreatorVersion: 20, ReaderVersion: 20,
-			ModifiedDate: 1<<5 | 1, //nolint:staticcheck // 1980-01-01; CreateRaw writes only this field
+			ModifiedDate: 1<<5 | 1, // 1980-01-01; CreateRaw writes only this field
 			CRC32:        crc32.ChecksumIEEE(data), UncompressedSize64: uint64(len(data)),
 		}
 		// Deflate gains next to nothing on the short members, which are mostly digests.

@@ -91,7 +91,7 @@ func (l *lock) removeFolders() {
 
 // release leaves no trace of a site that never came to be.
 func (l *lock) release() {
-	isSite := l.dir.has(bundle.LogPath) || l.dir.has(bundle.NextLogPath)
+	isSite := l.dir.has(bundle.LogPath) || l.dir.has(bundle.StagingDir) || l.dir.has(bundle.CasesDir)
 	if !isSite {
 		_ = os.Remove(l.file.Path())
 	}

@@ -18,6 +18,9 @@ var Module string
 //go:embed host/*.js
 var host embed.FS
 
+//go:embed notices.txt
+var notices string
+
 func source(name string) string {
 	text, err := host.ReadFile("host/" + name)
 	if err != nil {
@@ -40,7 +43,7 @@ func Reader() string { return assemble("reader.js") }
 func assemble(main string) string {
 	worker, _ := json.Marshal(source("worker.js")) // a string always encodes
 	return strings.Join([]string{
-		`"use strict";`, `((WORKER, MODULE) => {`, source("client.js"), source(main), `})(`,
+		"/*", notices, "*/", `"use strict";`, `((WORKER, MODULE) => {`, source("client.js"), source(main), `})(`,
 		string(worker) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
 	}, "\n")
 }

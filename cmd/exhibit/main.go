@@ -63,6 +63,11 @@ func execute() int {
 		run := c.RunE
 		c.RunE = func(c *cobra.Command, args []string) error { started = true; return run(c, args) }
 	}
+	if len(os.Args) == 1 {
+		// Not a success: a script that lost its arguments has checked nothing.
+		fmt.Fprintf(os.Stderr, "%s\n\n%s", root.Short, root.UsageString())
+		return exitUsage
+	}
 	root.SetOut(stdout)
 	cmd, err := root.ExecuteContextC(ctx)
 	if flushErr := stdout.Flush(); flushErr != nil {

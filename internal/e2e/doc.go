@@ -1,0 +1,3 @@
+// Package e2e holds the tests that span the whole product: sites in a real
+// browser, real data, and the shape of the import graph.
+package e2e

@@ -1,0 +1,96 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"exhibit/bundle"
+	"exhibit/internal/corpus"
+	"exhibit/internal/demo"
+	"exhibit/internal/need"
+	"exhibit/site"
+	"exhibit/verifier"
+)
+
+// openReader opens verify.html with no other file beside it.
+func openReader(t *testing.T) *tab {
+	tab := newTab(t)
+	tab.open(write(t, filepath.Join(t.TempDir(), bundle.VerifierPath), site.VerifyPage()))
+	return tab
+}
+
+func TestAReaderConfirmsACase(t *testing.T) {
+	dir, cases := build(t, "", demo.Input())
+	page := filepath.Join(dir, bundle.PagePath(cases[0].Case))
+	sealed := filepath.Join(dir, bundle.BundlePath(cases[1].Case))
+	tab := openReader(t)
+	given := func(name string, data []byte) string { return write(t, filepath.Join(t.TempDir(), name), data) }
+
+	tab.drop("h1", page)
+	tab.wantState("incomplete", "no key to trust", "Incident example/1")
+
+	tab.do(chromedp.SendKeys(chromedp.ID("trust"), "x"))
+	if tab.waitFor(`document.body.innerText.includes("cannot be read")`); tab.state() != "not-checked" {
+		t.Errorf("with a key that cannot be read, the page is %s", tab.state())
+	}
+
+	tab.drop("#trust", given("sealer.pub", []byte(publicKey)))
+	tab.wantState("confirmed", "Incident example/1")
+
+	tab.choose("file", sealed)
+	tab.wantState("confirmed", "Incident example/2")
+
+	tab.choose("file", given("edited.html", bytes.Replace(read(t, page), []byte("<body>"), []byte("<body><script>alert(1)</script>"), 1)))
+	tab.wantState("failed", "changed after signing")
+
+	tab.choose("file", given("bundle.html", read(t, sealed)))
+	tab.wantState("failed", "named as a page")
+
+	tab.drop("h1", sealed, given("their.pub", []byte(publicKey)))
+	if tab.waitFor(`document.body.innerText.includes("one file at a time")`); tab.state() != "not-checked" {
+		t.Errorf("after two files at once, the page is %s", tab.state())
+	}
+
+	tab.choose("file", sealed)
+	tab.do(chromedp.SendKeys(chromedp.ID("trust"), bundle.KeyText(corpus.Key("other").PublicKey())))
+	tab.wantState("incomplete", "is not among the keys that you trust")
+}
+
+func TestChromiumAgreesWithNativeCode(t *testing.T) {
+	vectors, err := corpus.Read(filepath.Join(need.Root(), "testdata", "corpus"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab, dir := openReader(t), t.TempDir()
+	tab.eval(fmt.Sprintf("(Real => Date = class extends Real { constructor() { super(%d) } })(Date)", corpus.Now.UnixMilli()))
+	states := map[verifier.Result]string{verifier.Pass: "confirmed", verifier.Fail: "failed", verifier.Unknown: "incomplete"}
+	for i, v := range vectors {
+		tab.eval(fmt.Sprintf(`(document.getElementById("given").reset(), document.getElementById("allow-withheld").checked = %v,
+			document.getElementById("bundle-only").checked = %v)`, v.AllowWithheld, v.BundleOnly))
+		for _, f := range []struct {
+			field string
+			data  []byte
+		}{{"trust-file", v.Trust}, {"policy", v.Policy}, {"file", append([]byte{}, v.Data...)}} {
+			if f.data != nil {
+				tab.choose(f.field, write(t, filepath.Join(dir, fmt.Sprint(f.field, i)), f.data))
+			}
+		}
+		tab.wantState(states[v.Result])
+
+		o, _ := v.Options()
+		var want []string
+		for _, c := range verifier.Verify(v.Data, o).Checks {
+			want = append(want, c.ID+string(c.Result)+c.Detail)
+		}
+		got := strings.Split(tab.eval(`Array.from(document.querySelectorAll("[data-check]"), row => row.textContent).join("\n")`), "\n")
+		if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
+			t.Fatalf("%s:\nChromium: %q\nnative: %q", v.Name, got, want)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"exhibit/bundle"
+	"exhibit/internal/audit"
+	"exhibit/internal/corpus"
+	"exhibit/internal/intake"
+	"exhibit/internal/need"
+	"exhibit/internal/pipeline"
+	"exhibit/site"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+var (
+	key       = corpus.Key("sealer")
+	publicKey = bundle.KeyText(key.PublicKey())
+)
+
+func build(t *testing.T, notes bundle.Text, inputs ...intake.Input) (string, []pipeline.Outcome) {
+	t.Helper()
+	dir := filepath.Join(t.TempDir(), "a site #1")
+	w, err := site.Open(t.Context(), dir, site.Options{Key: key, Policy: derive.Released()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	set, err := intake.Read(t.Context(), inputs, intake.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer set.Close()
+	batch := pipeline.Batch{Site: w, Key: key, Settings: pipeline.Settings{Policy: derive.Released(), Marking: "TLP:AMBER", Notes: notes}}
+	outcomes, err := batch.Run(t.Context(), set)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir, outcomes
+}
+
+func TestRealIncidents(t *testing.T) {
+	sample := intake.File(need.Data(t, "guide/guide_sample.csv"))
+	dir, outcomes := build(t, "", sample)
+	records, largest := 0, outcomes[0]
+	for _, o := range outcomes {
+		if records += o.Records; o.Records > largest.Records {
+			largest = o
+		}
+	}
+	if len(outcomes) != 6435 || records != 10_000 {
+		t.Fatalf("%d cases, %d records", len(outcomes), records)
+	}
+
+	o, _ := (&corpus.Vector{Trust: []byte(publicKey)}).Options()
+	found, err := audit.Paths(t.Context(), []string{dir}, o, nil)
+	if err != nil || found.Result != verifier.Pass || len(found.Cases) != len(outcomes) {
+		t.Fatalf("%v, %+v", err, found.Sites[0].Checks)
+	}
+	b := audit.File(filepath.Join(dir, bundle.BundlePath(largest.Case)), o).Bundle
+	if r, err := pipeline.Replay(t.Context(), b, []intake.Input{sample}); err != nil || r.Result != verifier.Pass || !r.FromOriginals {
+		t.Errorf("replay: %+v, %v", r, err)
+	}
+	t.Run("in a browser", func(t *testing.T) {
+		tab := newTab(t)
+		tab.open(filepath.Join(dir, bundle.PagePath(largest.Case)))
+		tab.wantState("self-check", "self-check passed")
+	})
+}
+
+func write(t *testing.T, path string, data []byte) string {
+	t.Helper()
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func read(t *testing.T, path string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

@@ -1,0 +1,71 @@
+package pipeline
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"exhibit/bundle"
+	. "exhibit/internal/guidetest"
+	"exhibit/internal/intake"
+	"exhibit/verifier"
+)
+
+// Every dishonest bundle here passes verification: only a replay can tell.
+func TestReplay(t *testing.T) {
+	export := CSV(R(badFile), R(cleanURL), R("OrgId=9"))
+	own := CSV(R(oddUser))
+	renamed := []intake.Input{Input("renamed.csv", export)}
+	rerun := func(edit func(*bundle.Case)) func(*bundle.Case) {
+		return func(c *bundle.Case) { edit(c); Run(c, policy, time.Now) }
+	}
+	dropRow := rerun(func(c *bundle.Case) { c.Records = c.Records[1:] })
+	for _, c := range []struct {
+		name    string
+		sources [][]byte
+		edit    func(*bundle.Case)
+		given   []intake.Input
+		want    verifier.Result
+		detail  string
+	}{
+		{"given original", [][]byte{export}, nil, renamed, verifier.Pass, "The originals give"},
+		{"included original", [][]byte{own}, nil, nil, verifier.Pass, "The originals give"},
+		{"two originals", [][]byte{own, export}, nil, renamed, verifier.Pass, "The originals give"},
+		{"records alone", [][]byte{export}, nil, nil, verifier.Pass, "was not checked"},
+		{"one of two", [][]byte{own, export}, nil, nil, verifier.Unknown, "which was not given"},
+		{"another file", [][]byte{export}, nil, []intake.Input{Input("x.csv", own)}, verifier.Fail, "x.csv is not an original"},
+		{"a row left out", [][]byte{export}, dropRow, renamed, verifier.Fail, "parsed: 2; sealed: 1"},
+		{"a value changed", [][]byte{own}, rerun(func(c *bundle.Case) { c.Records[0].Value.Fields[4].Value = "5" }), nil, verifier.Fail, "do not give the sealed records"},
+		{"another incident's name", [][]byte{export}, func(c *bundle.Case) { c.Intake.Incident.Value = "5/5" }, renamed, verifier.Fail, "do not hold this incident"},
+		{"other reasons", [][]byte{export}, func(c *bundle.Case) { c.Triage.Reasons.Value = "Trust me." }, nil, verifier.Fail, "The triage step"},
+		{"another release", [][]byte{export}, func(c *bundle.Case) { dropRow(c); c.Intake.Release = "0.0.1" }, renamed, verifier.Unknown, "release 0.0.1"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			sealed := runAll(t, each(c.sources, func(data []byte) intake.Input { return Input("a.csv", data) })...)[0]
+			if c.edit != nil {
+				c.edit(sealed)
+			}
+			r, err := Replay(t.Context(), seal(t, sealed), c.given)
+			if err != nil || r.Result != c.want || !strings.Contains(r.Detail, c.detail) {
+				t.Fatalf("%+v, %v", r, err)
+			}
+			if r.Result == verifier.Pass && r.FromOriginals == (c.name == "records alone") {
+				t.Errorf("FromOriginals is %v", r.FromOriginals)
+			}
+		})
+	}
+}
+
+func TestReplayNeedsEveryPart(t *testing.T) {
+	data, err := seal(t, runRows(t, badFile)).Withhold(func(n int, _ bundle.Kind) bool { return n == 1 })
+	if err != nil {
+		t.Fatal(err)
+	}
+	b, err := bundle.Open(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r, err := Replay(t.Context(), b, nil); err != nil || r.Result != verifier.Unknown {
+		t.Errorf("%+v, %v", r, err)
+	}
+}
