@@ -8,6 +8,10 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # The linter does not know that go:wasmexport uses a function.
+      - path: wasm/module/
+        linters: [unused]
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -14,12 +14,18 @@ import (
 )
 
 var (
-	deflaters = sync.Pool{New: func() any {
-		w, _ := flate.NewWriter(nil, 3) // a valid level gives no error
+	textDeflaters = deflaters(1)
+	// Digests have no repeats to look for, only an alphabet of sixteen letters.
+	hexDeflaters = deflaters(flate.HuffmanOnly)
+	inflaters    = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+)
+
+func deflaters(level int) *sync.Pool {
+	return &sync.Pool{New: func() any {
+		w, _ := flate.NewWriter(nil, level) // a valid level gives no error
 		return w
 	}}
-	inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
-)
+}
 
 // pack writes members as a ZIP file. The same members give the same bytes.
 func pack(files members) ([]byte, error) {
@@ -53,7 +59,7 @@ func writeZIP(files members, method uint16) ([]byte, error) {
 		}
 		// Deflate gains next to nothing on the short members, which are mostly digests.
 		if method == zip.Deflate && len(data) > 1024 {
-			deflate(&deflated, data)
+			deflate(&deflated, name, data)
 			if deflated.Len() < len(data) {
 				header.Method, data = zip.Deflate, deflated.Bytes()
 			}
@@ -71,9 +77,13 @@ func writeZIP(files members, method uint16) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func deflate(dst *bytes.Buffer, data []byte) {
-	w := deflaters.Get().(*flate.Writer)
-	defer deflaters.Put(w)
+func deflate(dst *bytes.Buffer, name string, data []byte) {
+	pool := textDeflaters
+	if name == commitmentsName || name == saltsName {
+		pool = hexDeflaters
+	}
+	w := pool.Get().(*flate.Writer)
+	defer pool.Put(w)
 	dst.Reset()
 	w.Reset(dst)
 	// Writing to a bytes.Buffer cannot fail.

@@ -93,8 +93,9 @@ type Call struct {
 
 // An Entity is an account, a device, an address or the like.
 type Entity struct {
-	Kind  string `json:"kind"`
+	// The fields are in canonical order, which spares long lists the sorting.
 	Field Text   `json:"field"`
+	Kind  string `json:"kind"`
 	Value Text   `json:"value"`
 }
 

@@ -21,7 +21,7 @@ var (
 	publicKey = bundle.KeyText(key.PublicKey())
 )
 
-func build(t *testing.T, notes bundle.Text, inputs ...intake.Input) (string, []pipeline.Outcome) {
+func build(t testing.TB, notes bundle.Text, inputs ...intake.Input) (string, []pipeline.Outcome) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "a site #1")
 	w, err := site.Open(t.Context(), dir, site.Options{Key: key, Policy: derive.Released()})

@@ -33,7 +33,7 @@ func Integrity(data []byte) string {
 // Begin returns a document up to the end of its body's content, so that the
 // caller can append data before [End]. The script's element gets attributes.
 func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
-	b := bytes.NewBuffer(make([]byte, 0, 32<<10))
+	b := bytes.NewBuffer(make([]byte, 0, 64<<10))
 	b.WriteString("<!doctype html>\n" + `<html lang="en" data-result="` + string(NotChecked) + `">`)
 	render(b, h.Head(
 		h.Meta(h.Charset("utf-8")),

@@ -2,7 +2,9 @@ package report
 
 import (
 	"fmt"
+	"html"
 	"strconv"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 	g "maragu.dev/gomponents"
@@ -55,8 +57,20 @@ func record(p bundle.Part[bundle.Record]) g.Node {
 	}
 	return h.Div(h.Class("record"), h.ID("record-"+strconv.Itoa(p.Number)), h.TabIndex("-1"),
 		h.H3(g.Text("Record "+strconv.Itoa(p.Number)+" "), h.Span(h.Class("quiet"), g.Text(where))),
-		h.Dl(g.Map(r.Fields, func(f bundle.Field) g.Node { return term(clip(f.Name), evidence(clip(f.Value))) })),
+		h.Dl(fields(r.Fields)),
 	)
+}
+
+// fields are most of a page, so they are written as one node and not five each.
+func fields(list []bundle.Field) g.Node {
+	var b strings.Builder
+	b.Grow(64 * len(list))
+	for _, f := range list {
+		for _, s := range [...]string{"<dt>", html.EscapeString(clip(f.Name)), "</dt><dd><code>", html.EscapeString(clip(f.Value)), "</code></dd>"} {
+			b.WriteString(s)
+		}
+	}
+	return g.Raw(b.String())
 }
 
 // some lists the first few items, and counts the rest.
