@@ -34,7 +34,7 @@ type indexRow struct {
 var indexColumns = []string{"Incident", "First record", "Conclusion", "Severity", "Gate", "Actions", "Records"}
 
 func renderIndex(rows []*Row) ([]byte, error) {
-	body := h.Main(
+	body := h.Main(h.Class("cases"),
 		h.Header(h.Span(g.Text("Exhibit · sealed case records")), h.A(h.Href(bundle.VerifierPath), g.Text("Verify a copy")), h.A(h.Href(bundle.LogPath), g.Text("Log"))),
 		syntheticBanner(rows), report.PrivateBanner("site"),
 		h.H1(g.Text(report.Count(len(rows), "case"))),

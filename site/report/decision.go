@@ -52,9 +52,9 @@ func (v View) quotes(list []bundle.Citation) g.Node {
 	if len(list) == 0 {
 		return nil
 	}
-	return Table([]string{"Record", "Quote", "Look-up"}, g.Map(list, func(q bundle.Citation) g.Node {
+	return h.Div(h.Class("quotes"), Table([]string{"Record", "Quote", "Look-up"}, g.Map(list, func(q bundle.Citation) g.Node {
 		return h.Tr(h.Td(recordLink(q.Record)), h.Td(quoted(q.Quote)), cells(quoteStatus(q, v.Report)))
-	}))
+	})))
 }
 
 func quoted(q bundle.Part[bundle.Quote]) g.Node {

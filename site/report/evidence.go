@@ -93,8 +93,12 @@ func unlessWithheld[T any](p bundle.Part[T], show func(T) g.Node) g.Node {
 	return show(p.Value)
 }
 
-func entities(list []bundle.Entity, separator string) g.Node {
-	return some(list, separator, func(e bundle.Entity) g.Node { return evidence(entityText(e)) })
+func entity(e bundle.Entity) g.Node {
+	return g.Group{g.Text(clip(e.Kind) + " "), evidence(clip(e.Value))}
+}
+
+func entities(list []bundle.Entity) g.Node {
+	return some(list, " ", func(e bundle.Entity) g.Node { return h.Span(h.Class("entity"), entity(e)) })
 }
 
 func correlation(c *bundle.Case) g.Node {
@@ -107,10 +111,10 @@ func correlation(c *bundle.Case) g.Node {
 			})
 		})),
 		term("Records that matter", some(s.KeyRecords, ", ", recordLink)),
-		term("Suspects", unlessWithheld(c.Detection.Suspects, func(list []bundle.Entity) g.Node { return entities(list, ", ") })),
-		term("Likeliest path", unlessWithheld(s.Graph, func(graph bundle.Graph) g.Node { return entities(graph.Path, " → ") })),
+		term("Suspects", unlessWithheld(c.Detection.Suspects, entities)),
+		term("Likeliest path", unlessWithheld(s.Graph, func(graph bundle.Graph) g.Node { return some(graph.Path, " → ", entity) })),
 		term("Blast radius", unlessWithheld(s.Graph, func(graph bundle.Graph) g.Node {
-			return g.Group{entities(graph.Blast, ", "), g.If(graph.BlastCut, g.Text(". The search stopped at its limit, so there are more."))}
+			return g.Group{entities(graph.Blast), g.If(graph.BlastCut, g.Text(". The search stopped at its limit, so there are more."))}
 		})),
 		term("Gaps", some(s.Gaps, " ", func(gap bundle.Part[bundle.Text]) g.Node { return g.Text(prose(gap)) })),
 	), quiet("An alert is named by its first record. The verifier derives the first two lines again; the rest is the sealer’s statement."))

@@ -110,10 +110,3 @@ func (v View) checks() g.Node {
 		)
 	}))
 }
-
-func answer(q verifier.Question, result verifier.Result) string {
-	if q.Title == verifier.Who.Title && result == verifier.Pass {
-		return "A key that you trust"
-	}
-	return resultWords[result]
-}

@@ -38,7 +38,24 @@ var routeMeanings = map[bundle.Route]string{
 	bundle.Review: "The policy requires a human to review this case.",
 }
 
-var resultWords = map[verifier.Result]string{verifier.Pass: "Yes", verifier.Fail: "No", verifier.Unknown: "Not established"}
+// passWords say no more than each question's checks show.
+var passWords = map[string]string{
+	verifier.Unchanged.Title: "Yes",
+	verifier.Follows.Title:   "The quotes and the gate do",
+	verifier.Who.Title:       "A key that you trust",
+	verifier.When.Title:      "Established",
+	verifier.Complete.Title:  "Nothing is withheld",
+}
+
+func answer(q verifier.Question, result verifier.Result) string {
+	switch result {
+	case verifier.Pass:
+		return passWords[q.Title]
+	case verifier.Fail:
+		return "No"
+	}
+	return "Not established"
+}
 
 // outcomeMeanings say what it is for each check or rule to be met.
 var outcomeMeanings = map[string]string{
@@ -115,8 +132,6 @@ func conditions(list []bundle.Condition) string {
 		return fmt.Sprintf("%s %s %s", clip(c.Field), c.Operator, join(c.Values, " or ", clip))
 	})
 }
-
-func entityText(e bundle.Entity) string { return clip(e.Kind) + " " + clip(e.Value) }
 
 func confidenceText(n int) string {
 	return fmt.Sprintf("%d.%02d", n/bundle.Certain, n%bundle.Certain/100)
