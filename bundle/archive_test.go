@@ -51,7 +51,7 @@ func rawZIP(files members, target string, edit func(*zip.FileHeader, []byte) []b
 
 func deflated(h *zip.FileHeader, data []byte) []byte {
 	var out bytes.Buffer
-	deflate(&out, data)
+	deflate(&out, partsName, data)
 	h.Method = zip.Deflate
 	return out.Bytes()
 }

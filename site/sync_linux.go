@@ -6,9 +6,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// One syncfs takes the place of an fsync for each of thousands of files.
-
-func syncFile(*os.File) error { return nil }
+// syncFile only starts the writing. One syncfs then waits for it all, in place
+// of an fsync for each of thousands of files.
+func syncFile(file *os.File) error {
+	_ = unix.SyncFileRange(int(file.Fd()), 0, 0, unix.SYNC_FILE_RANGE_WRITE) // a hint; sync reports any failure
+	return nil
+}
 
 func (f folder) sync() error {
 	dir, err := os.Open(string(f))

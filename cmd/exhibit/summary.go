@@ -68,14 +68,13 @@ func explainRows(err error) error {
 	if !ok {
 		return err
 	}
-	complain("%v", err)
 	if rows.Account.Refused > 1 {
 		tellRefusals(note, &rows.Account)
 	}
-	if note("Nothing was written."); rows.Account.Used > 0 {
-		note("Mend the file, or go on without those rows with --skip-bad-rows.")
+	if rows.Account.Used == 0 {
+		return err
 	}
-	return exitError{code: exitFail}
+	return fmt.Errorf("%w. Nothing was written: mend the file, or go on without those rows with --skip-bad-rows", err)
 }
 
 func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {

@@ -40,7 +40,6 @@ Exit codes:
 				return usage(err)
 			}
 			o.Require, o.AllowWithheld, o.BundleOnly = require, allowWithheld, bundleOnly
-			collectLessOften()
 			bar := newBar("Checking", -1)
 			var once sync.Once
 			found, err := audit.Paths(c.Context(), paths, o, func(total int) {

@@ -116,18 +116,18 @@ func TestEvidenceStaysText(t *testing.T) {
 
 func TestEveryRecordCanBeReached(t *testing.T) {
 	var rows []Row
-	for i := range 45 {
-		rows = append(rows, R(fmt.Sprintf("Timestamp=2024-06-01T10:00:%02dZ Url=u%d", i, i+1)))
+	for i := range 115 {
+		rows = append(rows, R(fmt.Sprintf("Timestamp=2024-06-01T10:%02d:%02dZ Url=u%d", i/60, i%60, i+1)))
 	}
-	rows[44]["LastVerdict"] = "Malicious"
+	rows[114]["LastVerdict"] = "Malicious"
 	dir, cases := build(t, "", Input("a.csv", CSV(rows...)))
 	tab := newTab(t)
 	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
-	tab.wantState("self-check", "Records 1 to 20 of 45")
-	tab.do(chromedp.Click(chromedp.CSS(`a[data-record="45"]`)))
-	tab.waitFor(`document.activeElement.id == "record-45" && document.activeElement.innerText.includes("u45")`)
+	tab.wantState("self-check", "Records 1 to 50 of 115")
+	tab.do(chromedp.Click(chromedp.CSS(`a[data-record="115"]`)))
+	tab.waitFor(`document.activeElement.id == "record-115" && document.activeElement.innerText.includes("u115")`)
 	tab.do(chromedp.Click(chromedp.CSS(`#records button`)))
-	tab.waitFor(`document.body.innerText.includes("Records 21 to 40 of 45")`)
+	tab.waitFor(`document.body.innerText.includes("Records 51 to 100 of 115")`)
 }
 
 func TestTheIndexSearchesAndFilters(t *testing.T) {

@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bytes"
+	"encoding/csv"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"exhibit/bundle"
@@ -55,6 +58,8 @@ func TestRealIncidents(t *testing.T) {
 		t.Fatalf("%d cases, %d records", len(outcomes), records)
 	}
 
+	logAgreement(t, sample.Path, outcomes)
+
 	o, _ := (&corpus.Vector{Trust: []byte(publicKey)}).Options()
 	found, err := audit.Paths(t.Context(), []string{dir}, o, nil)
 	if err != nil || found.Result != verifier.Pass || len(found.Cases) != len(outcomes) {
@@ -69,6 +74,27 @@ func TestRealIncidents(t *testing.T) {
 		tab.open(filepath.Join(dir, bundle.PagePath(largest.Case)))
 		tab.wantState("self-check", "self-check passed")
 	})
+}
+
+// logAgreement measures the labels against the analysts' grades, for docs/triage.md.
+func logAgreement(t *testing.T, path string, outcomes []pipeline.Outcome) {
+	rows, err := csv.NewReader(bytes.NewReader(read(t, path))).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	grades, at := map[bundle.Text]string{}, slices.Index(rows[0], "IncidentGrade")
+	for _, row := range rows[1:] {
+		grades[bundle.Text(row[1]+"/"+row[2])] = row[at]
+	}
+	for _, label := range bundle.Labels {
+		graded := map[string]int{}
+		for _, o := range outcomes {
+			if o.Label == label {
+				graded[grades[o.Incident]]++
+			}
+		}
+		t.Logf("labelled %s, graded %v", label, graded)
+	}
 }
 
 func write(t *testing.T, path string, data []byte) string {

@@ -82,7 +82,7 @@ func (r *row) check() (time.Time, error) {
 			return time.Time{}, fmt.Errorf("%s is empty", c.name)
 		case cell == c.absent:
 			r[i] = ""
-		case (isKey || c.absent != "") && isReformatted(cell) && (isKey || digitsOf(cell) == c.absent):
+		case (isKey || c.absent != "") && isReformatted(cell) && (isKey || strings.Contains(cell, "+") || digitsOf(cell) == c.absent):
 			return time.Time{}, fmt.Errorf("%s is %.40q, a whole number that a spreadsheet has reformatted; export that column as text", c.name, cell)
 		}
 	}
@@ -92,8 +92,11 @@ func (r *row) check() (time.Time, error) {
 	return parseTime(r[timeColumn])
 }
 
-// GUIDE's own form, then those of pandas, PostgreSQL and BigQuery.
-var timeLayouts = []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 UTC"}
+// GUIDE's own form, then those of strftime, pandas, PostgreSQL and BigQuery.
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700",
+	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05 UTC",
+}
 
 func parseTime(cell string) (time.Time, error) {
 	for _, layout := range timeLayouts {

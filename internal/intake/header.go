@@ -22,7 +22,9 @@ const (
 // A header maps a file's columns to GUIDE's.
 type header struct {
 	comma rune
-	cells []string
+	// padded is true if a space follows the header's commas, as it then may before a quote.
+	padded bool
+	cells  []string
 	// at gives the place in the file of each evidence column.
 	at [len(evidenceColumns)]int
 	// line is the header's own, and titles counts the text above it.
@@ -49,7 +51,7 @@ func readHeader(s *stream) (*header, error) {
 		}
 		for _, comma := range ",;\t|" {
 			if cells := split(text, comma); isHeader(cells) {
-				h := &header{comma: comma, cells: cells, line: line, titles: len(above)}
+				h := &header{comma: comma, padded: strings.Contains(text, string(comma)+" "), cells: cells, line: line, titles: len(above)}
 				return h, errors.Join(h.checkTitles(above), h.mapColumns())
 			}
 		}
@@ -63,14 +65,14 @@ func readHeader(s *stream) (*header, error) {
 	return nil, errNoHeader
 }
 
-func newCSV(r io.Reader, comma rune) *csv.Reader {
+func newCSV(r io.Reader, comma rune, padded bool) *csv.Reader {
 	c := csv.NewReader(r)
-	c.Comma, c.FieldsPerRecord, c.ReuseRecord, c.TrimLeadingSpace = comma, -1, true, comma != '\t'
+	c.Comma, c.FieldsPerRecord, c.ReuseRecord, c.TrimLeadingSpace = comma, -1, true, padded && comma != '\t'
 	return c
 }
 
 func split(line string, comma rune) []string {
-	cells, _ := newCSV(strings.NewReader(line), comma).Read()
+	cells, _ := newCSV(strings.NewReader(line), comma, true).Read()
 	return cells
 }
 

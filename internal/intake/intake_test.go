@@ -184,6 +184,7 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		"is not a date and time with a zone":         replace("10:00:00.000Z", "10:00:00"),
 		`DeviceId is "98799.0"`:                      replace("98799", "98799.0"),
 		`Sha256 is "138,268"`:                        CSV(R("Sha256=138,268")),
+		`AccountSid is "4.41E+05"`:                   CSV(R("AccountSid=4.41E+05")),
 		`IncidentId is "1.2E+05"`:                    CSV(R("IncidentId=1.2E+05")),
 		"line 2: a quoted cell is not closed":        replace("Public", `"Public`),
 		"longer than the limit of 1 MiB":             CSV(Row{"Url": strings.Repeat("x", 2<<20)}),

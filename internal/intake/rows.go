@@ -30,7 +30,7 @@ func (r *fileReader) readRows() (err error) {
 		return err
 	}
 	r.account.Skipped, r.account.Unknown = r.header.titles, r.header.unknown
-	rows := newCSV(r.stream.Reader, r.header.comma)
+	rows := newCSV(r.stream.Reader, r.header.comma, r.header.padded)
 	for line := r.header.line; ; {
 		r.stream.endRow()
 		cells, err := rows.Read()

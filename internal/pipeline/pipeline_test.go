@@ -77,6 +77,7 @@ const (
 	badFile     = "EntityType=File Sha256=11 LastVerdict=Malicious"
 	testFile    = "EntityType=File Sha256=12 LastVerdict=Malicious ThreatFamily=EICAR_Test_File"
 	cleanURL    = "EntityType=Url Url=13 LastVerdict=NoThreatsFound"
+	cleanMail   = "EntityType=MailMessage LastVerdict=NoThreatsFound"
 	oddUser     = "EntityType=User AccountUpn=14 SuspicionLevel=Suspicious"
 	hitDevice   = "EntityType=Machine DeviceName=15 EvidenceRole=Impacted"
 	secondAlert = " AlertId=4"
@@ -100,14 +101,18 @@ func TestBuiltinDecisions(t *testing.T) {
 		{"ransomware", "TruePositive escalate isolate_host:15 quarantine_file:11", []string{badFile + " Category=Ransomware", hitDevice + " Category=Ransomware"}},
 		{"stages that share an account", "TruePositive accept monitor:2", []string{oddUser, oddUser + secondAlert + " Category=Exfiltration"}},
 		{"stages that share nothing", "Inconclusive accept monitor:2", []string{oddUser, oddUser + secondAlert + " Category=Exfiltration AccountUpn=20"}},
+		{"stages that share a placeholder", "Inconclusive accept monitor:2", []string{
+			oddUser + " AccountUpn=NaN ThreatFamily=NA", oddUser + secondAlert + " Category=Exfiltration AccountUpn=NaN",
+		}},
 		{"discovery as a stage", "Inconclusive accept monitor:2", []string{oddUser, oddUser + secondAlert + " Category=Discovery"}},
 		{"a test file", "BenignPositive accept close:2", []string{testFile, hitDevice + " LastVerdict=Suspicious"}},
 		{"a test file beside a real one", "TruePositive accept quarantine_file:11", []string{testFile, badFile}},
 		{"a test file and an open alert", "Inconclusive accept monitor:2", []string{testFile, secondAlert}},
 		{"a name like a test's", "TruePositive accept monitor:2", []string{"ThreatFamily=EICAR_Test_File.B"}},
-		{"cleared", "FalsePositive accept close:2", []string{cleanURL, hitDevice}},
-		{"cleared and suspicious", "Inconclusive accept monitor:2", []string{cleanURL, oddUser}},
-		{"cleared and an open alert", "Inconclusive accept monitor:2", []string{cleanURL, secondAlert}},
+		{"cleared", "FalsePositive accept close:2", []string{cleanURL, cleanMail, hitDevice}},
+		{"one kind of evidence cleared", "Inconclusive accept monitor:2", []string{cleanURL, cleanURL + " Url=22", hitDevice}},
+		{"cleared and suspicious", "Inconclusive accept monitor:2", []string{cleanURL, cleanMail, oddUser}},
+		{"cleared and an open alert", "Inconclusive accept monitor:2", []string{cleanURL, cleanMail, secondAlert}},
 		{"cleared afterwards", "TruePositive reject quarantine_file:11", []string{badFile, badFile + secondAlert + later + " LastVerdict=NoThreatsFound"}},
 		{"cleared before", "TruePositive accept quarantine_file:11", []string{badFile + secondAlert + later, badFile + " LastVerdict=NoThreatsFound"}},
 	} {
@@ -222,7 +227,7 @@ func TestChallengerObjectsOnEachGround(t *testing.T) {
 	}{
 		{badFile, func(c *bundle.Case) { c.Triage.Label = bundle.FalsePositive }, bundle.EvidenceContradicts, bundle.Reject},
 		{"", func(c *bundle.Case) { c.Triage.Label = bundle.TruePositive }, bundle.EvidenceContradicts, bundle.Reject},
-		{cleanURL, func(c *bundle.Case) { c.Detection.Severity = bundle.Critical }, bundle.StepsContradict, bundle.Reject},
+		{testFile, func(c *bundle.Case) { c.Detection.Severity = bundle.Critical }, bundle.StepsContradict, bundle.Reject},
 		{badFile, func(c *bundle.Case) { c.Detection.Severity = bundle.Informational }, bundle.StepsContradict, bundle.Reject},
 		{badFile, func(c *bundle.Case) { c.Remediation.Actions[0].Name = "isolate_server" }, bundle.OutOfProportion, bundle.Escalate},
 		{badFile, func(c *bundle.Case) { c.Triage.Confidence = 9900 }, bundle.Miscalibrated, bundle.Escalate},

@@ -14,8 +14,10 @@ import (
 )
 
 const (
-	recordsPerPage = 20
-	mostListed     = 20
+	recordsPerPage = 50
+	// recordsAhead are rendered into the file, which carries them all once already.
+	recordsAhead = 10
+	mostListed   = 20
 )
 
 func recordLink(n int) g.Node {
@@ -35,6 +37,9 @@ func (v View) Records(n int) g.Node {
 	all := b.Case.Records
 	first := max(min(n, len(all))-1, 0) / recordsPerPage * recordsPerPage
 	page := all[first:min(first+recordsPerPage, len(all))]
+	if v.Report == nil {
+		page = page[:min(len(page), recordsAhead)]
+	}
 	position := fmt.Sprintf("Records %s to %s of %s.", Number(first+1), Number(first+len(page)), Number(len(all)))
 	turn := func(text string, to int) g.Node {
 		return h.Button(h.Type("button"), h.Data("record", strconv.Itoa(to)), g.If(to < 1 || to > len(all), h.Disabled()), g.Text(text))

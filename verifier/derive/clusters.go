@@ -70,7 +70,7 @@ func (p *Policy) Entities(r *bundle.Record) iter.Seq2[*EntityRule, bundle.Text] 
 			if len(rule.Only) > 0 && !slices.Contains(rule.Only, recordType) || slices.Contains(rule.Except, recordType) {
 				continue
 			}
-			if value := r.Get(rule.Field); value != "" && !yield(rule, value) {
+			if value := r.Get(rule.Field); value != "" && !p.IsPlaceholder(value) && !yield(rule, value) {
 				return
 			}
 		}

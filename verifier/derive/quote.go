@@ -17,7 +17,7 @@ func (p *Policy) QuoteHolds(r *bundle.Record, q bundle.Quote) bool {
 			letters++
 		}
 	}
-	if letters == 0 || slices.Contains(p.Quotes.Placeholders, lower(q.Value)) {
+	if letters == 0 || p.IsPlaceholder(q.Value) {
 		return false
 	}
 	return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool {
@@ -28,6 +28,13 @@ func (p *Policy) QuoteHolds(r *bundle.Record, q bundle.Quote) bool {
 			return f.Value == q.Value
 		}
 		return len(f.Value) >= p.Quotes.LongText && letters >= p.Quotes.ShortestExcerpt && hasToken(f.Value, q.Value, *q.Offset)
+	})
+}
+
+// IsPlaceholder reports whether a value is one that tools write for "no value".
+func (p *Policy) IsPlaceholder(value bundle.Text) bool {
+	return slices.ContainsFunc(p.Quotes.Placeholders, func(placeholder bundle.Text) bool {
+		return len(placeholder) == len(value) && placeholder == lower(value)
 	})
 }
 
@@ -63,6 +70,9 @@ func isWordByte(c byte) bool {
 
 // lower folds ASCII only: Unicode's tables change from one release to the next.
 func lower(t bundle.Text) bundle.Text {
+	if !strings.ContainsFunc(string(t), func(r rune) bool { return 'A' <= r && r <= 'Z' }) {
+		return t
+	}
 	b := []byte(t)
 	for i, c := range b {
 		if 'A' <= c && c <= 'Z' {

@@ -26,7 +26,7 @@ type Agents struct {
 func New(v *agent.View) *Agents {
 	a := &Agents{View: v, signals: make([]signal, len(v.Case.Records)), ofAlert: make([]signal, len(v.Alerts))}
 	for i := range a.signals {
-		a.signals[i] = signalsOf(v.Record(i + 1))
+		a.signals[i] = a.signalsOf(v.Record(i + 1))
 	}
 	for i, alert := range v.Alerts {
 		for _, n := range alert.Records {

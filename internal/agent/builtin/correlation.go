@@ -70,7 +70,10 @@ func (a *Agents) countLacking(lacking []int, expectations []expectation, by bund
 	value := a.Record(records[0]).Get(by)
 	for i, e := range expectations {
 		meets := func(n int) bool {
-			return slices.ContainsFunc(e.needs, func(field bundle.Text) bool { return a.Record(n).Get(field) != "" })
+			return slices.ContainsFunc(e.needs, func(field bundle.Text) bool {
+				value := a.Record(n).Get(field)
+				return value != "" && !a.Policy.IsPlaceholder(value)
+			})
 		}
 		if is(value, e.when...) && !slices.ContainsFunc(records, meets) {
 			lacking[i]++

@@ -70,7 +70,7 @@ var testFamilies = []string{"EICAR_Test_File", "CymRan", "Cymulion", "CymulateRa
 // These stand for an organisation's own block list, not for a known threat.
 var blockListFamilies = []string{"CustomEnterpriseBlock", "CustomEnterpriseBlockOnly", "CustomCertEnterpriseBlock"}
 
-func signalsOf(r *bundle.Record) signal {
+func (a *Agents) signalsOf(r *bundle.Record) signal {
 	var s signal
 	when := func(value bundle.Text, word string, then signal) {
 		if is(value, word) {
@@ -95,17 +95,17 @@ func signalsOf(r *bundle.Record) signal {
 		case "EvidenceRole":
 			when(f.Value, "Impacted", impacted)
 		case "ThreatFamily":
-			s |= familySignal(f.Value)
+			s |= a.familySignal(f.Value)
 		}
 	}
 	return s
 }
 
-func familySignal(family bundle.Text) signal {
+func (a *Agents) familySignal(family bundle.Text) signal {
 	switch {
 	case is(family, testFamilies...):
 		return testTool
-	case is(family, blockListFamilies...), is(family, "NA", "N/A", "NaN", "None", "null", "unknown", "-"):
+	case is(family, blockListFamilies...), is(family, "-", `\N`), a.Policy.IsPlaceholder(family):
 		return 0
 	}
 	return threatFamily

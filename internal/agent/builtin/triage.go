@@ -32,19 +32,36 @@ func (a *Agents) Triage() agent.Triage {
 			Label: bundle.BenignPositive, Confidence: 7000, RestsOn: tests,
 			Reasons: "The detection is real, but what it caught is a test file or an attack simulator, and nothing else is flagged.",
 		}
-	case len(clean) > 0 && len(absence) > 0 && a.everyAlertHas(cleared):
+	case len(clean) > 0 && len(absence) > 0 && a.everyAlertIsClearedTwice():
 		return agent.Triage{
 			Label: bundle.FalsePositive, Confidence: 5500, RestsOn: slices.Concat(clean, absence),
-			Reasons: "Every alert has evidence in which the detector found no threat, and nothing is flagged.",
+			Reasons: "In every alert the detector found no threat in two kinds of evidence, and nothing is flagged.",
 		}
 	case len(tests)+len(clean) > 0:
-		return a.inconclusive(slices.Concat(tests, clean), "Some alerts are explained or cleared, but the others carry no verdict either way.")
+		return a.inconclusive(slices.Concat(tests, clean), "Some of the evidence is explained or was found clean, but not enough to dismiss every alert.")
 	}
 	return a.inconclusive(nil, "The alerts carry no verdict, suspicion or role that would decide it either way.")
 }
 
 func (a *Agents) everyAlertHas(signals signal) bool {
 	return !slices.ContainsFunc(a.ofAlert, func(s signal) bool { return !s.has(signals) })
+}
+
+// everyAlertIsClearedTwice asks for two kinds of entity, because real attacks
+// often have one piece of evidence that is clean.
+func (a *Agents) everyAlertIsClearedTwice() bool {
+	for _, alert := range a.Alerts {
+		kinds := map[bundle.Text]bool{}
+		for _, n := range alert.Records {
+			if a.signals[n-1].has(cleared) {
+				kinds[a.Record(n).Get("EntityType")] = true
+			}
+		}
+		if len(kinds) < 2 {
+			return false
+		}
+	}
+	return true
 }
 
 // inconclusive quotes the first alert, to show what was left open.
