@@ -31,3 +31,5 @@ require (
 	github.com/spf13/pflag v1.0.9 // indirect
 	golang.org/x/tools v0.53.0 // indirect
 )
+
+ignore ./node_modules

@@ -1,6 +1,9 @@
 package bundle
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Paths within a site.
 const (
@@ -26,4 +29,10 @@ func BundlePath(key CaseKey) string { return CasesDir + "/" + key.String() + ".z
 // RevisionPath is where a revision is once a later one has taken its place.
 func RevisionPath(key CaseKey, revision int) string {
 	return fmt.Sprintf("%s/%s.r%d.zip", CasesDir, key, revision)
+}
+
+// StagedPath is where a file waits. It holds the destination, so that a later
+// writer needs nothing else to finish the job.
+func StagedPath(name string) string {
+	return StagingDir + "/" + strings.ReplaceAll(name, "/", "+") + ".tmp"
 }

@@ -48,6 +48,11 @@ func (f folder) has(name string) bool {
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
+func (f folder) hasContent(name string) bool {
+	info, err := os.Stat(f.path(name))
+	return err == nil && info.Size() > 0
+}
+
 // cause strips the staging names, which mean nothing to a user, from an error.
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {

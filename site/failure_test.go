@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"exhibit/bundle"
 	"exhibit/verifier"
 )
 
@@ -99,4 +100,24 @@ func failOnce(t *testing.T, existing []string, d failingDisk) bool {
 	}
 	mustVerify(t, dir, 3+len(existing)/2)
 	return true
+}
+
+func TestAnInterruptedRunIsFinishedOnlyFromItsOwnFiles(t *testing.T) {
+	a, b := bundle.BundlePath(keyOf("a")), bundle.BundlePath(keyOf("b"))
+	for name, content := range map[string][]byte{ // nil removes it
+		a: nil, bundle.RevisionPath(keyOf("a"), 1): nil, bundle.BundlePath(keyOf("c")): {0}, b: {0}, bundle.PagePath(keyOf("b")): {0},
+	} {
+		dir := newSite(t, "a:1", "b:1")
+		for at := 1; !folder(dir).has(bundle.NextLogPath); at++ {
+			_ = runOn(&failingDisk{folder: folder(dir), failAt: at, dies: true}, dir, options, "a:2", "c:1")
+		}
+		staged := folder(dir).path(bundle.StagedPath(name))
+		if _ = os.Remove(staged); content != nil {
+			_ = os.WriteFile(staged, content, 0o600)
+		}
+		before := snapshot(dir)
+		if err := runOn(folder(dir), dir, options); err == nil || !strings.Contains(err.Error(), "cannot be finished") || !maps.Equal(before, snapshot(dir)) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
 }

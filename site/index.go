@@ -100,14 +100,14 @@ func staticRow(r *Row) g.Node {
 	)
 }
 
-// readIndex returns nothing unless the log's key signed the index for this log.
+// readIndex returns nothing unless this writer's key signed the index for this log.
 func (w *Writer) readIndex() ([]*Row, *bundle.Envelope) {
 	page, err := w.read(bundle.IndexPath)
 	if err != nil {
 		return nil, nil
 	}
 	e, key, err := bundle.OpenPage(page)
-	if err != nil || bundle.KeyText(key) != bundle.KeyText(w.log.Signer) || e.Log == nil || *e.Log != w.log.Head.Entries {
+	if err != nil || bundle.KeyText(key) != bundle.KeyText(w.o.Key.PublicKey()) || e.Log == nil || *e.Log != w.log.Head.Entries {
 		return nil, nil
 	}
 	_, rest, _ := bytes.Cut(page, []byte(rowsOpen))

@@ -15,6 +15,8 @@ import (
 	"exhibit/verifier"
 )
 
+const lockPoll = 50 * time.Millisecond
+
 // A lock keeps other writers out of a site, and knows which folders it made.
 type lock struct {
 	dir  folder
@@ -37,7 +39,7 @@ func acquire(ctx context.Context, dir folder, waiting func()) (*lock, error) {
 			if waiting != nil {
 				waiting()
 			}
-			_, err = l.file.TryLockContext(ctx, 50*time.Millisecond)
+			_, err = l.file.TryLockContext(ctx, lockPoll)
 		}
 		if err != nil && (!errors.Is(err, fs.ErrNotExist) || dir.has(".")) {
 			l.removeFolders()
@@ -99,4 +101,14 @@ func (l *lock) release() {
 	if !isSite {
 		l.removeFolders()
 	}
+}
+
+// HoldStill waits for any writer of a site, and keeps writers out until release
+// is called. It changes nothing, and does nothing where a site cannot be locked.
+func HoldStill(ctx context.Context, dir string) (release func()) {
+	file := flock.New(folder(dir).path(bundle.LockPath), flock.SetFlag(os.O_RDONLY))
+	if info, err := os.Lstat(file.Path()); err == nil && info.Mode().IsRegular() {
+		_, _ = file.TryRLockContext(ctx, lockPoll)
+	}
+	return func() { _ = file.Close() }
 }

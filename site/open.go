@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"golang.org/x/crypto/ssh"
@@ -33,7 +35,9 @@ var ErrOtherKey = errors.New("the site is signed with another key")
 // Open locks the site in dir, or a new one if dir is empty or absent, and
 // finishes any run that was cut short. The caller must Close the writer.
 func Open(ctx context.Context, dir string, o Options) (*Writer, error) {
-	return open(ctx, folder(dir), folder(dir), o)
+	// Once, so that every use takes "a/.." the same way.
+	f := folder(filepath.Clean(dir))
+	return open(ctx, f, f, o)
 }
 
 func open(ctx context.Context, dir folder, d disk, o Options) (*Writer, error) {
@@ -82,6 +86,9 @@ func (w *Writer) load(ctx context.Context) error {
 	case next != nil && log != nil && !next.Extends(log):
 		return fmt.Errorf("%s does not continue the site's log", bundle.NextLogPath)
 	case next != nil:
+		if err := w.checkStaged(log, next); err != nil {
+			return fmt.Errorf("a run was cut short, and cannot be finished: %w; restore that file, or the site, from a copy", err)
+		}
 		log = next
 	case log == nil && verifier.IsSite(os.DirFS(string(w.dir))):
 		return fmt.Errorf("the site's %s is missing; restore it, or choose a new folder", bundle.LogPath)
@@ -114,8 +121,7 @@ func (w *Writer) discard() error {
 	return w.disk.removeAll(bundle.StagingDir)
 }
 
-// loadRows takes the rows from the index if the log's key signed it for this
-// log, and otherwise from the bundles.
+// loadRows takes the rows from the index if it can, and otherwise from the bundles.
 func (w *Writer) loadRows(ctx context.Context) error {
 	latest := map[bundle.CaseKey]bundle.LogEntry{}
 	for _, e := range w.log.Entries {
@@ -123,6 +129,7 @@ func (w *Writer) loadRows(ctx context.Context) error {
 	}
 	rows, envelope := w.readIndex()
 	if envelope != nil {
+		w.stale = w.stale || !w.hasAssets(envelope)
 		w.scripts = scriptsOf(envelope)
 	}
 	for _, r := range rows {
@@ -139,23 +146,30 @@ func (w *Writer) loadRows(ctx context.Context) error {
 		r := rowOf(b)
 		w.rows[incident{r.Kind, r.Incident}], w.stale = r, true
 	}
-	w.stale = w.stale || !w.dir.has(bundle.VerifierPath) || !w.hasScripts()
 	return nil
 }
 
 // readLatest returns a case's bundle, if it is the one that the log lists.
 func (w *Writer) readLatest(e bundle.LogEntry) (*bundle.Bundle, []byte, error) {
-	name := bundle.BundlePath(e.Case)
-	data, err := w.read(name)
-	var b *bundle.Bundle
-	if err == nil {
-		b, err = bundle.Open(data)
-	}
-	if err == nil && (b.Fingerprint != e.Fingerprint || len(b.Withheld) > 0) {
-		err = errors.New("it is not a complete copy of the revision that the log lists")
-	}
+	b, data, err := w.readBundle(bundle.BundlePath(e.Case), e.Fingerprint)
 	if err != nil {
-		return nil, nil, fmt.Errorf("the site's %s cannot be used: %w; restore it from a copy", name, cause(err))
+		return nil, nil, fmt.Errorf("the site's %w; restore it from a copy", err)
 	}
 	return b, data, nil
+}
+
+// readBundle returns a complete copy with that fingerprint, on which no check fails.
+func (w *Writer) readBundle(name string, fingerprint bundle.Digest) (*bundle.Bundle, []byte, error) {
+	data, err := w.read(name)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s cannot be read: %w", name, cause(err))
+	}
+	r := verifier.Verify(data, verifier.Options{})
+	if at := slices.IndexFunc(r.Checks, func(c verifier.Check) bool { return c.Result == verifier.Fail }); at >= 0 {
+		return nil, nil, fmt.Errorf("%s is damaged (%s)", name, r.Checks[at].Detail)
+	}
+	if b := r.Bundle; b == nil || b.Fingerprint != fingerprint || len(b.Withheld) > 0 {
+		return nil, nil, fmt.Errorf("%s is not a complete copy of the revision that the log lists", name)
+	}
+	return r.Bundle, data, nil
 }

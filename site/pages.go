@@ -48,9 +48,15 @@ func scriptsOf(e *bundle.Envelope) []bundle.Asset {
 	return slices.DeleteFunc(e.Assets, func(a bundle.Asset) bool { return path.Dir(a.Path) != bundle.AssetsDir })
 }
 
-// hasScripts is false if this release's script is listed and lost.
-func (w *Writer) hasScripts() bool {
-	return !slices.ContainsFunc(w.scripts, func(a bundle.Asset) bool { return !w.dir.has(a.Path) && a == selfCheck().Asset })
+// hasAssets is false if a file that this release can write again is lost or changed.
+func (w *Writer) hasAssets(index *bundle.Envelope) bool {
+	return !slices.ContainsFunc(index.Assets, func(a bundle.Asset) bool {
+		if a.Path != bundle.VerifierPath && a != selfCheck().Asset {
+			return false
+		}
+		data, _ := w.read(a.Path)
+		return bundle.Sum(data) != a.SHA256
+	})
 }
 
 // stageAssets returns what the index vouches for.

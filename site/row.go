@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,8 @@ type Row struct {
 	Techniques  []string       `json:"techniques"`
 	Records     int            `json:"records"`
 	Date        string         `json:"date"`
+	Marking     bundle.Marking `json:"marking"`
+	Notes       bool           `json:"notes,omitzero"`
 	Synthetic   bool           `json:"synthetic,omitzero"`
 	Inputs      bundle.Digest  `json:"inputs"`
 	Fingerprint bundle.Digest  `json:"-"`
@@ -35,6 +38,7 @@ func rowOf(b *bundle.Bundle) *Row {
 		Case: c.Key, Revision: c.Revision, Fingerprint: b.Fingerprint, Kind: c.Intake.Kind, Incident: c.Intake.Incident.Value,
 		Label: c.Triage.Label, Gate: c.Gate.Route, Severity: c.Detection.Severity,
 		Actions: c.ActionNames(), Techniques: c.Techniques(), Records: len(c.Records), Synthetic: c.Synthetic, Inputs: Inputs(c),
+		Marking: c.Marking, Notes: c.Intake.Notes != nil,
 	}
 	if first := c.Record(1); first != nil && !first.Value.Time.IsZero() {
 		r.Date = first.Value.Time.UTC().Format(time.DateOnly)
@@ -53,6 +57,9 @@ func Inputs(c *bundle.Case) bundle.Digest {
 	add(string(c.Marking))
 	if c.Synthetic {
 		add("synthetic")
+	}
+	if slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return s.File.Value.Refused > 0 }) {
+		add("rows refused")
 	}
 	if add(""); c.Intake.Notes != nil {
 		add(string(c.Intake.Notes.Value))

@@ -13,18 +13,12 @@ import (
 	"exhibit/bundle"
 )
 
-// A staged file's name holds its destination, so that a later run needs nothing
-// else to finish the job.
-func stagedName(name string) string {
-	return bundle.StagingDir + "/" + strings.ReplaceAll(name, "/", "+") + ".tmp"
-}
-
 var destination = regexp.MustCompile(`^(index\.html|verify\.html|assets/[a-z0-9-]+\.js|cases/[0-9a-f]{32}(\.html|(\.r[0-9]+)?\.zip))$`)
 
 func (w *Writer) stage(name string, data []byte) error {
 	err := w.makeStaging()
 	if err == nil {
-		err = w.disk.write(stagedName(name), data)
+		err = w.disk.write(bundle.StagedPath(name), data)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", w.dir.path(name), cause(err))
@@ -89,7 +83,7 @@ func (w *Writer) moveIntoPlace(p *progress) error {
 			p.final = true
 		}
 		p.moved = append(p.moved, m.name)
-		if err := w.disk.rename(stagedName(m.name), m.name); err != nil {
+		if err := w.disk.rename(bundle.StagedPath(m.name), m.name); err != nil {
 			return err
 		}
 	}
@@ -110,7 +104,7 @@ func (w *Writer) takeBack(p *progress) error {
 		if !w.dir.has(name) {
 			continue
 		}
-		if err := w.disk.rename(name, stagedName(name)); err != nil {
+		if err := w.disk.rename(name, bundle.StagedPath(name)); err != nil {
 			return err
 		}
 	}
@@ -130,7 +124,7 @@ func (w *Writer) commit(log []byte) error {
 	var p progress
 	err := w.disk.sync()
 	if err == nil {
-		err = w.disk.rename(stagedName(bundle.LogPath), bundle.NextLogPath)
+		err = w.disk.rename(bundle.StagedPath(bundle.LogPath), bundle.NextLogPath)
 	}
 	if err == nil {
 		err = w.disk.sync()

@@ -49,6 +49,11 @@ func TestEveryWayOfTamperingWithASiteIsCaught(t *testing.T) {
 		page, _ := bundle.SignPage(bytes.Clone(data[:bytes.LastIndex(data, []byte("<!--"))]), *e, corpus.Key("other"))
 		return change{name: page}
 	}
+	newer, newerPage := bundle.BundlePath(keyOf("c")), bundle.PagePath(keyOf("c"))
+	posing := func(c change) change {
+		c[bundle.LogPath], c[bundle.NextLogPath] = earlier[bundle.LogPath].Data, good[bundle.LogPath].Data
+		return c
+	}
 	opened, _ := bundle.Open(good[b].Data)
 	withheld, _ := opened.Withhold(func(n int, _ bundle.Kind) bool { return n == 1 })
 	_, resealed, _ := sealNext("b", "another story", nil, options.Key)
@@ -65,7 +70,7 @@ func TestEveryWayOfTamperingWithASiteIsCaught(t *testing.T) {
 		change     change
 	}{
 		{"nothing", "", nil},
-		{"a host's clutter", "", change{".nojekyll": {}, "cases/.DS_Store": {0}, ".git/HEAD": {0}}},
+		{"a host's clutter", "", change{".nojekyll": {}, "cases/.DS_Store": {0}, ".git/HEAD": {0}, "._index.html": []byte("\x00\x05\x16\x07")}},
 		{"bundle removed", "fail logged", change{b: nil}},
 		{"case removed", "fail logged", change{b: nil, bPage: nil}},
 		{"earlier revision removed", "fail logged", change{aFirst: nil}},
@@ -94,6 +99,13 @@ func TestEveryWayOfTamperingWithASiteIsCaught(t *testing.T) {
 		{"log entry dropped", "fail log", change{bundle.LogPath: restOfLog}},
 		{"log signed by a stranger", "unknown writer", change{bundle.LogPath: foreignLog}},
 		{"a stranger's next log", "fail files", change{bundle.NextLogPath: foreignNext, bundle.BundlePath(keyOf("x")): extra}},
+		{"posing as interrupted, a case dropped", "fail logged", posing(change{newer: nil, newerPage: nil})},
+		{"posing as interrupted, a case rolled back", "fail logged", posing(change{a: earlier[a].Data, aPage: earlier[aPage].Data})},
+		{"posing as interrupted, a case hidden", "fail logged", posing(change{newer: nil, newerPage: nil, bundle.StagedPath(newer): good[newer].Data})},
+		{"posing with the earlier index too", "fail logged", posing(change{newer: nil, newerPage: nil, bundle.IndexPath: earlier[bundle.IndexPath].Data})},
+		{"posing, a script planted", "unknown files", posing(change{"assets/x.js": {}})},
+		{"a page posing as attributes", "fail files", change{"cases/._x.html": []byte("\x00\x05\x16\x07<h1>Confirmed")}},
+		{"a page planted in .git", "fail files", change{".git/index.html": {}}},
 		{"a page planted", "fail files", change{"cases/about.HTML": {}}},
 		{"a page planted in staging", "fail files", change{".staging/about.html": {}}},
 		{"a picture planted", "fail files", change{"assets/logo.svg": {}}},

@@ -101,9 +101,9 @@ func (w *Writer) supersede(latest *Row, m *bundle.Manifest) error {
 }
 
 // Keep makes sure that a case which needs no new revision is still there. It
-// renders a lost page again.
+// renders a lost page again. To stay quick it reads neither: that is for the verifier.
 func (w *Writer) Keep(r *Row) error {
-	if w.dir.has(bundle.BundlePath(r.Case)) && w.dir.has(bundle.PagePath(r.Case)) {
+	if w.dir.hasContent(bundle.BundlePath(r.Case)) && w.dir.hasContent(bundle.PagePath(r.Case)) {
 		return nil
 	}
 	_, sealed, err := w.readLatest(r.entry())

@@ -243,3 +243,35 @@ func TestWritersAtOnceDoNotForkTheLog(t *testing.T) {
 	writers.Wait()
 	mustVerify(t, dir, 8)
 }
+
+func TestTakingOverASiteDoesNotAdoptItsIndex(t *testing.T) {
+	dir, other := newSite(t, "a:1"), options
+	other.Key, other.ChangeKey = corpus.Key("other"), true
+	w, err := Open(t.Context(), dir, other)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Find("guide", "a").Gate = bundle.Auto
+	if err := w.Commit(); err != nil {
+		t.Fatal(err)
+	}
+	w.Close()
+
+	other.Key = options.Key
+	if w, err = Open(t.Context(), dir, other); err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	if gate := w.Find("guide", "a").Gate; gate != bundle.Review {
+		t.Errorf("the row says %s on a stranger's word", gate)
+	}
+}
+
+func TestAReaderKeepsWritersOut(t *testing.T) {
+	dir, o := newSite(t, "a:1"), options
+	release, waited := HoldStill(t.Context(), dir), false
+	o.Waiting = func() { waited = true; release() }
+	if err := runOn(folder(dir), dir, o, "b:1"); err != nil || !waited {
+		t.Errorf("waited: %v, %v", waited, err)
+	}
+}

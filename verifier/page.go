@@ -20,6 +20,8 @@ func OpensAsPage(name string) bool {
 	}
 }
 
+var pageSkipped = Check{ID: CheckPage, Result: Unknown, Detail: "Only the bundle was checked, and not the page around it.", skipped: true}
+
 // An assetFunc gives the digest of a file that a page names.
 type assetFunc func(path string) (bundle.Digest, error)
 

@@ -99,6 +99,8 @@ type Check struct {
 
 	// needsWithheld marks an unknown whose only cause is a withheld part.
 	needsWithheld bool
+	// skipped marks an unknown that the reader asked to leave out.
+	skipped bool
 }
 
 // A Report is the outcome for one bundle, or for the page that carries it.
@@ -166,7 +168,7 @@ func (r *Report) conclude(o *Options) {
 		c := &r.Checks[i]
 		named := slices.Contains(o.Require, c.ID)
 		c.Excused = c.Result == Unknown && c.needsWithheld && o.AllowWithheld && !named
-		c.Required = named || !c.Excused && !slices.Contains(optional, c.ID)
+		c.Required = named || !c.Excused && !c.skipped && !slices.Contains(optional, c.ID)
 		if c.Required || c.Result == Fail {
 			r.Result = r.Result.Worse(c.Result)
 		}

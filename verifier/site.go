@@ -128,13 +128,8 @@ func (a *siteAudit) checkLog() []Check {
 	}
 	a.log, a.next = log, log
 	check := pass(CheckLog, "The log lists %s, and matches its signed head.", count(len(log.Entries), "revision"))
-	if file, err := a.read(bundle.NextLogPath); err == nil {
-		// A key that is not trusted must not be able to widen what the site may hold.
-		next, err := bundle.OpenLog(file)
-		if err == nil && next.Extends(log) && (bundle.KeyText(next.Signer) == bundle.KeyText(log.Signer) || a.signer(next).Result == Pass) {
-			a.next = next
-			check.Detail += " A later run was interrupted; the next one will finish its work."
-		}
+	if a.heedNextLog() {
+		check.Detail += " A later run was interrupted; the next one will finish its work."
 	}
 	return []Check{check, a.signer(log)}
 }

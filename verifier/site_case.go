@@ -22,6 +22,8 @@ func (c *siteCase) check() []FileReport {
 	latest, data := c.checkBundle(bundle.BundlePath(c.key), max(c.committed, 1), len(c.entries))
 	if !c.o.BundleOnly {
 		latest = c.checkPage(latest, data)
+	} else if latest != nil {
+		latest.set(pageSkipped)
 	}
 	var reports []FileReport
 	for revision := 1; revision < len(c.entries); revision++ {
@@ -35,9 +37,18 @@ func (c *siteCase) check() []FileReport {
 	if latest != nil {
 		reports = append(reports, FileReport{bundle.BundlePath(c.key), latest})
 	}
+	reports = append(reports, c.checkWaiting(latest)...)
+	// A kept revision is meant to be superseded, and has no page.
+	kept := c.o.Options
+	kept.Require = slices.DeleteFunc(slices.Clone(kept.Require), func(id string) bool {
+		return id == CheckRevisions || id == CheckPage || id == CheckWriter
+	})
 	for _, r := range reports {
-		r.Bundle = nil
-		r.conclude(&c.o.Options)
+		if r.Bundle = nil; r.Path == bundle.BundlePath(c.key) {
+			r.conclude(&c.o.Options)
+		} else {
+			r.conclude(&kept)
+		}
 	}
 	return reports
 }

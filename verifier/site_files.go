@@ -74,11 +74,8 @@ func (a *siteAudit) checkFiles() Check {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && IsClutter(name, true):
-			return fs.SkipDir
 		case entry.IsDir(), a.accounted[name], IsClutter(name, false), IsAppleDouble(a.fs, name):
-		case a.next != a.log && path.Dir(name) == bundle.AssetsDir && path.Ext(name) == ".js":
-			// The interrupted run's script, which no signed page loads yet.
+		case strings.HasPrefix(name, ".git/") && !OpensAsPage(name):
 		case path.Ext(name) == ".zip" || OpensAsPage(name):
 			stray[Fail] = append(stray[Fail], fmt.Sprintf("%+q", name))
 		default:
@@ -98,11 +95,21 @@ func (a *siteAudit) checkFiles() Check {
 }
 
 // IsAppleDouble reports whether a file is one in which macOS keeps another
-// file's attributes. The name alone is not believed.
+// file's attributes. The name alone is not believed, and since it ends as that
+// file's does, a browser would run any markup in it.
 func IsAppleDouble(dir fs.FS, name string) bool {
 	if !strings.HasPrefix(path.Base(name), "._") {
 		return false
 	}
 	data, err := ReadFile(dir, name)
-	return err == nil && strings.HasPrefix(string(data), "\x00\x05\x16\x07")
+	return err == nil && strings.HasPrefix(string(data), "\x00\x05\x16\x07") && (!OpensAsPage(name) || !hasTag(data))
+}
+
+func hasTag(data []byte) bool {
+	for i := 1; i < len(data); i++ {
+		if letter := data[i] | 0x20; data[i-1] == '<' && 'a' <= letter && letter <= 'z' {
+			return true
+		}
+	}
+	return false
 }

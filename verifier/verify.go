@@ -50,6 +50,8 @@ func Verify(file []byte, o Options) *Report {
 		r = verifyCarried(file, &o)
 		if !o.BundleOnly {
 			r.set(checkPage(file, &o, o.digestOfAsset)...)
+		} else {
+			r.set(pageSkipped)
 		}
 	} else {
 		r = verifyBundle(file, &o)

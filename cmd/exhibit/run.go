@@ -16,6 +16,7 @@ import (
 	"exhibit/internal/demo"
 	"exhibit/internal/intake"
 	"exhibit/internal/pipeline"
+	"exhibit/internal/realpath"
 	"exhibit/site"
 	"exhibit/verifier/derive"
 )
@@ -49,9 +50,11 @@ The site holds the evidence in full: keep it private.`,
 		Example: "  exhibit run incidents.csv -o site\n  exhibit run march.csv.gz april.csv.gz -o site --notes notes.md --json",
 		Args:    needs("an INPUT file", 1, -1),
 		RunE: func(c *cobra.Command, args []string) (err error) {
-			j.Marking = bundle.Marking("TLP:" + strings.TrimPrefix(strings.ToUpper(marking), "TLP:"))
-			if !slices.Contains(bundle.Markings, j.Marking) {
-				return usage(fmt.Errorf("--tlp %q is not one of %v", marking, bundle.Markings))
+			if c.Flags().Changed("tlp") {
+				j.Marking = bundle.Marking("TLP:" + strings.TrimPrefix(strings.ToUpper(marking), "TLP:"))
+				if !slices.Contains(bundle.Markings, j.Marking) {
+					return usage(fmt.Errorf("--tlp %q is not one of %v", marking, bundle.Markings))
+				}
 			}
 			if j.Policy, err = readPolicy(policy); err != nil {
 				return err
@@ -71,7 +74,7 @@ The site holds the evidence in full: keep it private.`,
 	j.addFlags(c, "")
 	c.Flags().Var(fileFlag{&notes}, "notes", "seal the examiner's notes, a Markdown `FILE`, into each case")
 	c.Flags().Var(fileFlag{&policy}, "policy", "judge under the policy in this `FILE`, which readers must then accept")
-	c.Flags().StringVar(&marking, "tlp", "amber", "the cases' `MARKING`: clear, green, amber, amber+strict or red")
+	c.Flags().StringVar(&marking, "tlp", "", "the cases' `MARKING`: clear, green, amber, amber+strict or red (default: a case's own, or amber)")
 	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the cases as made-up evidence")
 	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read; each case records how many")
 	return c
@@ -93,9 +96,12 @@ func demoCommand() *cobra.Command {
 	return c
 }
 
-func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) error {
+func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) (err error) {
 	if j.site == "" {
 		return usage(errors.New("name the folder for the site with -o SITE"))
+	}
+	if j.site, err = realpath.Settle(j.site); err != nil {
+		return err
 	}
 	collectLessOften()
 	key, err := loadKey(j.key, j.site)
@@ -103,7 +109,7 @@ func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) error {
 		return err
 	}
 	w, err := site.Open(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey, Waiting: func() {
-		note("Waiting for another run to finish with %s.", j.site)
+		note("Waiting for another command to finish with %s.", j.site)
 	}})
 	if errors.Is(err, site.ErrOtherKey) {
 		return fmt.Errorf("%w; give that one with --key, or go on with --change-key", err)

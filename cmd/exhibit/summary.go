@@ -106,6 +106,7 @@ func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
 	}
 	_ = stdout.Flush()
 	j.tell("%s: %s", plural(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
+	j.tellSurprises(outcomes)
 	j.tell("Labels: %s", tally(bundle.Labels, labels))
 	j.tell("Gate:   %s", tally(bundle.Routes, routes))
 	j.tell("No language model was used. Remediation is simulated.")
@@ -115,6 +116,29 @@ func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
 	index, err := filepath.Abs(filepath.Join(j.site, bundle.IndexPath))
 	j.tell("Open %s", index)
 	return err
+}
+
+// tellSurprises points out what is allowed, but may not have been meant.
+func (j *job) tellSurprises(outcomes []pipeline.Outcome) {
+	var fewer, noNotes, overlap int
+	for _, o := range outcomes {
+		overlap += o.Overlap
+		if o.Before != nil && o.Records < o.Before.Records {
+			fewer++
+		}
+		if o.Before != nil && o.Before.Notes && !o.Notes {
+			noNotes++
+		}
+	}
+	if fewer > 0 {
+		j.tell("  revised with fewer records than before: %d. A revision has this run's rows alone; the earlier one is kept", fewer)
+	}
+	if noNotes > 0 {
+		j.tell("  revised without the earlier notes: %d. Give --notes again if they still apply", noNotes)
+	}
+	if overlap > 0 {
+		j.tell("  rows that stand in more than one file: %d. Each copy is a record", overlap)
+	}
 }
 
 func tally[T ~string](order []T, counts map[T]int) string {

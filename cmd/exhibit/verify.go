@@ -107,13 +107,13 @@ func tellAudit(found *audit.Report, bundleOnly bool) {
 	}) {
 		say("To trust a sealer, get the public key from them and give it with --trust FILE.")
 	}
-	say("%s (cases: %d passed, %d failed, %d not established)",
+	say("%s (bundles: %d passed, %d failed, %d not established)",
 		resultNames[found.Result], results[verifier.Pass], results[verifier.Fail], results[verifier.Unknown])
 }
 
 // tellQuestions keeps the questions apart, so that a pass is not taken to answer them all.
 func tellQuestions(cases []verifier.FileReport) {
-	say("%s", plural(len(cases), "case"))
+	say("%s", plural(len(cases), "bundle"))
 	for _, q := range verifier.Questions {
 		results := map[verifier.Result]int{}
 		for _, c := range cases {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
+	"exhibit/internal/realpath"
 	"exhibit/site"
 	"exhibit/verifier"
 )
@@ -47,7 +48,9 @@ func Paths(ctx context.Context, paths []string, o verifier.Options, progress fun
 	a.files.SetLimit(runtime.GOMAXPROCS(0))
 	for _, path := range paths {
 		before := a.count()
-		if a.visit(ctx, path, true); a.count() == before {
+		if settled, err := realpath.Settle(path); err != nil {
+			a.unreadable(path, err)
+		} else if a.visit(ctx, settled, true); a.count() == before {
 			a.unreadable(path, errors.New("no bundle, page or site was found in the folder"))
 		}
 	}
@@ -97,6 +100,7 @@ func (a *audit) visit(ctx context.Context, path string, named bool) {
 
 func (a *audit) folder(ctx context.Context, dir string) {
 	if verifier.IsSite(os.DirFS(dir)) {
+		defer site.HoldStill(ctx, dir)()
 		r, err := verifier.VerifySite(ctx, os.DirFS(dir), a.SiteOptions)
 		if err != nil {
 			return
@@ -120,6 +124,10 @@ func (a *audit) folder(ctx context.Context, dir string) {
 
 // File checks one bundle or page, and the scripts beside a page.
 func File(path string, o verifier.Options) *verifier.Report {
+	path, err := realpath.Settle(path)
+	if err != nil {
+		return unreadable(err)
+	}
 	data, err := read(path)
 	if err != nil {
 		return unreadable(err)

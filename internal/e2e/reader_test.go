@@ -48,6 +48,10 @@ func TestAReaderConfirmsACase(t *testing.T) {
 
 	tab.choose("file", given("edited.html", bytes.Replace(read(t, page), []byte("<body>"), []byte("<body><script>alert(1)</script>"), 1)))
 	tab.wantState("failed", "changed after signing")
+	const toggle = `document.getElementById("bundle-only").click()`
+	tab.eval(toggle)
+	tab.wantState("confirmed", "not the page around it")
+	tab.eval(toggle)
 
 	tab.choose("file", given("bundle.html", read(t, sealed)))
 	tab.wantState("failed", "named as a page")

@@ -16,6 +16,9 @@ type Incident struct {
 	Kind string
 	// ID is the source's own name for the incident.
 	ID bundle.Text
+	// Overlap counts the rows that an earlier file has too. They are kept, since
+	// one export can repeat a row. Evidence sets it.
+	Overlap int
 
 	set  *Set
 	rows []packedRow
@@ -51,7 +54,14 @@ func (in *Incident) Evidence() ([]bundle.Part[bundle.Record], []bundle.Source, e
 		return cmp.Or(strings.Compare(a.cells, b.cells), a.source-b.source, a.line-b.line)
 	})
 	var used []int
-	for _, r := range in.rows {
+	in.Overlap = 0
+	for i, first := 0, 0; i < len(in.rows); i++ {
+		r := in.rows[i]
+		if r.cells != in.rows[first].cells {
+			first = i
+		} else if r.source != in.rows[first].source {
+			in.Overlap++
+		}
 		if at, found := slices.BinarySearch(used, r.source); !found {
 			used = slices.Insert(used, at, r.source)
 		}

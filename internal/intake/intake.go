@@ -4,6 +4,7 @@
 package intake
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,7 +87,7 @@ func Read(ctx context.Context, inputs []Input, o Options) (*Set, error) {
 	for _, in := range inputs {
 		if err := s.add(ctx, in, o); err != nil {
 			s.Close()
-			return nil, fmt.Errorf("%s: %w", in.Path, err)
+			return nil, fmt.Errorf("%s: %w", in.Path, cmp.Or(ctx.Err(), err))
 		}
 	}
 	return s, nil
@@ -98,6 +99,7 @@ func (s *Set) add(ctx context.Context, in Input, o Options) error {
 		return err
 	}
 	defer f.Close()
+	defer context.AfterFunc(ctx, func() { _ = f.Close() })() // ends a wait on a pipe
 	stream, err := newStream(ctx, f, o.Progress)
 	if err != nil {
 		return err

@@ -79,7 +79,7 @@ func gzipped(data []byte) []byte {
 
 var sample = []Row{
 	R("EntityType=Ip IpAddress=0 IncidentGrade=TruePositive ActionGrouped=ContainAccount ActionGranular=disableuser"),
-	{"IncidentId": "9", "EntityType": "File", "FileName": "résumé, \"final\"; v2.exe"},
+	{"IncidentId": "9", "EntityType": "File", "FileName": "résumé, \"final\";\nv2.exe"},
 	R("AlertId=4 Timestamp=2024-06-01T09:00:00.000Z EntityType=Machine DeviceName=98799"),
 	R("OrgId=8"),
 }
@@ -92,7 +92,7 @@ func TestRecordsHaveNoSentinelAndNoAnswer(t *testing.T) {
 	in := all["1/2"]
 	// 0 is a value, and one column's sentinel is a value in another.
 	want := []string{
-		`line 4 [{OrgId 1} {IncidentId 2} {AlertId 4} {Timestamp 2024-06-01T09:00:00.000Z} {DetectorId 4} {AlertTitle 6} {Category InitialAccess} {EntityType Machine} {EvidenceRole Related} {DeviceName 98799}]`,
+		`line 5 [{OrgId 1} {IncidentId 2} {AlertId 4} {Timestamp 2024-06-01T09:00:00.000Z} {DetectorId 4} {AlertTitle 6} {Category InitialAccess} {EntityType Machine} {EvidenceRole Related} {DeviceName 98799}]`,
 		`line 2 [{OrgId 1} {IncidentId 2} {AlertId 3} {Timestamp 2024-06-01T10:00:00.000Z} {DetectorId 4} {AlertTitle 6} {Category InitialAccess} {EntityType Ip} {EvidenceRole Related} {IpAddress 0}]`,
 	}
 	for i, r := range in.records {
@@ -176,7 +176,7 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		"no header with the columns":                 bytes.Repeat([]byte{0xff}, 3<<20),
 		"lacks GUIDE's columns LastVerdict":          replace("LastVerdict", "Verdict"),
 		"the column Url twice":                       replace("Usage", "URL"),
-		"line 6: the row has 3 cells":                append(slices.Clone(clean), "1,2,3\n"...),
+		"line 7: the row has 3 cells":                append(slices.Clone(clean), "1,2,3\n"...),
 		"line 2: the row has 47 cells":               replace("Public", "Public,"),
 		"line 2: AlertId is empty":                   replace("7,1,2,3,", "7,1,2,,"),
 		"has a slash":                                CSV(R("OrgId=1/2")),
@@ -186,11 +186,12 @@ func TestBadFilesNameTheirCause(t *testing.T) {
 		`Sha256 is "138,268"`:                        CSV(R("Sha256=138,268")),
 		`AccountSid is "4.41E+05"`:                   CSV(R("AccountSid=4.41E+05")),
 		`IncidentId is "1.2E+05"`:                    CSV(R("IncidentId=1.2E+05")),
-		"line 2: a quoted cell is not closed":        replace("Public", `"Public`),
+		"line 2: a quoted cell is not closed":        append(CSV(), "\"a\nb\n"...),
+		"line 2: a quoted cell runs on":              bytes.Replace(bytes.Replace(CSV(R("FileName=a"), R(""), R("FileName=b")), []byte(",a,"), []byte(`,"a,`), 1), []byte(",b,"), []byte(`,b",`), 1),
 		"longer than the limit of 1 MiB":             CSV(Row{"Url": strings.Repeat("x", 2<<20)}),
 		"carriage return alone":                      bytes.ReplaceAll(clean, []byte("\n"), []byte("\r")),
 		"rows stand above the header":                slices.Concat(rows, header, []byte("\n"), rows),
-		"line 6: a second header has other columns":  slices.Concat(clean, replace("OrgId,IncidentId", "IncidentId,OrgId")),
+		"line 7: a second header has other columns":  slices.Concat(clean, replace("OrgId,IncidentId", "IncidentId,OrgId")),
 		"the gzip file is damaged or cut short":      packed[:len(packed)-20],
 		"damaged or cut short: gzip: invalid checks": slices.Concat(packed[:len(packed)-8], make([]byte, 8)),
 		"unpacks to more than 500 times":             slices.Concat(packed, bytes.Repeat(gzipped([]byte(strings.Repeat(" ", 900<<10)+"\n")), 200)),

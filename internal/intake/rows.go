@@ -48,11 +48,24 @@ func (r *fileReader) readRows() (err error) {
 			return fmt.Errorf("after line %d: %w", line, err)
 		}
 		line, _ = rows.FieldPos(0)
-		line += r.header.line
+		lastLine, _ := rows.FieldPos(len(cells) - 1)
+		spans := lastLine > line || strings.Contains(cells[len(cells)-1], "\n")
+		if line += r.header.line; spans && r.swallowsRows(cells) {
+			return fmt.Errorf("line %d: a quoted cell runs on over what look like other rows; a quote there may be a stray one", line)
+		}
 		if err := r.take(line, cells); err != nil {
 			return fmt.Errorf("line %d: %w", line, err)
 		}
 	}
+}
+
+// swallowsRows judges a row of several lines. Two stray quotes make one cell of
+// the rows between them, with their answers, and the count of cells can still be right.
+func (r *fileReader) swallowsRows(cells []string) bool {
+	want := len(r.header.cells)
+	return len(cells) != want || slices.ContainsFunc(cells, func(cell string) bool {
+		return strings.Contains(cell, "\n") && strings.Count(cell, string(r.header.comma)) >= want-1
+	})
 }
 
 // take uses, refuses or skips a row. An error ends the file.

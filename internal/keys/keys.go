@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"exhibit/internal/realpath"
 	"exhibit/internal/textfile"
 )
 
@@ -95,6 +96,7 @@ func isWithin(path, dir string) bool {
 }
 
 func resolve(path string) string {
+	path, _ = realpath.Settle(path)
 	path, _ = filepath.Abs(path)
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real

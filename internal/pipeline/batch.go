@@ -32,7 +32,15 @@ type Outcome struct {
 	*site.Row
 	// Written is false if the site already had these records and settings.
 	Written bool
+	// Before is the case as the site had it, or nil.
+	Before *site.Row
+	// Overlap counts the records that stood in more than one input.
+	Overlap int
 }
+
+// DefaultMarking is that of a new case when the settings give none. A case that
+// the site has keeps its own, so that a forgotten flag cannot lower it.
+const DefaultMarking bundle.Marking = "TLP:AMBER"
 
 // Run works on the incidents in parallel, and commits them all or none. The
 // outcomes are in the order of the incidents' ids.
@@ -75,12 +83,16 @@ func (b *Batch) seal(in *intake.Incident) (Outcome, error) {
 		return Outcome{}, err
 	}
 	latest := b.Site.Find(in.Kind, in.ID)
+	outcome := Outcome{Row: latest, Before: latest, Overlap: in.Overlap}
+	if latest != nil {
+		c.Marking = cmp.Or(c.Marking, latest.Marking)
+	}
 	switch {
 	case latest == nil:
-		c.Revision = 1
+		c.Revision, c.Marking = 1, cmp.Or(c.Marking, DefaultMarking)
 		_, _ = rand.Read(c.Key[:]) // it never fails
 	case latest.Inputs == site.Inputs(c):
-		return Outcome{Row: latest}, b.Site.Keep(latest)
+		return outcome, b.Site.Keep(latest)
 	default:
 		c.Key, c.Revision, c.Previous = latest.Case, latest.Revision+1, latest.Fingerprint
 	}
@@ -90,6 +102,7 @@ func (b *Batch) seal(in *intake.Incident) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	row, err := b.Site.Add(sealed)
-	return Outcome{Row: row, Written: true}, err
+	outcome.Row, err = b.Site.Add(sealed)
+	outcome.Written = true
+	return outcome, err
 }

@@ -98,7 +98,7 @@ func TestBuiltinDecisions(t *testing.T) {
 		{"an attacker", "TruePositive accept block_ip:18", []string{"EntityType=Ip IpAddress=18 Roles=Attacker", "EntityType=Ip IpAddress=19"}},
 		{"our own address", "TruePositive accept monitor:2", []string{"EntityType=Ip IpAddress=18 Roles=Compromised"}},
 		{"a compromised account", "TruePositive accept revoke_sessions:14 reset_password:14", []string{oddUser + " Roles=Source;Compromised"}},
-		{"ransomware", "TruePositive escalate isolate_host:15 quarantine_file:11", []string{badFile + " Category=Ransomware", hitDevice + " Category=Ransomware"}},
+		{"ransomware", "TruePositive escalate isolate_host:15 quarantine_file:11", []string{badFile + " Category=Ransomware", badFile + " Category=Ransomware", hitDevice + " Category=Ransomware"}},
 		{"stages that share an account", "TruePositive accept monitor:2", []string{oddUser, oddUser + secondAlert + " Category=Exfiltration"}},
 		{"stages that share nothing", "Inconclusive accept monitor:2", []string{oddUser, oddUser + secondAlert + " Category=Exfiltration AccountUpn=20"}},
 		{"stages that share a placeholder", "Inconclusive accept monitor:2", []string{
@@ -108,6 +108,7 @@ func TestBuiltinDecisions(t *testing.T) {
 		{"a test file", "BenignPositive accept close:2", []string{testFile, hitDevice + " LastVerdict=Suspicious"}},
 		{"a test file beside a real one", "TruePositive accept quarantine_file:11", []string{testFile, badFile}},
 		{"a test file and an open alert", "Inconclusive accept monitor:2", []string{testFile, secondAlert}},
+		{"junk beside a real family", "TruePositive accept monitor:2", []string{"ThreatFamily=?", "ThreatFamily=Emotet"}},
 		{"a name like a test's", "TruePositive accept monitor:2", []string{"ThreatFamily=EICAR_Test_File.B"}},
 		{"cleared", "FalsePositive accept close:2", []string{cleanURL, cleanMail, hitDevice}},
 		{"one kind of evidence cleared", "Inconclusive accept monitor:2", []string{cleanURL, cleanURL + " Url=22", hitDevice}},

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"exhibit/bundle"
@@ -44,9 +45,15 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []intake.Input) (*Repla
 	case sealed.Intake.Kind != intake.GUIDE || len(sealed.Records) == 0:
 		return replayed(verifier.Unknown, "This release cannot run that kind of case."), nil
 	}
-	originals, refusal, err := findOriginals(sealed.Intake.Sources, given)
-	if refusal != nil || err != nil {
-		return refusal, err
+	originals, others, missing, err := findOriginals(sealed.Intake.Sources, given)
+	switch {
+	case err != nil:
+		return nil, err
+	// A run's other inputs may be given too, but not in place of an original.
+	case len(others) > 0 && (len(others) == len(given) || len(missing) > 0):
+		return replayed(verifier.Fail, "%s is not an original of this case: its SHA-256 is not among the sealed ones.", others[0]), nil
+	case len(missing) > 0 && len(originals) > 0:
+		return replayed(verifier.Unknown, "The case was also read from %.80q, which was not given.", missing[0]), nil
 	}
 
 	s := &Settings{Policy: policy, Marking: sealed.Marking, Synthetic: sealed.Synthetic}
@@ -68,6 +75,9 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []intake.Input) (*Repla
 		if r.Result == verifier.Pass && !r.FromOriginals {
 			r.Detail = "The sealed records give every sealed step. That they came from the originals was not checked: " +
 				"the bundle only lists those, so give them too."
+		}
+		if len(others) > 0 {
+			r.Detail += " Not among its originals, and not read: " + strings.Join(others, ", ") + "."
 		}
 	}
 	return r, err
@@ -99,9 +109,9 @@ func differs(sealed *bundle.Case, what string) *Replayed {
 	return replayed(verifier.Fail, "%s.", what)
 }
 
-// findOriginals returns an input for each source, under its sealed name, or nil
-// if there is none at all. Files are known by their digests.
-func findOriginals(sources []bundle.Source, given []intake.Input) ([]intake.Input, *Replayed, error) {
+// findOriginals knows files by their digests. It returns the sources that it found,
+// under their sealed names, the paths of the other files, and the names of the other sources.
+func findOriginals(sources []bundle.Source, given []intake.Input) (originals []intake.Input, others, missing []string, err error) {
 	found := map[bundle.Digest]intake.Input{}
 	for _, s := range sources {
 		if s.Original != nil {
@@ -113,26 +123,21 @@ func findOriginals(sources []bundle.Source, given []intake.Input) ([]intake.Inpu
 	for _, in := range given {
 		digest, err := digestOf(in)
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", in.Path, err)
+			return nil, nil, nil, fmt.Errorf("%s: %w", in.Path, err)
 		}
-		if !slices.ContainsFunc(sources, func(s bundle.Source) bool { return s.File.Value.SHA256 == digest }) {
-			return nil, replayed(verifier.Fail, "%s is not an original of this case: its SHA-256, %s, is not among the sealed ones.", in.Path, digest), nil
+		if found[digest] = in; !slices.ContainsFunc(sources, func(s bundle.Source) bool { return s.File.Value.SHA256 == digest }) {
+			others = append(others, in.Path)
 		}
-		found[digest] = in
 	}
-	if len(found) == 0 {
-		return nil, nil, nil
-	}
-	var inputs []intake.Input
 	for _, s := range sources {
 		in, ok := found[s.File.Value.SHA256]
-		if !ok {
-			return nil, replayed(verifier.Unknown, "The case was also read from %.80q, which was not given.", s.File.Value.Name), nil
+		if in.Name = string(s.File.Value.Name); ok {
+			originals = append(originals, in)
+		} else {
+			missing = append(missing, in.Name)
 		}
-		in.Name = string(s.File.Value.Name)
-		inputs = append(inputs, in)
 	}
-	return inputs, nil, nil
+	return originals, others, missing, nil
 }
 
 func digestOf(in intake.Input) (bundle.Digest, error) {

@@ -1,7 +1,7 @@
 package report
 
 import (
-	"bytes"
+	"io"
 	"strings"
 	"sync"
 
@@ -49,12 +49,46 @@ func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedVa
 }
 
 // Markdown renders prose. It loads nothing, and links only to the web and to mail.
+// What is too intricate to render safely is shown as it was written.
 func Markdown(source bundle.Text) g.Node {
-	var html bytes.Buffer
-	lines := strings.ReplaceAll(string(source), "\r\n", "\n")
-	_ = markdown().Convert([]byte(spellOut(lines, "\n\t")), &html) // writing to a bytes.Buffer cannot fail
+	plain := spellOut(strings.ReplaceAll(string(source), "\r\n", "\n"), "\n\t")
+	html := boundedBuffer{room: 1024 + 8*len(plain)}
+	if isIntricate(plain) || markdown().Convert([]byte(plain), &html) != nil {
+		return h.Pre(evidence(plain))
+	}
 	// Once more, for the characters that were written as entities.
-	return g.Raw(spellOut(html.String(), "\n\t"))
+	return g.Raw(spellOut(string(html.text), "\n\t"))
+}
+
+// isIntricate is true of Markdown that could nest deeply enough to exhaust a
+// browser's stack, or take the parser quadratic time.
+func isIntricate(source string) bool {
+	const mostIndent, mostMarks = 200, 2000
+	marks := 0
+	for line := range strings.Lines(source) {
+		if strings.TrimSpace(line) == "" {
+			marks = 0
+		}
+		marks += strings.Count(line, "[") + strings.Count(line, "*") + strings.Count(line, "_") + strings.Count(line, "`")
+		if marks > mostMarks || len(line)-len(strings.TrimLeft(line, " \t>*+-.)0123456789")) > mostIndent {
+			return true
+		}
+	}
+	return false
+}
+
+// A boundedBuffer stops reference links from multiplying a short source.
+type boundedBuffer struct {
+	text []byte
+	room int
+}
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	if len(b.text)+len(p) > b.room {
+		return 0, io.ErrShortWrite
+	}
+	b.text = append(b.text, p...)
+	return len(p), nil
 }
 
 // A tamer turns images and unsafe links into text, and keeps the notes' headings

@@ -63,7 +63,7 @@ var statusWords = map[State][2]string{
 	SelfCheck: {"This page’s self-check passed", "Every digest was recomputed, and the quotes and the gate were derived again. " +
 		"But a page cannot vouch for itself, or say who sealed it. To confirm it, give it and the key that you trust " +
 		"to your own copy of verify.html, or to “exhibit verify”."},
-	Confirmed: {"Confirmed", "This copy is unchanged since a key that you trust sealed it, and its quotes and gate follow from its records."},
+	Confirmed: {"Confirmed", "The case is unchanged since a key that you trust sealed it, and its quotes and gate follow from its records."},
 	Incomplete: {"Incomplete: not everything could be established",
 		"No check failed, but that is not a pass. This is what is still open:"},
 	Failed: {"FAILED: do not rely on this copy", "Its contents are not shown. Keep the file, and ask whoever sealed the case about this:"},
@@ -82,7 +82,7 @@ func (v View) status() g.Node {
 	)
 }
 
-// isCause picks the checks that explain a state: a pass names what it excused.
+// isCause picks the checks that explain a state: a pass names what it left out.
 func (v View) isCause(state State, c verifier.Check) bool {
 	switch state {
 	case Failed:
@@ -90,7 +90,7 @@ func (v View) isCause(state State, c verifier.Check) bool {
 	case Incomplete:
 		return c.Required && c.Result != verifier.Pass && (!v.Self || c.ID != verifier.CheckSealer)
 	}
-	return c.Excused
+	return c.Excused || !v.Self && c.ID == verifier.CheckPage && c.Result != verifier.Pass
 }
 
 func (v View) checks() g.Node {

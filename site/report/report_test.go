@@ -104,3 +104,14 @@ func TestNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestIntricateMarkdownIsShownAsWritten(t *testing.T) {
+	for _, source := range []string{
+		strings.Repeat(">", 60_000), strings.Repeat("- ", 30_000), strings.Repeat("[a](", 30_000), strings.Repeat("*a\n", 30_000),
+		"[r]: https://example.com/" + strings.Repeat("x", 9000) + strings.Repeat("\n\n[r]", 3000),
+	} {
+		if got := HTML(Markdown(bundle.Text(source))); got != "<pre><code>"+strings.ReplaceAll(source, ">", "&gt;")+"</code></pre>" {
+			t.Errorf("%.20q gives %.60q", source, got)
+		}
+	}
+}

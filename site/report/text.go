@@ -30,6 +30,11 @@ func (v View) Text() string {
 	}
 	p.line("Case %s, revision %d, %s", c.Key, c.Revision, Count(len(c.Records), "record"))
 	p.line("Fingerprint %s", b.Fingerprint)
+	for _, s := range c.Intake.Sources {
+		if f := s.File.Value; f.Refused > 0 {
+			p.line("%s of %s could not be read, and may belong to this incident.", Count(f.Refused, "row"), clip(f.Name))
+		}
+	}
 	p.line("")
 	p.line("%s", conclusion(c))
 	p.line("  %s", prose(c.Triage.Reasons))

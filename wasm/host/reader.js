@@ -30,20 +30,19 @@ function say(heading, text) {
 
 /**
  * @param {File} file
- * @returns {Promise<Answer>}
+ * @returns {Promise<Question>}
  */
-async function checkGiven(file) {
+async function questionAbout(file) {
   if (file.size > LARGEST_FILE) throw new Error("the file is larger than this page’s limit of 1 GiB; use “exhibit verify”");
   const typed = field("trust").value.trim();
   const trust = field("trust-file").files?.[0] ?? (typed ? new Blob([typed]) : undefined);
-  const question = {
+  return {
     name: file.name,
     trust: await toBase64(trust, "the key file"),
     policy: await toBase64(field("policy").files?.[0], "the policy"),
     allowWithheld: field("allow-withheld").checked,
     bundleOnly: field("bundle-only").checked,
   };
-  return ask(question, file);
 }
 
 let latestCheck = 0;
@@ -58,7 +57,11 @@ async function recheck() {
   if (!file) return;
   say("NOT CHECKED", "Checking…");
   /** @type {Answer} */
-  const { error, state, html } = await checkGiven(file).catch((cause) => ({ error: cause.message }));
+  const { error, state, html } = await questionAbout(file).then(
+    // The module keeps the last case that it was asked about, so an outdated check must not reach it.
+    (question) => (thisCheck === latestCheck ? ask(question, file) : {}),
+    (cause) => ({ error: cause.message }),
+  );
   if (thisCheck !== latestCheck) return;
   if (!state || !html) return say("NOT CHECKED", `The check could not run: ${error}.`);
   field("result").innerHTML = html;

@@ -77,11 +77,17 @@ func (a *Agents) contrarySteps() bundle.Text {
 func (a *Agents) disproportion() bundle.Text {
 	for i, proposed := range a.Case.Remediation.Actions {
 		action := a.Policy.Action(proposed.Name)
-		if action != nil && derive.AtLeast(action.Risk, bundle.High) && len(a.with(strong)) < 2 {
-			return text("Action %d is high-risk, and fewer than two records mark anything as hostile.", i+1)
+		if action != nil && derive.AtLeast(action.Risk, bundle.High) && !a.hasTwoHostileRecords() {
+			return text("Action %d is high-risk, and fewer than two different records mark anything as hostile.", i+1)
 		}
 	}
 	return ""
+}
+
+// hasTwoHostileRecords does not take a copy of a record for a second one.
+func (a *Agents) hasTwoHostileRecords() bool {
+	hostile := a.with(strong)
+	return slices.ContainsFunc(hostile, func(n int) bool { return !slices.Equal(a.Record(n).Fields, a.Record(hostile[0]).Fields) })
 }
 
 func (a *Agents) overconfidence() bundle.Text {

@@ -95,17 +95,20 @@ func (a *Agents) signalsOf(r *bundle.Record) signal {
 		case "EvidenceRole":
 			when(f.Value, "Impacted", impacted)
 		case "ThreatFamily":
-			s |= a.familySignal(f.Value)
+			s |= a.familySignal(r, f.Value)
 		}
 	}
 	return s
 }
 
-func (a *Agents) familySignal(family bundle.Text) signal {
+func (a *Agents) familySignal(r *bundle.Record, family bundle.Text) signal {
 	switch {
 	case is(family, testFamilies...):
 		return testTool
-	case is(family, blockListFamilies...), is(family, "-", `\N`), a.Policy.IsPlaceholder(family):
+	case is(family, blockListFamilies...), is(family, `\N`):
+		return 0
+	case !a.Policy.QuoteHolds(r, bundle.Quote{Field: "ThreatFamily", Value: family}):
+		// A quote of "?" or "NaN" would not hold, and take the real ones down with it.
 		return 0
 	}
 	return threatFamily

@@ -1,0 +1,19 @@
+// Package realpath makes a user's path safe to join and clean.
+package realpath
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Settle resolves a path up to its last "..". After a link, the system takes
+// that to the parent of the link's target, while filepath.Join just drops the
+// link: the two would name different folders.
+func Settle(path string) (string, error) {
+	at := strings.LastIndex("/"+filepath.ToSlash(path)+"/", "/../")
+	if at < 0 {
+		return path, nil
+	}
+	parent, err := filepath.EvalSymlinks(path[:at+2])
+	return filepath.Join(parent, path[at+2:]), err
+}
