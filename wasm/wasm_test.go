@@ -63,7 +63,7 @@ func TestModuleAgreesWithNativeCode(t *testing.T) {
 	}
 	defer module.Close(t.Context())
 
-	var native protocol.Session
+	var native protocol.Handler
 	both := func(name string, r protocol.Request, file []byte) (response protocol.Response) {
 		request, _ := json.Marshal(r)
 		got, err := module.Handle(t.Context(), request, file)

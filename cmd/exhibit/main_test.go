@@ -35,7 +35,7 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "guide": guide, "pick": pick, "replace": replace, "withhold": withhold, "needs": needsProgram,
+			"exits": exits, "halve": halve, "guide": guide, "pick": pick, "replace": replace, "withhold": withhold, "needs": needsProgram,
 		},
 	})
 }
@@ -78,6 +78,12 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Fatalf("%s does not have %q", args[0], args[1])
 	}
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.Replace(text, args[1], args[2], 1)), 0o600))
+}
+
+// halve FROM TO writes the first half of a file.
+func halve(ts *testscript.TestScript, _ bool, args []string) {
+	data := ts.ReadFile(args[0])
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(data[:len(data)/2]), 0o600))
 }
 
 // withhold FROM TO writes a copy that shows no part.

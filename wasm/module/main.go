@@ -13,7 +13,7 @@ import (
 
 // These keep the buffers alive while the host holds their addresses.
 var (
-	session protocol.Session
+	handler protocol.Handler
 	in, out []byte
 )
 
@@ -26,7 +26,7 @@ func input(size uint32) unsafe.Pointer {
 
 //go:wasmexport handle
 func handle(requestSize uint32) uint32 {
-	out, in = session.Handle(in[:requestSize], in[requestSize:]), nil
+	out, in = handler.Handle(in[:requestSize], in[requestSize:]), nil
 	return uint32(len(out))
 }
 

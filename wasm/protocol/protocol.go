@@ -45,12 +45,12 @@ type Response struct {
 	Report *verifier.Report `json:"report,omitzero"`
 }
 
-// A Session remembers the file that it checked last.
-type Session struct{ view report.View }
+// A Handler remembers the file that it checked last.
+type Handler struct{ view report.View }
 
 // Handle takes a Request and returns a Response, both as JSON.
-func (s *Session) Handle(request, file []byte) []byte {
-	response, err := s.handle(request, file)
+func (h *Handler) Handle(request, file []byte) []byte {
+	response, err := h.handle(request, file)
 	if err != nil {
 		response = &Response{Error: report.Visible(err.Error())}
 	}
@@ -61,24 +61,24 @@ func (s *Session) Handle(request, file []byte) []byte {
 	return encoded
 }
 
-func (s *Session) handle(request, file []byte) (*Response, error) {
+func (h *Handler) handle(request, file []byte) (*Response, error) {
 	var r Request
 	if err := json.Unmarshal(request, &r, json.RejectUnknownMembers(true)); err != nil {
 		return nil, fmt.Errorf("the request is malformed: %w", err)
 	}
 	if r.Record > 0 {
-		if s.view.Shown() == nil {
+		if h.view.Shown() == nil {
 			return nil, errors.New("no case is open")
 		}
-		return &Response{HTML: report.HTML(s.view.Records(r.Record))}, nil
+		return &Response{HTML: report.HTML(h.view.Records(r.Record))}, nil
 	}
-	s.view = report.View{}
+	h.view = report.View{}
 	o, err := r.options()
 	if err != nil {
 		return nil, err
 	}
 	v := report.View{Report: verifier.Verify(file, o), Self: r.Self}
-	s.view = v
+	h.view = v
 	return &Response{State: v.State(), Title: v.Title(), HTML: report.HTML(v.Body()), Report: v.Report}, nil
 }
 
