@@ -10,8 +10,9 @@ module:
 demo:
 	go run ./cmd/exhibit demo -o exhibit-demo
 
+# Never from the cache: several tests depend on what other programs read.
 test:
-	go test ./...
+	go test -count=1 ./...
 
 # Needs golangci-lint and npm.
 lint:
