@@ -22,7 +22,8 @@ func OpensAsPage(name string) bool {
 
 var pageSkipped = Check{ID: CheckPage, Result: Unknown, Detail: "Only the bundle was checked, and not the page around it.", skipped: true}
 
-// An assetFunc gives the digest of a file that a page names.
+// An assetFunc gives the digest of a file that a page names. It is nil when no
+// file is at hand.
 type assetFunc func(path string) (bundle.Digest, error)
 
 // checkPage checks the page around a bundle: its bytes, and who wrote them.
@@ -48,6 +49,10 @@ func checkAssets(id string, assets []bundle.Asset, asset assetFunc) Check {
 	var absent []string
 	var unread error
 	for _, a := range assets {
+		if asset == nil {
+			absent = append(absent, a.Path)
+			continue
+		}
 		switch digest, err := asset(a.Path); {
 		case errors.Is(err, fs.ErrNotExist):
 			absent = append(absent, a.Path)

@@ -40,11 +40,11 @@ func TestAPageVouchesForItsAssets(t *testing.T) {
 		{"one unreadable", fs.ErrPermission, script, verifier.Unknown, "cannot be read"},
 		{"one unreadable and one changed", fs.ErrPermission, "steal()", verifier.Fail, second},
 	} {
-		o.Asset = func(path string) ([]byte, error) {
+		o.Asset = func(path string) (bundle.Digest, error) {
 			if path == first {
-				return []byte(script), c.firstErr
+				return bundle.Sum([]byte(script)), c.firstErr
 			}
-			return []byte(c.second), nil
+			return bundle.Sum([]byte(c.second)), nil
 		}
 		r := verifier.Verify(page, o)
 		if check := r.Check(verifier.CheckPage); r.Result != c.want || check.Result != c.want || !strings.Contains(check.Detail, c.says) {

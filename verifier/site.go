@@ -49,16 +49,16 @@ type siteAudit struct {
 	o  *SiteOptions
 	// next is the log that an interrupted writer was about to commit, or else log.
 	log, next *bundle.Log
+	assets    Digests
 
 	mu        sync.Mutex
 	accounted map[string]bool
-	assets    map[string]func() (bundle.Digest, error)
 }
 
 // VerifySite checks a site's log and index, every revision that the log lists,
 // and that the site holds nothing else. The error is ctx's.
 func VerifySite(ctx context.Context, site fs.FS, o SiteOptions) (*SiteReport, error) {
-	a := &siteAudit{fs: site, o: &o, accounted: map[string]bool{}, assets: map[string]func() (bundle.Digest, error){}}
+	a := &siteAudit{fs: site, o: &o, accounted: map[string]bool{}}
 	whole := &Report{Checks: a.checkLog()}
 	var cases []FileReport
 	if a.log != nil {
@@ -90,21 +90,9 @@ func (a *siteAudit) read(name string) ([]byte, error) {
 	return data, err
 }
 
-// assetsOf hashes each asset once, however many pages name it.
 func (a *siteAudit) assetsOf(page string) assetFunc {
 	return func(relative string) (bundle.Digest, error) {
-		name := path.Join(path.Dir(page), relative)
-		a.mu.Lock()
-		digest := a.assets[name]
-		if digest == nil {
-			digest = sync.OnceValues(func() (bundle.Digest, error) {
-				data, err := a.read(name)
-				return bundle.Sum(data), err
-			})
-			a.assets[name] = digest
-		}
-		a.mu.Unlock()
-		return digest()
+		return a.assets.Of(path.Join(path.Dir(page), relative), a.read)
 	}
 }
 
@@ -180,7 +168,7 @@ func (a *siteAudit) checkIndex() Check {
 		return unknown(CheckIndex, "The index cannot be read: %v.", err)
 	}
 	// The assets are judged below, once the reader's own verify.html is allowed for.
-	e, checks := openPage(page, CheckIndex, &a.o.Options, func(string) (bundle.Digest, error) { return bundle.Digest{}, fs.ErrNotExist })
+	e, checks := openPage(page, CheckIndex, &a.o.Options, nil)
 	if e == nil {
 		return checks[0]
 	}

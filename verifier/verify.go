@@ -10,7 +10,6 @@ package verifier
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 	"strings"
@@ -39,8 +38,8 @@ type Options struct {
 	BundleOnly bool
 	// Name is the file's, if it has one. It says how a browser would open the file.
 	Name string
-	// Asset reads a file by its path relative to the page. It may be nil.
-	Asset func(path string) ([]byte, error)
+	// Asset gives the digest of a file by its path relative to the page. It may be nil.
+	Asset func(path string) (bundle.Digest, error)
 }
 
 // Verify checks a bundle, or a page and the bundle in it.
@@ -49,7 +48,7 @@ func Verify(file []byte, o Options) *Report {
 	if bundle.IsPage(file) {
 		r = verifyCarried(file, &o)
 		if !o.BundleOnly {
-			r.set(checkPage(file, &o, o.digestOfAsset)...)
+			r.set(checkPage(file, &o, o.Asset)...)
 		} else {
 			r.set(pageSkipped)
 		}
@@ -69,14 +68,6 @@ func Unreadable(err error) *Report {
 	r := &Report{Checks: []Check{unknown(CheckMembers, "The file cannot be read: %v.", err)}}
 	r.conclude(&Options{})
 	return r
-}
-
-func (o *Options) digestOfAsset(path string) (bundle.Digest, error) {
-	if o.Asset == nil {
-		return bundle.Digest{}, fs.ErrNotExist
-	}
-	data, err := o.Asset(path)
-	return bundle.Sum(data), err
 }
 
 func verifyCarried(page []byte, o *Options) *Report {

@@ -38,6 +38,7 @@ type audit struct {
 	verifier.SiteOptions
 	report Report
 	files  errgroup.Group
+	assets verifier.Digests
 }
 
 // Paths checks each path. progress may be nil. The error is ctx's: whatever
@@ -91,7 +92,7 @@ func (a *audit) visit(ctx context.Context, path string, named bool) {
 		r := new(verifier.Report)
 		a.report.Cases = append(a.report.Cases, verifier.FileReport{Path: path, Report: r})
 		a.files.Go(func() error {
-			*r = *File(path, a.Options)
+			*r = *checkFile(path, a.Options, &a.assets)
 			r.Bundle = nil
 			return nil
 		})
@@ -128,13 +129,17 @@ func File(path string, o verifier.Options) *verifier.Report {
 	if err != nil {
 		return unreadable(err)
 	}
+	return checkFile(path, o, new(verifier.Digests))
+}
+
+func checkFile(path string, o verifier.Options, assets *verifier.Digests) *verifier.Report {
 	data, err := read(path)
 	if err != nil {
 		return unreadable(err)
 	}
 	o.Name = filepath.Base(path)
-	o.Asset = func(asset string) ([]byte, error) {
-		return read(filepath.Join(filepath.Dir(path), filepath.FromSlash(asset)))
+	o.Asset = func(asset string) (bundle.Digest, error) {
+		return assets.Of(filepath.Join(filepath.Dir(path), filepath.FromSlash(asset)), read)
 	}
 	return verifier.Verify(data, o)
 }
