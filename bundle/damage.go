@@ -98,3 +98,11 @@ func List[T any](items []T, name func(T) string) string {
 	}
 	return strings.Join(names, ", ")
 }
+
+// Count gives "1 record" or "2000 records", for a message.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

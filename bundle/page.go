@@ -94,6 +94,16 @@ func OpenPage(page []byte) (*Envelope, ssh.PublicKey, error) {
 	return e, key, err
 }
 
+// OpenIndex returns the envelope of a page that key signed as the index of a log
+// with those entries, and otherwise nil.
+func OpenIndex(page []byte, key ssh.PublicKey, entries Tree) *Envelope {
+	e, signer, err := OpenPage(page)
+	if err != nil || !SameKey(signer, key) || e.Log == nil || *e.Log != entries {
+		return nil
+	}
+	return e
+}
+
 var errLineEnds = errors.New("its line ends were changed after signing, as a git checkout on Windows does")
 
 func openEnvelope(page []byte) (*Envelope, ssh.PublicKey, error) {

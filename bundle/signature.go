@@ -26,6 +26,9 @@ func KeyText(key ssh.PublicKey) string {
 	return string(bytes.TrimSpace(ssh.MarshalAuthorizedKey(key)))
 }
 
+// SameKey reports whether two public keys are one.
+func SameKey(a, b ssh.PublicKey) bool { return bytes.Equal(a.Marshal(), b.Marshal()) }
+
 func sign(message []byte, key ssh.Signer, namespace string) ([]byte, error) {
 	if kind := key.PublicKey().Type(); kind != ssh.KeyAlgoED25519 {
 		return nil, fmt.Errorf("the signing key is %s, not Ed25519", kind)

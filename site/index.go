@@ -106,8 +106,8 @@ func (w *Writer) readIndex() ([]*Row, *bundle.Envelope) {
 	if err != nil {
 		return nil, nil
 	}
-	e, key, err := bundle.OpenPage(page)
-	if err != nil || bundle.KeyText(key) != bundle.KeyText(w.o.Key.PublicKey()) || e.Log == nil || *e.Log != w.log.Head.Entries {
+	e := bundle.OpenIndex(page, w.o.Key.PublicKey(), w.log.Head.Entries)
+	if e == nil {
 		return nil, nil
 	}
 	_, rest, _ := bytes.Cut(page, []byte(rowsOpen))

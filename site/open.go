@@ -98,7 +98,7 @@ func (w *Writer) load(ctx context.Context) error {
 	if !log.Head.Private {
 		return errors.New("it is a published site, and evidence must not be written into it")
 	}
-	if w.stale = bundle.KeyText(log.Signer) != bundle.KeyText(w.o.Key.PublicKey()); w.stale && !w.o.ChangeKey {
+	if w.stale = !bundle.SameKey(log.Signer, w.o.Key.PublicKey()); w.stale && !w.o.ChangeKey {
 		return fmt.Errorf("%w, %s, and yours is %s", ErrOtherKey, ssh.FingerprintSHA256(log.Signer), ssh.FingerprintSHA256(w.o.Key.PublicKey()))
 	}
 	if next != nil {

@@ -46,5 +46,5 @@ func (w *Writer) checkStaged(log, next *bundle.Log) error {
 func (w *Writer) isSignedPage(destination string, next *bundle.Log) bool {
 	page, _ := w.read(bundle.StagedPath(destination))
 	_, key, err := bundle.OpenPage(page)
-	return err == nil && path.Ext(destination) == ".html" && bundle.KeyText(key) == bundle.KeyText(next.Signer)
+	return err == nil && path.Ext(destination) == ".html" && bundle.SameKey(key, next.Signer)
 }

@@ -32,8 +32,22 @@ type move struct {
 	replaces bool
 }
 
-// moves puts new names first, because those can be taken back, and then each
-// file after the ones that it depends on.
+// Each file moves after the ones that it depends on.
+var moveOrder = []string{".js", ".zip", ".html", bundle.VerifierPath, bundle.IndexPath}
+
+// rank puts new names first, because those can be taken back.
+func (m move) rank() int {
+	rank := slices.Index(moveOrder, m.name)
+	if rank < 0 {
+		rank = slices.Index(moveOrder, path.Ext(m.name))
+	}
+	if m.replaces {
+		rank += len(moveOrder)
+	}
+	return rank
+}
+
+// moves returns the staged files in the order of their ranks.
 func (w *Writer) moves() ([]move, error) {
 	entries, err := os.ReadDir(w.dir.path(bundle.StagingDir))
 	var moves []move
@@ -42,14 +56,7 @@ func (w *Writer) moves() ([]move, error) {
 			moves = append(moves, move{name, w.dir.has(name)})
 		}
 	}
-	rank := func(m move) int {
-		r := slices.Index([]string{".js", ".zip", ".html"}, path.Ext(m.name)) + 1 + slices.Index([]string{bundle.VerifierPath, bundle.IndexPath}, m.name)
-		if m.replaces {
-			return r + 10
-		}
-		return r
-	}
-	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(a.rank(), b.rank()) })
 	return moves, err
 }
 

@@ -47,11 +47,11 @@ func (w *Writer) Find(kind string, id bundle.Text) *Row {
 // Add stages a new case, or the next revision of one, with its page. It
 // verifies the bundle first, and renders from what it verified.
 func (w *Writer) Add(sealed []byte) (*Row, error) {
-	r, err := w.verify(sealed, w.o.Policy)
+	r, err := w.verify(sealed)
 	if err != nil {
 		return nil, err
 	}
-	if bundle.KeyText(r.Sealer) != bundle.KeyText(w.o.Key.PublicKey()) {
+	if !bundle.SameKey(r.Sealer, w.o.Key.PublicKey()) {
 		return nil, errors.New("the bundle was sealed with another key than the site's")
 	}
 	row := rowOf(r)
@@ -75,8 +75,8 @@ func (r *Row) entry() bundle.LogEntry {
 }
 
 // verify asks for every required check but the sealer's, which needs a reader.
-func (w *Writer) verify(sealed []byte, policy *derive.Policy) (*bundle.Bundle, error) {
-	r := verifier.Verify(sealed, verifier.Options{Policies: []*derive.Policy{policy}})
+func (w *Writer) verify(sealed []byte) (*bundle.Bundle, error) {
+	r := verifier.Verify(sealed, verifier.Options{Policies: []*derive.Policy{w.o.Policy}})
 	for _, c := range r.Checks {
 		if c.Result == verifier.Fail || c.Required && c.Result != verifier.Pass && c.ID != verifier.CheckSealer {
 			return nil, fmt.Errorf("the bundle does not pass the %s check: %s", c.ID, c.Detail)
@@ -110,7 +110,7 @@ func (w *Writer) Keep(r *Row) error {
 	if err != nil {
 		return err
 	}
-	b, err := w.verify(sealed, w.o.Policy)
+	b, err := w.verify(sealed)
 	if err != nil {
 		return err
 	}

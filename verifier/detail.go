@@ -38,11 +38,3 @@ func sentence(text string) string {
 func numbers(list []int) string { return bundle.List(list, strconv.Itoa) }
 
 func names(list []string) string { return bundle.List(list, func(s string) string { return s }) }
-
-// count gives "1 quote" or "2 quotes".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}

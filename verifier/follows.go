@@ -130,11 +130,11 @@ func checkQuotes(p *derive.Policy, c *bundle.Case) Check {
 		check.Parts, check.Findings = a.parts, a.findings
 		return check
 	case a.hidden > 0:
-		return withheld(CheckQuotes, "%s cannot be looked up, because the quote or its record is withheld.", count(a.hidden, "quote"))
+		return withheld(CheckQuotes, "%s cannot be looked up, because the quote or its record is withheld.", bundle.Count(a.hidden, "quote"))
 	case a.rejected > 0:
-		return pass(CheckQuotes, "%s found in the records, and %d not found and sealed as rejected.", count(a.found, "quote"), a.rejected)
+		return pass(CheckQuotes, "%s found in the records, and %d not found and sealed as rejected.", bundle.Count(a.found, "quote"), a.rejected)
 	}
-	return pass(CheckQuotes, "%s found in the records, and none missing.", count(a.found, "quote"))
+	return pass(CheckQuotes, "%s found in the records, and none missing.", bundle.Count(a.found, "quote"))
 }
 
 func checkAbsence(c *bundle.Case, hasRecords bool) Check {
@@ -164,11 +164,11 @@ func checkAbsence(c *bundle.Case, hasRecords bool) Check {
 		check.Findings = wrong
 		return check
 	case hidden > 0:
-		return withheld(CheckAbsence, "%s of absence cannot be searched again, because the query or a record is withheld.", count(hidden, "claim"))
+		return withheld(CheckAbsence, "%s of absence cannot be searched again, because the query or a record is withheld.", bundle.Count(hidden, "claim"))
 	case claims == 0:
 		return pass(CheckAbsence, "No finding claims that something is absent.")
 	}
-	return pass(CheckAbsence, "Searching the records again gives the sealed counts, for %s of absence.", count(claims, "claim"))
+	return pass(CheckAbsence, "Searching the records again gives the sealed counts, for %s of absence.", bundle.Count(claims, "claim"))
 }
 
 func checkClusters(p *derive.Policy, c *bundle.Case, hasRecords bool) Check {
@@ -186,7 +186,7 @@ func checkClusters(p *derive.Policy, c *bundle.Case, hasRecords bool) Check {
 		check = fail(CheckClusters, "The sealed timeline is not the one that the records give.")
 	default:
 		return pass(CheckClusters, "The records give the sealed timeline of %s, in %s.",
-			count(len(derived.Timeline), "alert"), count(len(derived.Clusters), "cluster"))
+			bundle.Count(len(derived.Timeline), "alert"), bundle.Count(len(derived.Clusters), "cluster"))
 	}
 	check.Parts = []int{sealed.Number}
 	return check

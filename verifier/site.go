@@ -115,7 +115,7 @@ func (a *siteAudit) checkLog() []Check {
 		return []Check{fail(CheckLog, "The log is not as it was written: %v.", err)}
 	}
 	a.log, a.next = log, log
-	check := pass(CheckLog, "The log lists %s, and matches its signed head.", count(len(log.Entries), "revision"))
+	check := pass(CheckLog, "The log lists %s, and matches its signed head.", bundle.Count(len(log.Entries), "revision"))
 	if a.heedNextLog() {
 		check.Detail += " A later run was interrupted; the next one will finish its work."
 	}

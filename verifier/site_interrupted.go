@@ -16,7 +16,7 @@ func (a *siteAudit) heedNextLog() bool {
 	}
 	// A key that is not trusted must not be able to widen what the site may hold.
 	next, err := bundle.OpenLog(file)
-	if err != nil || !next.Extends(a.log) || bundle.KeyText(next.Signer) != bundle.KeyText(a.log.Signer) && a.signer(next).Result != Pass {
+	if err != nil || !next.Extends(a.log) || !bundle.SameKey(next.Signer, a.log.Signer) && a.signer(next).Result != Pass {
 		return false
 	}
 	a.next = next
@@ -37,11 +37,7 @@ func (a *siteAudit) heedNextLog() bool {
 // indexForNext returns the envelope of an index that was signed with the next log.
 func (a *siteAudit) indexForNext(name string) *bundle.Envelope {
 	page, _ := ReadFile(a.fs, name)
-	e, key, err := bundle.OpenPage(page)
-	if err != nil || bundle.KeyText(key) != bundle.KeyText(a.next.Signer) || e.Log == nil || *e.Log != a.next.Head.Entries {
-		return nil
-	}
-	return e
+	return bundle.OpenIndex(page, a.next.Signer, a.next.Head.Entries)
 }
 
 // checkWaiting checks the staged copy of a revision that is not in place yet.

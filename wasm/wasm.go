@@ -7,7 +7,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"strings"
-	"sync"
 )
 
 // Module is the verifier as gzipped WebAssembly.
@@ -34,7 +33,7 @@ func source(name string) string {
 func Boot() string { return source("boot.js") }
 
 // SelfCheck returns the script with which a case's page checks itself.
-var SelfCheck = sync.OnceValue(func() string { return assemble("self.js") })
+func SelfCheck() string { return assemble("self.js") }
 
 // Reader returns the script of verify.html.
 func Reader() string { return assemble("reader.js") }

@@ -57,12 +57,9 @@ func execute() int {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(demoCommand(), runCommand(), verifyCommand(), showCommand(), replayCommand(), keyCommand(), versionCommand())
-	// Cobra checks required flags after PreRun, so only RunE marks the real start.
+	// An error before this is one in the flags or the arguments.
 	started := false
-	for _, c := range root.Commands() {
-		run := c.RunE
-		c.RunE = func(c *cobra.Command, args []string) error { started = true; return run(c, args) }
-	}
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	if len(os.Args) == 1 {
 		// Not a success: a script that lost its arguments has checked nothing.
 		fmt.Fprintf(os.Stderr, "%s\n\n%s", root.Short, root.UsageString())

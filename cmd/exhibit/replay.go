@@ -26,7 +26,6 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 			if err != nil {
 				return err
 			}
-			tellOpenChecks(view.Report)
 			var originals []intake.Input
 			for _, path := range args[1:] {
 				originals = append(originals, intake.File(path))

@@ -151,7 +151,7 @@ func sizeOf(paths []string) (total int64) {
 }
 
 // collectLessOften trades a little memory for time. Cases are short-lived and
-// the live heap small, so by default the collector would run hundreds of times a second.
+// the live heap small, so by default the collector runs often for little gain.
 func collectLessOften() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(200)

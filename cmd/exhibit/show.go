@@ -12,7 +12,7 @@ import (
 	"exhibit/verifier"
 )
 
-// open returns a case that no check failed on. Some may not be established.
+// open returns a case that no check failed on. It tells of any that were not established.
 func (r *reader) open(path string) (report.View, error) {
 	o, err := r.options()
 	if err != nil {
@@ -20,6 +20,7 @@ func (r *reader) open(path string) (report.View, error) {
 	}
 	view := report.View{Report: audit.File(path, o)}
 	if view.Shown() != nil {
+		tellOpenChecks(view.Report)
 		return view, nil
 	}
 	result, checks := view.Report.Result, view.Report.Checks
@@ -51,7 +52,6 @@ and says on standard error what it could not establish.`,
 			if err != nil {
 				return err
 			}
-			tellOpenChecks(view.Report)
 			if asJSON {
 				return sayJSON(showJSON(view.Shown(), view.Report.Result))
 			}

@@ -80,13 +80,7 @@ func explainRows(err error) error {
 func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
 	states, labels, routes := map[string]int{}, map[bundle.Label]int{}, map[bundle.Route]int{}
 	for _, o := range outcomes {
-		state := "unchanged"
-		if o.Written && o.Revision == 1 {
-			state = "new"
-		} else if o.Written {
-			state = "revised"
-		}
-		states[state]++
+		states[o.Status()]++
 		labels[o.Label]++
 		routes[o.Gate]++
 		if !j.json {
@@ -99,13 +93,13 @@ func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
 			Page   string `json:"page"`
 		}{
 			caseJSON{o.Case, o.Revision, new(string(o.Incident)), o.Label, o.Gate, o.Actions, true, o.Records, o.Fingerprint},
-			state, bundle.BundlePath(o.Case), bundle.PagePath(o.Case),
+			o.Status(), bundle.BundlePath(o.Case), bundle.PagePath(o.Case),
 		}); err != nil {
 			return err
 		}
 	}
 	_ = stdout.Flush()
-	j.tell("%s: %s", plural(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
+	j.tell("%s: %s", bundle.Count(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
 	j.tellSurprises(outcomes)
 	j.tell("Labels: %s", tally(bundle.Labels, labels))
 	j.tell("Gate:   %s", tally(bundle.Routes, routes))
@@ -148,6 +142,3 @@ func tally[T ~string](order []T, counts map[T]int) string {
 	}
 	return strings.Join(parts, ", ")
 }
-
-// plural has no commas in its number, so that a script can read it.
-func plural(n int, noun string) string { return strings.ReplaceAll(report.Count(n, noun), ",", "") }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"exhibit/bundle"
 	"exhibit/internal/audit"
 	"exhibit/site/report"
 	"exhibit/verifier"
@@ -113,7 +114,7 @@ func tellAudit(found *audit.Report, bundleOnly bool) {
 
 // tellQuestions keeps the questions apart, so that a pass is not taken to answer them all.
 func tellQuestions(cases []verifier.FileReport) {
-	say("%s", plural(len(cases), "bundle"))
+	say("%s", bundle.Count(len(cases), "bundle"))
 	for _, q := range verifier.Questions {
 		results := map[verifier.Result]int{}
 		for _, c := range cases {

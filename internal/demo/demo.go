@@ -4,15 +4,13 @@ package demo
 
 import (
 	_ "embed"
-	"io"
-	"strings"
 
 	"exhibit/bundle"
 	"exhibit/internal/intake"
 )
 
 //go:embed synthetic.csv
-var sample string
+var sample []byte
 
 // Notes stand in for an examiner's.
 const Notes bundle.Text = "These cases come from `exhibit demo`. Their evidence is **synthetic**; " +
@@ -21,7 +19,5 @@ const Notes bundle.Text = "These cases come from `exhibit demo`. Their evidence 
 
 // Input returns the samples, in GUIDE's layout.
 func Input() intake.Input {
-	return intake.Input{Path: "the built-in synthetic samples", Name: "synthetic.csv", Open: func() (io.ReadCloser, error) {
-		return io.NopCloser(strings.NewReader(sample)), nil
-	}}
+	return intake.Bytes("the built-in synthetic samples", "synthetic.csv", sample)
 }

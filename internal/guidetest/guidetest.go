@@ -3,7 +3,6 @@
 package guidetest
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/csv"
@@ -78,7 +77,7 @@ func CSV(rows ...Row) []byte { return Format(Table(rows...), ',') }
 
 // Input offers data to intake.
 func Input(name string, data []byte) intake.Input {
-	return intake.Input{Path: name, Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
+	return intake.Bytes(name, name, data)
 }
 
 // Generate writes rows in no order, over incidents whose sizes have a heavy tail.
@@ -86,8 +85,7 @@ func Generate(out io.Writer, incidents, rows int, seed uint64) error {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	large := rand.NewZipf(random, 1.01, float64(1+incidents/200), uint64(incidents-1))
-	buffered := bufio.NewWriter(out)
-	w := csv.NewWriter(buffered)
+	w := csv.NewWriter(out)
 	_ = w.Write(columns) // Flush reports any error
 	for i := range rows {
 		incident := i
@@ -117,5 +115,5 @@ func Generate(out io.Writer, incidents, rows int, seed uint64) error {
 		_ = w.Write(r.cells())
 	}
 	w.Flush()
-	return cmp.Or(w.Error(), buffered.Flush())
+	return w.Error()
 }

@@ -1,9 +1,10 @@
 // Package intake reads evidence files into incidents. It only ever reads them,
 // and accounts for every row. Rows may come in any order, so they wait in a
-// temporary file: memory grows with the largest incident, not with the input.
+// temporary file, and the input need not fit in memory.
 package intake
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -36,6 +37,11 @@ func File(path string) Input {
 		}
 		return f, err
 	}}
+}
+
+// Bytes returns the input for a file that is in memory.
+func Bytes(path, name string, data []byte) Input {
+	return Input{Path: path, Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(data)), nil }}
 }
 
 // Options change how files are read.

@@ -30,12 +30,22 @@ type Batch struct {
 // An Outcome is a case's latest revision after a run.
 type Outcome struct {
 	*site.Row
-	// Written is false if the site already had these records and settings.
-	Written bool
 	// Before is the case as the site had it, or nil.
 	Before *site.Row
 	// Overlap counts the records that stood in more than one input.
 	Overlap int
+}
+
+// Status is "new", "revised" or, if the site already had these records and
+// settings, "unchanged".
+func (o Outcome) Status() string {
+	switch {
+	case o.Before == nil:
+		return "new"
+	case o.Revision > o.Before.Revision:
+		return "revised"
+	}
+	return "unchanged"
 }
 
 // DefaultMarking is that of a new case when the settings give none. A case that
@@ -103,6 +113,5 @@ func (b *Batch) seal(in *intake.Incident) (Outcome, error) {
 		return Outcome{}, err
 	}
 	outcome.Row, err = b.Site.Add(sealed)
-	outcome.Written = true
 	return outcome, err
 }

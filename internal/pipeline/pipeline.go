@@ -4,6 +4,7 @@
 package pipeline
 
 import (
+	"slices"
 	"time"
 
 	"exhibit/bundle"
@@ -95,21 +96,7 @@ func survey(a *builtin.Agents) bundle.Graph {
 // origins returns the suspects that are not victims too, so that a path may
 // end at a victim. If all are victims, it may start from any.
 func origins(suspects, affected []bundle.Entity) []bundle.Entity {
-	isAffected := make(map[bundle.Entity]bool, len(suspects))
-	for _, e := range suspects {
-		isAffected[e] = false
-	}
-	for _, e := range affected {
-		if _, isSuspect := isAffected[e]; isSuspect {
-			isAffected[e] = true
-		}
-	}
-	var outside []bundle.Entity
-	for _, e := range suspects {
-		if !isAffected[e] {
-			outside = append(outside, e)
-		}
-	}
+	outside := slices.DeleteFunc(slices.Clone(suspects), func(e bundle.Entity) bool { return slices.Contains(affected, e) })
 	if len(outside) == 0 {
 		return suspects
 	}

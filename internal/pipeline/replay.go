@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -115,9 +114,7 @@ func findOriginals(sources []bundle.Source, given []intake.Input) (originals []i
 	found := map[bundle.Digest]intake.Input{}
 	for _, s := range sources {
 		if s.Original != nil {
-			found[s.File.Value.SHA256] = intake.Input{Path: "an included original", Open: func() (io.ReadCloser, error) {
-				return io.NopCloser(bytes.NewReader(s.Original.Value.Data)), nil
-			}}
+			found[s.File.Value.SHA256] = intake.Bytes("an included original", "", s.Original.Value.Data)
 		}
 	}
 	for _, in := range given {

@@ -97,11 +97,3 @@ func is(value bundle.Text, words ...string) bool {
 }
 
 func text(format string, args ...any) bundle.Text { return bundle.Text(fmt.Sprintf(format, args...)) }
-
-// count gives "1 record" or "2 records".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}

@@ -85,7 +85,7 @@ func gaps(expectations []expectation, lacking []int, noun string) []bundle.Text 
 	var gaps []bundle.Text
 	for i, e := range expectations {
 		if lacking[i] > 0 {
-			gaps = append(gaps, text(e.lack, count(lacking[i], noun)))
+			gaps = append(gaps, text(e.lack, bundle.Count(lacking[i], noun)))
 		}
 	}
 	return gaps

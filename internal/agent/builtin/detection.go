@@ -21,7 +21,7 @@ func (a *Agents) Detect() agent.Detection {
 		}
 		d.Findings = append(d.Findings, agent.Finding{
 			Rule: s.rule, Severity: s.severity,
-			Statement: text(s.says, count(len(records), "record")), Quotes: a.quotes(records, s.field),
+			Statement: text(s.says, bundle.Count(len(records), "record")), Quotes: a.quotes(records, s.field),
 		})
 		if derive.AtLeast(s.severity, d.Severity) {
 			d.Severity = s.severity

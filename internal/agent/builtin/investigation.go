@@ -50,7 +50,7 @@ func (a *Agents) techniques() *agent.Finding {
 	}
 	slices.Sort(f.Techniques)
 	f.Statement = text("The alerts name %s. That is what the detectors look for, not proof that it happened.",
-		count(len(f.Techniques), "ATT&CK technique"))
+		bundle.Count(len(f.Techniques), "ATT&CK technique"))
 	return &f
 }
 
