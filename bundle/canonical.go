@@ -36,6 +36,13 @@ func marshalByLibrary(v any) ([]byte, error) {
 // readers cannot take the same bytes in two ways. Its error never repeats the
 // input, which may be evidence.
 func Unmarshal(b []byte, v any) error {
+	if readDirect(b, reflect.ValueOf(v)) {
+		return nil
+	}
+	return unmarshalByLibrary(b, v)
+}
+
+func unmarshalByLibrary(b []byte, v any) error {
 	options := json.RejectUnknownMembers(true)
 	if len(b) > tooShortToHarm {
 		options = json.JoinOptions(options, refuseHollowLists(len(b)))

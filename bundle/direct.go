@@ -1,193 +1,187 @@
 package bundle
 
 import (
-	"encoding"
+	"bytes"
 	"encoding/hex"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
-
-	"github.com/go-json-experiment/json"
 )
 
 // The JSON library gives RFC 8785 by writing a value, reading it back and sorting
-// it. Nearly all of a case is of a few plain types, and those are written here in
-// one pass. Any other type or value is declined, and left to the library. A fuzz
-// test holds the two to the same bytes.
+// it, and a browser must compile much of the library before it reads a byte. Nearly
+// all of a case is of a few plain types, and those are written and read here in one
+// pass. Any other type or value is declined, and left to the library, which alone
+// refuses anything. Fuzz tests hold the two to the same bytes and values.
 
-// A direct appends a value's canonical JSON, or returns false.
-type direct func(b []byte, v reflect.Value) ([]byte, bool)
+const deepestRaw = 16
 
-var directs sync.Map
-
+// appendDirect appends a value's canonical JSON, or returns false.
 func appendDirect(b []byte, v reflect.Value) ([]byte, bool) {
 	if !v.IsValid() {
 		return nil, false
 	}
-	cached, ok := directs.Load(v.Type())
-	if !ok {
-		cached, _ = directs.LoadOrStore(v.Type(), directFor(v.Type(), nil))
-	}
-	if write := cached.(direct); write != nil {
-		return write(b, v)
+	if s := shapeOf(v.Type()); s != nil {
+		return s.write(b, v)
 	}
 	return nil, false
 }
 
-// directFor returns nil for a type that it declines, as it does one that holds itself.
-func directFor(t reflect.Type, within []reflect.Type) direct {
-	switch t {
-	case reflect.TypeFor[Text]():
-		return func(b []byte, v reflect.Value) ([]byte, bool) { return appendText(b, Text(v.String())), true }
-	case reflect.TypeFor[Digest]():
-		return directHex
-	case reflect.TypeFor[time.Time]():
-		return directTime
-	case reflect.TypeFor[int](), reflect.TypeFor[int64]():
-		return directInt
-	case reflect.TypeFor[step]():
-		return func(b []byte, v reflect.Value) ([]byte, bool) { return appendDirect(b, v.Elem()) }
+// readDirect fills in the zero value that to points at, or leaves it zero and returns false.
+func readDirect(b []byte, to reflect.Value) bool {
+	if to.Kind() != reflect.Pointer || to.IsNil() || !to.Elem().IsZero() {
+		return false
 	}
-	if isPart(t) {
-		return func(b []byte, v reflect.Value) ([]byte, bool) { return directInt(b, v.Field(0)) }
+	v := to.Elem()
+	s := shapeOf(v.Type())
+	if s == nil {
+		return false
 	}
-	if slices.Contains(within, t) || writesItself(t) {
-		return nil
-	}
-	within = append(within, t)
-	switch t.Kind() {
-	case reflect.Bool:
-		return func(b []byte, v reflect.Value) ([]byte, bool) { return strconv.AppendBool(b, v.Bool()), true }
-	case reflect.String:
-		return func(b []byte, v reflect.Value) ([]byte, bool) {
-			return appendText(b, Text(v.String())), utf8.ValidString(v.String())
+	in := scanner{rest: string(b)}
+	if s.read(&in, v); in.end() == nil {
+		if again, ok := s.write(make([]byte, 0, len(b)), v); ok && bytes.Equal(again, b) {
+			return true
 		}
-	case reflect.Pointer:
-		return directPointer(directFor(t.Elem(), within))
-	case reflect.Slice, reflect.Array:
-		return directList(directFor(t.Elem(), within))
-	case reflect.Struct:
-		return directStruct(t, within)
 	}
-	return nil
+	v.SetZero()
+	return false
 }
 
-// isPart is false for a struct that only embeds one.
-func isPart(t reflect.Type) bool {
-	return has[slot](t) && t.PkgPath() == reflect.TypeFor[Text]().PkgPath() && strings.HasPrefix(t.Name(), "Part[")
-}
-
-func has[Methods any](t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[Methods]())
-}
-
-type zeroer interface{ IsZero() bool }
-
-func writesItself(t reflect.Type) bool {
-	return has[json.Marshaler](t) || has[json.MarshalerTo](t) || has[encoding.TextMarshaler](t) || has[encoding.TextAppender](t) || has[zeroer](t)
-}
-
-// directInt declines what a double cannot hold, since RFC 8785 rounds that.
-func directInt(b []byte, v reflect.Value) ([]byte, bool) {
-	n := v.Int()
-	return strconv.AppendInt(b, n, 10), -1<<53 <= n && n <= 1<<53
-}
-
-func directHex(b []byte, v reflect.Value) ([]byte, bool) {
-	d, _ := reflect.TypeAssert[Digest](v)
-	return append(hex.AppendEncode(append(b, '"'), d[:]), '"'), true
-}
-
-func directTime(b []byte, v reflect.Value) ([]byte, bool) {
-	t, _ := reflect.TypeAssert[time.Time](v)
-	return append(t.AppendFormat(append(b, '"'), time.RFC3339Nano), '"'), t.Location() == time.UTC && 0 <= t.Year() && t.Year() <= 9999
-}
-
-func directPointer(elem direct) direct {
-	if elem == nil {
-		return nil
-	}
-	return func(b []byte, v reflect.Value) ([]byte, bool) {
+func (s *shape) write(b []byte, v reflect.Value) ([]byte, bool) {
+	switch s.form {
+	case formBool:
+		return strconv.AppendBool(b, v.Bool()), true
+	case formPart:
+		v = v.Field(0)
+		fallthrough
+	case formInt:
+		return strconv.AppendInt(b, v.Int(), 10), fitsDouble(v.Int())
+	case formString, formText:
+		return appendText(b, Text(v.String())), s.form == formText || utf8.ValidString(v.String())
+	case formHex:
+		return append(hex.AppendEncode(append(b, '"'), addressable(v).Bytes()), '"'), true
+	case formTime:
+		t, _ := reflect.TypeAssert[time.Time](v)
+		return append(t.AppendFormat(append(b, '"'), time.RFC3339Nano), '"'), t.Location() == time.UTC && 0 <= t.Year() && t.Year() <= 9999
+	case formRaw:
+		in := scanner{rest: string(v.Bytes())}
+		in.skip(deepestRaw)
+		return append(b, v.Bytes()...), in.end() == nil
+	case formStep:
+		return appendDirect(b, v.Elem())
+	case formPointer:
 		if v.IsNil() {
 			return nil, false
 		}
-		return elem(b, v.Elem())
+		return s.elem.write(b, v.Elem())
+	case formList:
+		return s.writeList(b, v)
 	}
+	return s.writeStruct(b, v)
 }
 
-func directList(elem direct) direct {
-	if elem == nil {
-		return nil
+func addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v
 	}
-	return func(b []byte, v reflect.Value) (_ []byte, ok bool) {
-		b = append(b, '[')
-		for i := range v.Len() {
-			if i > 0 {
-				b = append(b, ',')
-			}
-			if b, ok = elem(b, v.Index(i)); !ok {
-				return nil, false
-			}
+	same := reflect.New(v.Type()).Elem()
+	same.Set(v)
+	return same
+}
+
+func (s *shape) writeList(b []byte, v reflect.Value) (_ []byte, ok bool) {
+	b = append(b, '[')
+	for i := range v.Len() {
+		if i > 0 {
+			b = append(b, ',')
 		}
-		return append(b, ']'), true
-	}
-}
-
-type directField struct {
-	index int
-	name  string
-	omit  func(reflect.Value) bool
-	write direct
-}
-
-// readTag returns no name for an option that it declines. A time has its own idea of zero.
-func readTag(f reflect.StructField) (name string, omit func(reflect.Value) bool) {
-	name, option, hasOption := strings.Cut(f.Tag.Get("json"), ",")
-	switch {
-	case !hasOption:
-		return name, nil
-	case option == "omitzero" && !f.Type.Implements(reflect.TypeFor[zeroer]()):
-		return name, reflect.Value.IsZero
-	case option == "omitempty" && f.Type.Kind() == reflect.Slice:
-		return name, func(v reflect.Value) bool { return v.Len() == 0 }
-	}
-	return "", nil
-}
-
-func directStruct(t reflect.Type, within []reflect.Type) direct {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-	var fields []directField
-	for i := range t.NumField() {
-		f := t.Field(i)
-		name, omit := readTag(f)
-		write := directFor(f.Type, within)
-		isUsual := f.IsExported() && !f.Anonymous && strings.IndexAny(name, letters) == 0 && strings.Trim(name, letters+"0123456789") == ""
-		isRepeated := slices.ContainsFunc(fields, func(other directField) bool { return other.name == name })
-		if write == nil || !isUsual || isRepeated {
-			return nil
+		if b, ok = s.elem.write(b, v.Index(i)); !ok {
+			return nil, false
 		}
-		fields = append(fields, directField{i, name, omit, write})
 	}
-	slices.SortFunc(fields, func(a, b directField) int { return strings.Compare(a.name, b.name) })
-	return func(b []byte, v reflect.Value) (_ []byte, ok bool) {
-		b = append(b, '{')
-		start := len(b)
-		for _, f := range fields {
-			value := v.Field(f.index)
-			if f.omit != nil && f.omit(value) {
-				continue
-			}
-			if len(b) > start {
-				b = append(b, ',')
-			}
-			if b, ok = f.write(append(append(append(b, '"'), f.name...), '"', ':'), value); !ok {
-				return nil, false
-			}
+	return append(b, ']'), true
+}
+
+func (s *shape) writeStruct(b []byte, v reflect.Value) (_ []byte, ok bool) {
+	b = append(b, '{')
+	start := len(b)
+	for i := range s.fields {
+		f := &s.fields[i]
+		value := v.Field(f.index)
+		if f.omit != nil && f.omit(value) {
+			continue
 		}
-		return append(b, '}'), true
+		if len(b) > start {
+			b = append(b, ',')
+		}
+		if b, ok = f.write(append(b, f.key...), value); !ok {
+			return nil, false
+		}
 	}
+	return append(b, '}'), true
+}
+
+func (s *shape) read(in *scanner, v reflect.Value) {
+	switch s.form {
+	case formBool:
+		v.SetBool(in.accept("true"))
+		in.require(v.Bool() || in.accept("false"))
+	case formInt:
+		v.SetInt(in.integer())
+	case formPart:
+		v.Field(0).SetInt(in.integer())
+	case formString:
+		v.SetString(in.quoted())
+	case formText:
+		v.SetString(string(in.text()))
+	case formHex:
+		in.require(decodeHex(v.Bytes(), []byte(in.quoted())) == nil)
+	case formTime:
+		v.Set(reflect.ValueOf(in.time()))
+	case formRaw:
+		start := in.rest
+		in.skip(deepestRaw)
+		v.SetBytes([]byte(start[:len(start)-len(in.rest)]))
+	case formPointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		s.elem.read(in, v.Elem())
+	case formList:
+		s.readList(in, v)
+	case formStruct:
+		s.readStruct(in, v)
+	default:
+		in.require(false)
+	}
+}
+
+func (s *shape) readList(in *scanner, v reflect.Value) {
+	in.expect("[")
+	isSlice := v.Kind() == reflect.Slice
+	for n := 0; in.another(n, "]"); n++ {
+		if isSlice {
+			v.Grow(1)
+			v.SetLen(n + 1)
+		}
+		if in.require(n < v.Len()); !in.failed {
+			s.elem.read(in, v.Index(n))
+		}
+	}
+	if isSlice && v.IsNil() {
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	}
+}
+
+func (s *shape) readStruct(in *scanner, v reflect.Value) {
+	in.expect("{")
+	for i := range s.fields {
+		if f := &s.fields[i]; in.accept(f.key) {
+			f.read(in, v.Field(f.index))
+			in.accept(",") // writing it again shows where commas belong
+		} else {
+			// Stopping here keeps a list such as [{},{},…] from growing in memory.
+			in.require(f.omit != nil)
+		}
+	}
+	in.expect("}")
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -48,7 +49,8 @@ func sign(message []byte, key ssh.Signer, namespace string) ([]byte, error) {
 	return sshsig.Armor(sig), nil
 }
 
-// openSigned decodes a signed JSON statement into v and returns who signed it.
+// openSigned decodes a signed JSON statement into v, a struct with a Format,
+// and returns who signed it.
 func openSigned(message, armored []byte, namespace string, v any) (ssh.PublicKey, error) {
 	sig, err := sshsig.Unarmor(armored)
 	if err != nil || !isCanonicalSignature(sig, armored, namespace) {
@@ -60,16 +62,18 @@ func openSigned(message, armored []byte, namespace string, v any) (ssh.PublicKey
 	if sshsig.Verify(bytes.NewReader(message), sig, sig.PublicKey, sshsig.HashSHA512, namespace) != nil {
 		return nil, errors.New("it does not match its signature")
 	}
+	err = Unmarshal(message, v)
+	if err == nil && reflect.ValueOf(v).Elem().FieldByName("Format").Int() == Format {
+		return sig.PublicKey, nil
+	}
+	// A later format may have any shape.
 	var version struct {
 		Format int `json:"format"`
 	}
-	if json.Unmarshal(message, &version) != nil || version.Format < Format {
-		return nil, errNotCanonical
-	}
-	if version.Format > Format {
+	if json.Unmarshal(message, &version) == nil && version.Format > Format {
 		return nil, ErrNewerFormat
 	}
-	return sig.PublicKey, Unmarshal(message, v)
+	return nil, errNotCanonical
 }
 
 // isCanonicalSignature refuses the slack that SSHSIG allows, such as other

@@ -7,6 +7,7 @@
 package derive
 
 import (
+	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -87,7 +88,9 @@ const (
 	longestName = 64
 )
 
-//go:embed policy-1.json
+// released is policy-1.json as a bundle holds it, which a page reads in a fraction of the time.
+//
+//go:embed policy-1.canonical.json
 var released []byte
 
 // Released returns the policy of this release. Callers must not change it.
@@ -101,26 +104,34 @@ var Released = sync.OnceValue(func() *Policy {
 
 // ParsePolicy reads a policy. Its layout is free, but no key may be left out.
 func ParsePolicy(data []byte) (*Policy, error) {
-	var loose any
-	p := new(Policy)
-	err := json.Unmarshal(data, &loose)
-	if err == nil {
-		p.canonical, err = bundle.Marshal(loose)
+	// What is applied is read from the bytes that are sealed.
+	p, err := new(Policy), error(nil)
+	if bundle.Unmarshal(data, p) != nil {
+		if data, err = canonicalize(data); err != nil {
+			return nil, err
+		}
+		if p = new(Policy); bundle.Unmarshal(data, p) != nil {
+			return nil, errors.New("a key is missing or null, or an optional key is empty")
+		}
 	}
-	if err == nil {
-		// What is applied is read from the bytes that are sealed.
-		err = json.Unmarshal(p.canonical, p, json.RejectUnknownMembers(true))
-	}
-	if err != nil {
-		return nil, err
-	}
-	if bundle.Unmarshal(p.canonical, new(Policy)) != nil {
-		return nil, errors.New("a key is missing or null, or an optional key is empty")
-	}
+	p.canonical = bytes.Clone(data)
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
 	return p, nil
+}
+
+// canonicalize names what is wrong with a policy's syntax, keys or types.
+func canonicalize(data []byte) ([]byte, error) {
+	var loose any
+	if err := json.Unmarshal(data, &loose); err != nil {
+		return nil, err
+	}
+	canonical, err := bundle.Marshal(loose)
+	if err != nil {
+		return nil, err
+	}
+	return canonical, json.Unmarshal(canonical, new(Policy), json.RejectUnknownMembers(true))
 }
 
 func (p *Policy) validate() error {

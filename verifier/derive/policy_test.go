@@ -2,6 +2,7 @@ package derive
 
 import (
 	"bytes"
+	_ "embed"
 	"os"
 	"reflect"
 	"strings"
@@ -9,6 +10,9 @@ import (
 
 	"exhibit/bundle"
 )
+
+//go:embed policy-1.json
+var readable []byte
 
 // Bundles hold the released policy byte for byte. A change needs a new name.
 func TestReleasedPolicyIsPinned(t *testing.T) {
@@ -44,9 +48,9 @@ func TestReleasedCatalogue(t *testing.T) {
 
 func TestPolicyLayoutIsFree(t *testing.T) {
 	for name, text := range map[string]string{
-		"canonical": string(Released().Canonical()),
-		"Windows":   strings.ReplaceAll(string(released), "\n", "\r\n"),
-		"escapes":   strings.Replace(string(released), `"n/a"`, `"\u006e\/a"`, 1),
+		"readable": string(readable),
+		"Windows":  strings.ReplaceAll(string(readable), "\n", "\r\n"),
+		"escapes":  strings.Replace(string(readable), `"n/a"`, `"\u006e\/a"`, 1),
 	} {
 		if p, err := ParsePolicy([]byte(text)); err != nil || !reflect.DeepEqual(p, Released()) {
 			t.Errorf("%s: is not the released policy; the error is %v", name, err)
@@ -56,8 +60,8 @@ func TestPolicyLayoutIsFree(t *testing.T) {
 
 func TestParsePolicyRefuses(t *testing.T) {
 	for _, test := range []struct{ old, replacement, want string }{
-		{string(released), "", ""},
-		{string(released), "null", "missing"},
+		{string(readable), "", ""},
+		{string(readable), "null", "missing"},
 		{`"mostGaps": 3,`, ``, "missing"},
 		{`"mostGaps": 3`, `"mostGaps": null`, "null"},
 		{`"mostGaps": 3`, `"mostGaps": 3.5`, "mostGaps"},
@@ -76,7 +80,7 @@ func TestParsePolicyRefuses(t *testing.T) {
 		{`"n/a",`, strings.Repeat(`"x",`, mostRules), "more than 256 entries"},
 		{`["Process"]`, `[` + strings.Repeat(`"x",`, mostRules) + `"x"]`, "more than 256 entries"},
 	} {
-		p, err := ParsePolicy(bytes.Replace(released, []byte(test.old), []byte(test.replacement), 1))
+		p, err := ParsePolicy(bytes.Replace(readable, []byte(test.old), []byte(test.replacement), 1))
 		if p != nil || err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.60s: got the error %v, want %q", test.replacement, err, test.want)
 		}
