@@ -200,13 +200,23 @@ func (s *signerInfo) attributes() map[string][]byte {
 	return values
 }
 
-// signerNamedIn returns a test for the first ESSCertID, or nil. A token has that in
-// the form of RFC 3161, of RFC 5816 or of both, and the later one counts.
+// signerNamedIn returns a test for the signer's certificate, or nil. A token names it in
+// the form of RFC 3161, of RFC 5816 or of both, and then each must hold (RFC 5035, section 2).
 func signerNamedIn(attributes map[string][]byte) func(*x509.Certificate) bool {
-	value, hash := attributes[oidSigningCertificateV2], crypto.SHA256
-	if value == nil {
-		value, hash = attributes[oidSigningCertificate], crypto.SHA1
+	first, second := attributes[oidSigningCertificate], attributes[oidSigningCertificateV2]
+	byFirst, bySecond := firstNamedIn(first, crypto.SHA1), firstNamedIn(second, crypto.SHA256)
+	switch {
+	case first == nil:
+		return bySecond
+	case second == nil:
+		return byFirst
+	case byFirst == nil || bySecond == nil:
+		return nil
 	}
+	return func(c *x509.Certificate) bool { return byFirst(c) && bySecond(c) }
+}
+
+func firstNamedIn(value []byte, hash crypto.Hash) func(*x509.Certificate) bool {
 	var named struct {
 		Certificates []struct {
 			Algorithm pkix.AlgorithmIdentifier `asn1:"optional"`

@@ -108,10 +108,12 @@ func TestFormsOfToken(t *testing.T) {
 		{"signer named by its key's id", ec, func(d *draft) { d.sid = element(0x80, d.signer.SubjectKeyId) }, true},
 		{"an attribute certificate too", ec, func(d *draft) { d.certificates = slices.Concat(d.certificates, element(0xa1, sequence())) }, true},
 		{"the first form of ESSCertID", ec, func(d *draft) { d.ess = essAttribute(12, sum1(d.signer.Raw)) }, true},
+		{"both forms", ec, func(d *draft) { d.ess = slices.Concat(essAttribute(12, sum1(d.signer.Raw)), d.ess) }, true},
 
 		{"no ESSCertID", ec, func(d *draft) { d.ess = nil }, false},
 		{"another certificate's ESSCertID", ec, func(d *draft) { d.ess = essAttribute(47, sum256(nil)) }, false},
 		{"another's in the first form", ec, func(d *draft) { d.ess = essAttribute(12, sum1(nil)) }, false},
+		{"another's in one of two forms", ec, func(d *draft) { d.ess = slices.Concat(essAttribute(12, sum1(nil)), d.ess) }, false},
 		{"a signature over SHA-1", ec, func(d *draft) {
 			d.scheme, d.sign = oid(1, 2, 840, 10045, 4, 1), func(a []byte) []byte { return sure(ecdsa.SignASN1(rand.Reader, ec, sum1(a))) }
 		}, false},
