@@ -14,18 +14,17 @@ func (v View) declaration(b *bundle.Bundle) g.Node {
 		return nil
 	}
 	c := b.Case
-	item := func(children ...g.Node) g.Node { return h.Li(children...) }
 	blank := func(name string) g.Node { return term(name, h.Div(h.Class("blank"))) }
 	return part("declaration", "Draft of an examiner’s declaration",
 		Banner("Unsigned draft.", "Nobody has made these statements, and they have no legal effect. Strike out what you cannot attest, and take advice on the form that is needed."),
 		h.Ol(
-			item(g.Text("I am the examiner named below, and the qualifications stated there are mine.")),
-			item(g.Textf("The %s listed in this record came to me in the way described below, and I did not alter them.", Count(len(c.Intake.Sources), "file"))),
-			item(g.Textf("I ran Exhibit %s on them, which gave %s and this conclusion. %s It was proposed by: %s",
+			h.Li(g.Text("I am the examiner named below, and the qualifications stated there are mine.")),
+			h.Li(g.Textf("The %s listed in this record came to me in the way described below, and I did not alter them.", Count(len(c.Intake.Sources), "file"))),
+			h.Li(g.Textf("I ran Exhibit %s on them, which gave %s and this conclusion. %s It was proposed by: %s",
 				c.Intake.Release, Count(len(c.Records), "record"), conclusion(c), proposer(c))),
-			item(g.Text("The result was sealed with the key "), evidence(ssh.FingerprintSHA256(b.Sealer)), g.Text(", which was in my control. Its fingerprint is "), evidence(b.Fingerprint.String()), g.Text(".")),
-			item(g.Text("I have read the blind spots that this record lists. I have disclosed below every other run on this evidence that I know of.")),
-			item(g.Text("The seal shows that the record is unchanged. It does not show that the evidence is true or that the conclusion is right. No action in it was carried out by Exhibit.")),
+			h.Li(g.Text("The result was sealed with the key "), evidence(ssh.FingerprintSHA256(b.Sealer)), g.Text(", which was in my control. Its fingerprint is "), evidence(b.Fingerprint.String()), g.Text(".")),
+			h.Li(g.Text("I have read the blind spots that this record lists. I have disclosed below every other run on this evidence that I know of.")),
+			h.Li(g.Text("The seal shows that the record is unchanged. It does not show that the evidence is true or that the conclusion is right. No action in it was carried out by Exhibit.")),
 		),
 		h.Dl(blank("Name"), blank("Qualifications"), blank("How the files came"), blank("Other runs"), blank("Place and date"), blank("Signature")),
 	)

@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/crypto/ssh"
 	g "maragu.dev/gomponents"
@@ -67,14 +66,11 @@ func reviewSection(reviews []verifier.Review) g.Node {
 	))
 }
 
-func commentLines(r verifier.Review) (lines []string) {
+func commentLines(r verifier.Review) []string {
 	if r.Comment.Withheld {
 		return []string{withheld}
 	}
-	for line := range strings.Lines(string(r.Comment.Value)) {
-		lines = append(lines, Visible(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
-	}
-	return lines
+	return linesOf(r.Comment.Value)
 }
 
 func isDisputed(reviews []verifier.Review, finding int) bool {

@@ -53,16 +53,7 @@ func (v View) Text() string {
 	v.printResponse(p, c)
 	v.printReviews(p)
 	v.printWarrants(p)
-	if notes := c.Intake.Notes; notes != nil {
-		p.line("")
-		p.line("Examiner's notes")
-		if notes.Withheld {
-			p.line("  %s", withheld)
-		}
-		for line := range strings.Lines(string(notes.Value)) {
-			p.line("  | %s", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
-		}
-	}
+	printNotes(p, c)
 	return p.String()
 }
 
