@@ -111,8 +111,8 @@ func TestRecordsAreSearched(t *testing.T) {
 		tab.waitFor(fmt.Sprintf(`(document.querySelector("#records mark")?.innerText.toLowerCase() ?? "needle2 <b>") == %q`, strings.ToLower(step[0])))
 		tab.waitForText("#hits", "Found in "+step[1]+" of 130")
 	}
-	tab.click(`#records [data-hit="21"]`)
-	tab.waitForText("#records", "Needle40")
+	tab.click(`#records [data-hit="11"]`)
+	tab.waitForText("#records", "Needle20")
 }
 
 func TestAPictureNeedsSomethingToShow(t *testing.T) {

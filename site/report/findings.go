@@ -64,7 +64,7 @@ func (v View) finding(f *bundle.Finding, n int, disputed bool) g.Node {
 		telling = tellingQuote(f, "").Quote.Value.Value
 	}
 	// The marks in the records say all that the table of quotes does, unless one is not found or not shown.
-	inRecords := v.isLive() && f.Status != bundle.Quarantined && len(v.Shown().Withheld) == 0 && len(f.Quotes) <= recordsPerPage
+	inRecords := v.isLive() && f.Status != bundle.Quarantined && len(v.Shown().Withheld) == 0 && len(f.Quotes) <= recordsAtOnce
 	number := strconv.Itoa(n)
 	return h.Details(h.Class("finding "+string(f.Status)+" "+string(f.Weight())), h.ID("finding-"+number),
 		h.Summary(h.Data("finding", number), h.Span(h.Class("number"), g.Text(number)), h.Span(
@@ -173,7 +173,7 @@ func (v View) Quoted(n int) g.Node {
 	var nodes g.Group
 	var done []int
 	for _, q := range all[n-1].Quotes {
-		if q.Record > 0 && !slices.Contains(done, q.Record) && len(done) < recordsPerPage {
+		if q.Record > 0 && !slices.Contains(done, q.Record) && len(done) < recordsAtOnce {
 			done, nodes = append(done, q.Record), append(nodes, v.record(c, q.Record, quoteMarks(all[n-1].Quotes, q.Record)))
 		}
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"html"
+	"strconv"
 	"strings"
 
 	g "maragu.dev/gomponents"
@@ -15,16 +16,27 @@ const pictureWidth = 880
 // A drawing is the inside of an SVG element. Only its text method takes evidence.
 type drawing struct{ strings.Builder }
 
+// put writes a number for each %d. Package fmt would cost a page more than all its pictures do.
+func (d *drawing) put(format string, numbers ...int) {
+	for _, n := range numbers {
+		before, after, _ := strings.Cut(format, "%d")
+		d.WriteString(before)
+		d.WriteString(strconv.Itoa(n))
+		format = after
+	}
+	d.WriteString(format)
+}
+
 func (d *drawing) box(x, y, width, height int, class string) {
-	fmt.Fprintf(d, `<rect x="%d" y="%d" width="%d" height="%d" rx="4" class="%s"/>`, x, y, width, height, class)
+	d.put(`<rect x="%d" y="%d" width="%d" height="%d" rx="4" class="`+class+`"/>`, x, y, width, height)
 }
 
 func (d *drawing) dot(x, y, radius int, class string) {
-	fmt.Fprintf(d, `<circle cx="%d" cy="%d" r="%d" class="%s"/>`, x, y, radius, class)
+	d.put(`<circle cx="%d" cy="%d" r="%d" class="`+class+`"/>`, x, y, radius)
 }
 
-func (d *drawing) path(class, format string, numbers ...any) {
-	fmt.Fprintf(d, `<path class="%s" d="%s"/>`, class, fmt.Sprintf(format, numbers...))
+func (d *drawing) path(class, format string, numbers ...int) {
+	d.put(`<path class="`+class+`" d="`+format+`"/>`, numbers...)
 }
 
 func (d *drawing) line(x1, y1, x2, y2 int, class string) {
@@ -42,7 +54,8 @@ func (d *drawing) arrow(x1, x2, y int, class string) {
 
 // text is centred on y.
 func (d *drawing) text(x, y int, class, text string) {
-	fmt.Fprintf(d, `<text x="%d" y="%d" class="%s">%s</text>`, x, y+4, class, html.EscapeString(text))
+	d.put(`<text x="%d" y="%d" class="`+class+`">`, x, y+4)
+	d.WriteString(html.EscapeString(text) + "</text>")
 }
 
 // figure scrolls sideways on a phone, where the whole would be too small to read.

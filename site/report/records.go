@@ -13,7 +13,9 @@ import (
 )
 
 const (
-	recordsPerPage = 20
+	recordsPerPage = 10
+	// recordsAtOnce need no pages, and are printed. A finding shows as many.
+	recordsAtOnce = 20
 	// recordsAhead are rendered into a site's page, which carries them all once already.
 	recordsAhead = 5
 )
@@ -32,7 +34,7 @@ func linkToRecord(n int, text string) g.Node {
 func (v View) recordsSection() g.Node {
 	total := len(v.Shown().Case.Records)
 	// One screenful out of many would fill pages, and prove nothing.
-	isLong := v.isFull() && total > recordsPerPage
+	isLong := v.isFull() && total > recordsAtOnce
 	return part("evidence", "Records",
 		g.If(isLong, h.P(h.Class("on-paper"), g.Text("The "+Count(total, "record")+" are in the bundle, and are not printed. Each finding gives the values that it quotes."))),
 		g.If(v.isLive(), h.P(h.Class("control"), h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search the records"),
@@ -46,11 +48,12 @@ func (v View) Records(n int) g.Node {
 	if b == nil {
 		return g.Group{}
 	}
-	c, size := b.Case, recordsPerPage
+	c, total, size := b.Case, len(b.Case.Records), recordsPerPage
 	if !v.isFull() {
 		size = recordsAhead
+	} else if total <= recordsAtOnce {
+		size = recordsAtOnce
 	}
-	total := len(c.Records)
 	first := max(min(n, total)-1, 0) / size * size
 	end := min(first+size, total)
 	var page g.Group
