@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -106,7 +105,6 @@ func TestFirefoxChecksAndBreaksACase(t *testing.T) {
 	host := httptest.NewServer(http.FileServerFS(os.DirFS(dir)))
 	defer host.Close()
 	name := bundle.PagePath(cases[0].Case)
-	onDisk := func(path string) string { return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String() }
 	for _, address := range []string{onDisk(filepath.Join(dir, name)), host.URL + "/" + name, onDisk(exported(t))} {
 		f.call("browsingContext.navigate", map[string]any{"context": f.tab, "url": address, "wait": "complete"})
 		f.waitFor(`document.documentElement.dataset.result == "self-check"`)

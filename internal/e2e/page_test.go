@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
 	"exhibit/bundle"
@@ -66,6 +67,25 @@ func TestWithoutWebAssemblyNothingIsChecked(t *testing.T) {
 	tab.waitFor(`document.body.innerText.includes("WebAssembly turned off")`)
 	if text := tab.text(); tab.state() != "not-checked" || !strings.Contains(text, "NOT CHECKED") || !strings.Contains(text, "True positive") {
 		t.Errorf("%s\n%s", tab.state(), text)
+	}
+}
+
+func TestWithoutAWorkerThePageSaysSo(t *testing.T) {
+	dir, cases := build(t, "", demo.Input())
+	for _, instead := range []string{
+		`function () { throw new Error("refused") }`,
+		`class extends Worker { constructor() { super(URL.createObjectURL(new Blob(["throw 1"]))) } }`,
+	} {
+		tab := newTab(t)
+		if _, err := chromedp.Call(tab.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: "Worker = " + instead}); err != nil {
+			t.Fatal(err)
+		}
+		tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
+		tab.waitFor(`document.body.innerText.includes("The check could not run")`)
+		if tab.state() != "not-checked" {
+			t.Errorf("%s: the page is %s", instead, tab.state())
+		}
+		tab.takeTrouble()
 	}
 }
 
@@ -131,11 +151,11 @@ func TestEveryRecordCanBeReached(t *testing.T) {
 	dir, cases := build(t, "", Input("a.csv", CSV(rows...)))
 	tab := newTab(t)
 	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
-	tab.wantState("self-check", "Records 1 to 20 of 115")
+	tab.wantState("self-check", "Records 1 to 10 of 115")
 	tab.eval(`document.querySelector("a[data-record='115']").click()`)
 	tab.waitFor(`document.activeElement.id == "record-115" && document.activeElement.innerText.includes("u115")`)
 	tab.do(chromedp.Click(chromedp.CSS(`#records button`)))
-	tab.waitFor(`document.body.innerText.includes("Records 81 to 100 of 115")`)
+	tab.waitFor(`document.body.innerText.includes("Records 101 to 110 of 115")`)
 }
 
 func TestTheIndexSearchesAndFilters(t *testing.T) {

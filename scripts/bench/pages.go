@@ -52,7 +52,7 @@ func (b *bench) page() error {
 	if err != nil {
 		return err
 	}
-	u, err := medians(2*b.repeat-1, b.opening(median+".html"), b.opening(bare))
+	u, err := medians(7*b.repeat, b.opening(median+".html"), b.opening(bare))
 	if err != nil {
 		return err
 	}
@@ -60,13 +60,13 @@ func (b *bench) page() error {
 	return nil
 }
 
-// barePage starts the module with the pages' own worker, and asks it nothing.
+// barePage starts the module with the pages' own worker code, and asks it nothing.
 func (b *bench) barePage() (string, error) {
 	worker, err := os.ReadFile(filepath.Join(need.Root(), "wasm", "host", "worker.js"))
 	if err != nil {
 		return "", err
 	}
-	const start = `self.onmessage = async ({ data }) => { try { await instantiate(data); postMessage(true); } catch { postMessage(false); } };`
+	const start = `self.onmessage = async ({ data }) => { try { await instantiate(await load(data)); postMessage(true); } catch { postMessage(false); } };`
 	source, _ := json.Marshal(string(worker) + start) // a string always encodes
 	script := fmt.Appendf(nil, `const worker = new Worker(URL.createObjectURL(new Blob([%s], { type: "text/javascript" })));
 		worker.onmessage = ({ data }) => (document.documentElement.dataset.result = data ? %q : %q);

@@ -16,6 +16,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/mod/modfile"
+
+	"exhibit/wasm/build/rewrite"
 )
 
 const built = "wasm/verifier.wasm.gz"
@@ -83,7 +85,18 @@ func compile() ([]byte, error) {
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("cannot compile the module: %w", err)
 	}
-	return os.ReadFile(out)
+	module, err := os.ReadFile(out)
+	if err != nil {
+		return nil, err
+	}
+	if module, err = rewrite.ShortenJumps(module); err != nil {
+		return nil, err
+	}
+	used, err := usedByACheck(module)
+	if err != nil {
+		return nil, fmt.Errorf("cannot run the module: %w", err)
+	}
+	return rewrite.AddCompileAhead(module, used)
 }
 
 func unpack(path string) ([]byte, error) {

@@ -2,15 +2,21 @@
 
 if (document.currentScript) {
   const { src = "", integrity = "" } = document.currentScript.dataset;
-  addEventListener("DOMContentLoaded", () => {
-    const script = document.createElement("script");
-    script.src = src;
-    // From file://, browsers refuse any script that has an integrity attribute.
-    if (location.protocol !== "file:") script.integrity = integrity;
-    script.onerror = () => {
-      const words = document.querySelector("#status p + p");
-      if (words) words.textContent = `Its verifier, ${src}, is missing or was changed, as by a checkout that changes line ends. Give this file to verify.html instead.`;
-    };
-    document.head.append(script);
-  });
+  /** @type {VerifierScript} */
+  const script = document.createElement("script");
+  const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+  script.src = src;
+  // From file://, browsers refuse any script that has an integrity attribute.
+  if (location.protocol !== "file:") script.integrity = integrity;
+  script.onerror = async () => {
+    await parsed;
+    const words = document.querySelector("#status p + p");
+    if (words) words.textContent = `Its verifier, ${src}, is missing or was changed, as by a checkout that changes line ends. Give this file to verify.html instead.`;
+  };
+  // Layout would hold up the script and its worker, so they get a short head start.
+  script.setAttribute("blocking", "render");
+  setTimeout(() => script.removeAttribute("blocking"), 100);
+  document.head.append(script);
+  script.idle = new Worker(URL.createObjectURL(new Blob(["onmessage = ({ data }) => importScripts(data)"], { type: "text/javascript" })));
+  script.idle.onerror = () => delete script.idle;
 }

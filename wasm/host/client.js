@@ -1,4 +1,4 @@
-// What a case's page and verify.html share: the way to the worker, and dropped files.
+// The page's way to the worker.
 
 // The module's whole memory is 4 GiB, and it needs room to unpack.
 const LARGEST_FILE = 1024 * 1024 * 1024;
@@ -6,15 +6,29 @@ const LARGEST_FILE = 1024 * 1024 * 1024;
 /** @type {Worker | undefined} */
 let worker;
 
-// Counts checks and inquiries, so that the answer to an outdated one is dropped.
-let latestCheck = 0;
+/** @type {Promise<unknown>} Questions reach the worker in the order they were asked, however long a file takes to read. */
+let lastRead = Promise.resolve();
 
-/** @param {string} id */
-const field = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+/**
+ * Has the browser compile what a check needs, while the worker is still starting
+ * the module. This instance is never started, and is given nothing.
+ * @param {WebAssembly.Module} module
+ */
+async function compileAhead(module) {
+  const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: new Proxy({}, { get: () => () => 0 }) });
+  for (const [name, compile] of Object.entries(exports)) {
+    if (name.startsWith("compileAhead") && typeof compile === "function") setTimeout(compile);
+  }
+}
 
-function startWorker() {
+/** @param {Worker} [idle] one that is waiting to be told its script */
+function startWorker(idle) {
   if (!worker) {
-    worker = new Worker(URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })));
+    idle?.postMessage(`data:text/javascript,${encodeURIComponent(WORKER)}`);
+    worker = idle ?? new Worker(URL.createObjectURL(new Blob([WORKER], { type: "text/javascript" })));
+    // One that fails before it is asked anything would never answer.
+    worker.onerror = () => (worker = undefined);
+    worker.onmessage = ({ data }) => compileAhead(data).catch(() => {});
     worker.postMessage(MODULE);
   }
   return worker;
@@ -27,6 +41,11 @@ function startWorker() {
  * @returns {Promise<Answer>}
  */
 async function ask(question, file = new Blob()) {
+  // It is read here, since from file:// WebKit lets no worker read a Blob.
+  const reading = lastRead.then(() => file.arrayBuffer()).catch(() => undefined);
+  lastRead = reading.then(() => {});
+  const content = await reading;
+  if (!content) return { error: "the browser cannot read that file" };
   /** @type {Answer & {broken?: boolean}} */
   const reply = await new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
@@ -34,7 +53,7 @@ async function ask(question, file = new Blob()) {
     const asked = startWorker();
     asked.onerror = () => resolve({ error: "the browser would not run its worker", broken: true });
     const now = new Date();
-    asked.postMessage({ question: { now: Math.floor(+now / 1000), zone: -60 * now.getTimezoneOffset(), ...question }, file }, [port2]);
+    asked.postMessage({ question: { now: Math.floor(+now / 1000), zone: -60 * now.getTimezoneOffset(), ...question }, content }, [port2, content]);
   }).catch((error) => ({ error: String(error), broken: true }));
   if (reply.broken) {
     // A module that has crashed is not asked again.
@@ -42,50 +61,4 @@ async function ask(question, file = new Blob()) {
     worker = undefined;
   }
   return reply;
-}
-
-/** @param {string} state */
-function setState(state) {
-  document.documentElement.dataset.result = state;
-}
-
-/**
- * Puts the module's rendering in verify.html's #result, or else in place of the whole page.
- * @param {Answer} answer
- * @returns {boolean} false if it has none
- */
-function show({ state, title, html }) {
-  if (!state || !html) return false;
-  if (IS_READER) {
-    field("result").innerHTML = html;
-  } else {
-    const body = document.createElement("body");
-    body.innerHTML = html;
-    document.documentElement.replaceChildren(document.head, body);
-    document.title = title ?? "";
-  }
-  setState(state);
-  return true;
-}
-
-/**
- * Gives a dropped file to a field, as if it had been chosen there. Of several, it gives none.
- * @param {(target: Element | undefined) => HTMLInputElement | null} fieldFor
- * @param {() => void} [onSeveral]
- */
-function takeDrops(fieldFor, onSeveral) {
-  addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
-    const files = Array.from(event.dataTransfer?.files ?? []);
-    if (files.length === 0) return;
-    event.preventDefault();
-    const input = fieldFor(event.target instanceof Element ? event.target : undefined);
-    if (!input) return;
-    const one = new DataTransfer();
-    if (files.length === 1) one.items.add(files[0]);
-    input.files = one.files;
-    input.scrollIntoView({ block: "nearest" });
-    input.dispatchEvent(new Event("input", { bubbles: true }));
-    if (files.length > 1) onSeveral?.();
-  });
 }

@@ -7,9 +7,13 @@ declare const WORKER: string;
 /** True in verify.html, and false in a case's page. */
 declare const IS_READER: boolean;
 
+/** A case's page starts a worker while it loads the verifier, and leaves it on that script's element. */
+type VerifierScript = HTMLScriptElement & { idle?: Worker };
+
 /** See package wasm/protocol. */
 interface Question {
-  self?: boolean;
+  /** Set when the file is the asking page's own bundle. */
+  own?: { alone: boolean; declaration: boolean };
   name?: string;
   trust?: string;
   policy?: string;
@@ -18,8 +22,6 @@ interface Question {
   zone?: number;
   allowWithheld?: boolean;
   bundleOnly?: boolean;
-  alone?: boolean;
-  declaration?: boolean;
   examine?: Examination;
   ask?: { endpoints: string[]; contract: string; blockHash: string };
   replies?: ChainReply[];
@@ -56,5 +58,6 @@ interface ModuleExports {
   _initialize(): void;
   input(size: number): number;
   handle(requestSize: number): number;
+  checkSelf(now: number, alone: boolean, declaration: boolean): number;
   output(): number;
 }

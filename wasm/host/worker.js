@@ -66,12 +66,19 @@ function fromBase64(base64) {
 
 /**
  * @param {string} packed
+ * @returns {Promise<WebAssembly.Module>}
+ */
+async function load(packed) {
+  if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
+  const unpacked = new Response(fromBase64(packed)).body?.pipeThrough(new DecompressionStream("gzip"));
+  return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+}
+
+/**
+ * @param {WebAssembly.Module} module
  * @returns {Promise<ModuleExports>}
  */
-async function instantiate(packed) {
-  if (typeof WebAssembly === "undefined") throw new Error("this browser has WebAssembly turned off");
-  const unpacked = new Blob([fromBase64(packed)]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
+async function instantiate(module) {
   const calls = wasi(() => exports.memory.buffer);
   for (const { name } of WebAssembly.Module.imports(module)) calls[name] ??= () => ENOSYS;
   const instance = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: calls });
@@ -83,28 +90,33 @@ async function instantiate(packed) {
 /**
  * @param {ModuleExports} module
  * @param {Question} question
- * @param {Blob} file
- * @returns {Promise<Answer>}
+ * @param {Uint8Array} content
+ * @returns {Answer}
  */
-async function answer(module, question, file) {
-  const request = new TextEncoder().encode(JSON.stringify(question));
-  const content = await file.arrayBuffer().then((buffer) => new Uint8Array(buffer), () => undefined);
-  if (!content) return { error: "the browser cannot read that file" };
+function answer(module, question, content) {
+  const { own, now = 0 } = question;
+  const request = new TextEncoder().encode(own ? "" : JSON.stringify(question));
   const at = module.input(request.length + content.length) >>> 0;
   new Uint8Array(module.memory.buffer, at).set(request);
   new Uint8Array(module.memory.buffer, at + request.length).set(content);
-  const size = module.handle(request.length) >>> 0;
+  const size = (own ? module.checkSelf(now, own.alone, own.declaration) : module.handle(request.length)) >>> 0;
   const output = module.output() >>> 0;
-  return JSON.parse(new TextDecoder().decode(new Uint8Array(module.memory.buffer, output, size)));
+  const text = new TextDecoder().decode(new Uint8Array(module.memory.buffer, output, size));
+  if (!own) return JSON.parse(text);
+  const [state, title] = text.split("\n", 2);
+  return { state, title, html: text.slice(state.length + title.length + 2) };
 }
 
 self.onmessage = (first) => {
-  const started = instantiate(first.data);
-  // Questions are answered in turn, and each gets an answer even if the start failed.
-  let turn = started.then(() => {}, () => {});
-  self.onmessage = ({ data: { question, file }, ports: [port] }) => {
-    turn = turn
-      .then(async () => answer(await started, question, file))
+  const loaded = load(first.data);
+  // The page gets the module too, to compile ahead. The check does not depend on that.
+  loaded.then((module) => postMessage(module)).catch(() => {});
+  const started = loaded.then(instantiate);
+  // Each question gets an answer, even if the start failed.
+  started.catch(() => {});
+  self.onmessage = ({ data: { question, content }, ports: [port] }) => {
+    started
+      .then((module) => answer(module, question, new Uint8Array(content)))
       .then((reply) => port.postMessage(reply), (error) => port.postMessage({ error: String(error?.message ?? error), broken: true }));
   };
 };

@@ -2,10 +2,12 @@
 
 // Command module is the verifier as a WebAssembly reactor. A host calls
 // _initialize once. For each request it then calls input, writes the request
-// and the file there, calls handle, and reads that many bytes at output.
+// and the file there, calls handle, and reads that many bytes at output. A page
+// that checks itself writes only its bundle, and calls checkSelf instead.
 package main
 
 import (
+	"time"
 	"unsafe"
 
 	"exhibit/wasm/protocol"
@@ -27,6 +29,12 @@ func input(size uint32) unsafe.Pointer {
 //go:wasmexport handle
 func handle(requestSize uint32) uint32 {
 	out, in = handler.Handle(in[:requestSize], in[requestSize:]), nil
+	return uint32(len(out))
+}
+
+//go:wasmexport checkSelf
+func checkSelf(now float64, alone, declaration bool) uint32 {
+	out, in = handler.CheckSelf(in, time.Unix(int64(now), 0), alone, declaration), nil
 	return uint32(len(out))
 }
 

@@ -21,8 +21,6 @@ import (
 // A Request asks for a file to be checked or, with Examine, Ask or Replies, for
 // more about the file that was checked last.
 type Request struct {
-	// Self is true when the file is the asking page's own bundle.
-	Self bool `json:"self"`
 	// Name is the file's, if it has one.
 	Name string `json:"name"`
 	// Trust, Policy and Authorities are the contents of the reader's files, or empty.
@@ -30,14 +28,11 @@ type Request struct {
 	Trust       []byte `json:"trust"`
 	Policy      []byte `json:"policy"`
 	// Now is the reader's clock in Unix seconds, and Zone its seconds east of UTC.
-	Now           int64 `json:"now"`
-	Zone          int   `json:"zone"`
-	AllowWithheld bool  `json:"allowWithheld"`
-	BundleOnly    bool  `json:"bundleOnly"`
-	// Alone and Declaration are those of [report.View].
-	Alone       bool         `json:"alone"`
-	Declaration bool         `json:"declaration"`
-	Examine     *Examination `json:"examine,omitzero"`
+	Now           int64        `json:"now"`
+	Zone          int          `json:"zone"`
+	AllowWithheld bool         `json:"allowWithheld"`
+	BundleOnly    bool         `json:"bundleOnly"`
+	Examine       *Examination `json:"examine,omitzero"`
 	// Ask starts an inquiry of a chain, and Replies answer its last requests.
 	Ask     *report.Asked  `json:"ask,omitzero"`
 	Replies []anchor.Reply `json:"replies,omitempty"`
@@ -103,11 +98,22 @@ func (h *Handler) handle(request, file []byte) (*Response, error) {
 		return nil, err
 	}
 	h.file, h.options = file, o
-	h.view = report.View{Self: r.Self, Alone: r.Alone, Declaration: r.Declaration, Checked: report.Checked{Name: r.Name, At: o.Now.UTC()}}
-	if !r.Self {
-		h.view.Checked.SHA256 = bundle.Sum(file)
-	}
+	h.view = report.View{Checked: report.Checked{Name: r.Name, SHA256: bundle.Sum(file), At: o.Now.UTC()}}
 	return h.check(), nil
+}
+
+// CheckSelf checks the bundle in the page that asks, and returns the state, the
+// title and the HTML, with a line feed between them. None of it is JSON, so that
+// the reader does not wait while a browser compiles the JSON library. The flags are
+// those of [report.View].
+func (h *Handler) CheckSelf(file []byte, now time.Time, alone, declaration bool) []byte {
+	*h = Handler{
+		// A script cannot read the bytes of the page that it runs in, only the bundle there.
+		file: file, options: verifier.Options{Now: now, BundleOnly: true},
+		view: report.View{Self: true, Alone: alone, Declaration: declaration, Checked: report.Checked{At: now.UTC()}},
+	}
+	r := h.check()
+	return []byte(string(r.State) + "\n" + r.Title + "\n" + r.HTML)
 }
 
 func (h *Handler) check() *Response {
@@ -117,8 +123,7 @@ func (h *Handler) check() *Response {
 }
 
 func (r *Request) options() (o verifier.Options, err error) {
-	// A script cannot read the bytes of the page that it runs in, only the bundle there.
-	o = verifier.Options{Name: r.Name, Now: time.Unix(r.Now, 0), AllowWithheld: r.AllowWithheld, BundleOnly: r.BundleOnly || r.Self}
+	o = verifier.Options{Name: r.Name, Now: time.Unix(r.Now, 0), AllowWithheld: r.AllowWithheld, BundleOnly: r.BundleOnly}
 	if len(r.Trust) > 0 {
 		if o.Trust, err = trust.Parse(r.Trust, time.FixedZone("", r.Zone)); err != nil {
 			return o, fmt.Errorf("the key that you trust cannot be read: %w", err)
