@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 	"unicode/utf8"
 )
@@ -132,9 +133,10 @@ func (s *shape) read(in *scanner, v reflect.Value) {
 	case formPart:
 		v.Field(0).SetInt(in.integer())
 	case formString:
-		v.SetString(in.quoted())
+		// A caller may keep one word of each of a million cases, and must not keep their lines with it.
+		v.SetString(strings.Clone(in.quoted()))
 	case formText:
-		v.SetString(string(in.text()))
+		v.SetString(strings.Clone(string(in.text())))
 	case formHex:
 		in.require(decodeHex(v.Bytes(), []byte(in.quoted())) == nil)
 	case formTime:

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"reflect"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -188,5 +189,26 @@ func TestUnusualTypesAreLeftToTheLibrary(t *testing.T) {
 		if wantSame(t, v) {
 			t.Errorf("%T is written directly", v)
 		}
+	}
+}
+
+func TestAWordThatIsKeptDoesNotKeepItsLine(t *testing.T) {
+	const size, count = 1 << 20, 40
+	line := must(Marshal(Entity{Field: "a", Kind: "ip", Value: Text(strings.Repeat("x", size))}))
+	held := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before, kept := held(), make([]Entity, count)
+	for i := range kept {
+		if err := Unmarshal(line, &kept[i]); err != nil {
+			t.Fatal(err)
+		}
+		kept[i].Value = ""
+	}
+	if grown := held() - before; grown > size*count/2 || kept[count-1].Kind != "ip" {
+		t.Errorf("%d bytes are held for %v", grown, kept[count-1])
 	}
 }
