@@ -52,7 +52,8 @@ func (b *bench) page() error {
 	if err != nil {
 		return err
 	}
-	u, err := medians(7*b.repeat, b.opening(median+".html"), b.opening(bare))
+	// One opening differs from the next by more than the target leaves.
+	u, err := medians(21*b.repeat, b.opening(median+".html"), b.opening(bare))
 	if err != nil {
 		return err
 	}

@@ -16,8 +16,13 @@ let lastRead = Promise.resolve();
  */
 async function compileAhead(module) {
   const { exports } = await WebAssembly.instantiate(module, { wasi_snapshot_preview1: new Proxy({}, { get: () => () => 0 }) });
+  // A message lets the page get on between the pieces. Timers in a row would be held to 4 ms each.
+  const { port1, port2 } = new MessageChannel();
   for (const [name, compile] of Object.entries(exports)) {
-    if (name.startsWith("compileAhead") && typeof compile === "function") setTimeout(compile);
+    if (!name.startsWith("compileAhead") || typeof compile !== "function") continue;
+    compile();
+    port2.postMessage(0);
+    await new Promise((resolve) => (port1.onmessage = resolve));
   }
 }
 
