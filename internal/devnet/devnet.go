@@ -47,8 +47,9 @@ type Net struct {
 	Contract anchor.Address
 	Keys
 
-	stack  *node.Node
-	beacon *catalyst.SimulatedBeacon
+	stack      *node.Node
+	beacon     *catalyst.SimulatedBeacon
+	stopMining func()
 }
 
 // Start returns once the node is ready. The caller must Close it.
@@ -68,7 +69,7 @@ func Start(ctx context.Context, o Options) (*Net, error) {
 	if err != nil {
 		return nil, err
 	}
-	n := &Net{stack: stack, Keys: o.Keys}
+	n := &Net{stack: stack, Keys: o.Keys, stopMining: func() {}}
 	if err = n.fill(o.Dir); err == nil {
 		err = n.boot(o)
 	}
@@ -98,7 +99,9 @@ func (n *Net) boot(o Options) error {
 	if n.beacon, err = catalyst.NewSimulatedBeacon(o.Period, common.Address{}, backend); err != nil {
 		return err
 	}
-	catalyst.RegisterSimulatedBeaconAPIs(n.stack, n.beacon)
+	if o.Period == 0 {
+		n.stopMining = n.mineOnDemand(backend.TxPool())
+	}
 	n.stack.RegisterLifecycle(n.beacon)
 	if err := n.stack.Start(); err != nil {
 		return err
@@ -130,4 +133,7 @@ func (n *Net) Mine(blocks int) {
 }
 
 // Close stops the node.
-func (n *Net) Close() error { return n.stack.Close() }
+func (n *Net) Close() error {
+	n.stopMining()
+	return n.stack.Close()
+}
