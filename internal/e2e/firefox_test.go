@@ -17,8 +17,6 @@ import (
 
 	"github.com/gorilla/websocket"
 
-	"exhibit/bundle"
-	"exhibit/internal/demo"
 	"exhibit/internal/need"
 )
 
@@ -92,20 +90,13 @@ func (f *firefox) call(method string, params map[string]any) bidiResult {
 func (f *firefox) waitFor(condition string) {
 	f.t.Helper()
 	ask := map[string]any{"expression": "Boolean(" + condition + ")", "awaitPromise": false, "target": map[string]string{"context": f.tab}}
-	for deadline := time.Now().Add(2 * time.Minute); string(f.call("script.evaluate", ask).Result.Value) != "true"; time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			f.t.Fatalf("never true: %s", condition)
-		}
-	}
+	until(f.t, condition, func() bool { return string(f.call("script.evaluate", ask).Result.Value) == "true" })
 }
 
 func TestFirefoxChecksAndBreaksACase(t *testing.T) {
 	f := newFirefox(t)
-	dir, cases := build(t, "", demo.Input())
-	host := httptest.NewServer(http.FileServerFS(os.DirFS(dir)))
-	defer host.Close()
-	name := bundle.PagePath(cases[0].Case)
-	for _, address := range []string{onDisk(filepath.Join(dir, name)), host.URL + "/" + name, onDisk(exported(t))} {
+	addresses, _ := waysToOpen(t)
+	for _, address := range addresses {
 		f.call("browsingContext.navigate", map[string]any{"context": f.tab, "url": address, "wait": "complete"})
 		f.waitFor(`document.documentElement.dataset.result == "self-check"`)
 		f.waitFor(`!document.querySelector("[data-break=step]").click()`)

@@ -8,16 +8,12 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"exhibit/bundle"
-	"exhibit/internal/demo"
 	"exhibit/internal/need"
 )
 
@@ -54,7 +50,7 @@ func newWebKit(t *testing.T) *webKit {
 	start(driver)
 
 	w := &webKit{t: t, ctx: ctx, session: "http://" + free.Addr().String()}
-	w.until("the driver starts", func() bool { return w.send(http.MethodGet, "/status", nil, nil) == nil })
+	until(t, "the driver starts", func() bool { return w.send(http.MethodGet, "/status", nil, nil) == nil })
 	var opened struct{ SessionID string }
 	w.post("/session", map[string]any{"capabilities": struct{}{}}, &opened)
 	w.session += "/session/" + opened.SessionID
@@ -86,18 +82,9 @@ func (w *webKit) post(path string, params map[string]any, value any) {
 	}
 }
 
-func (w *webKit) until(what string, holds func() bool) {
-	w.t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(50 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			w.t.Fatalf("never true: %s", what)
-		}
-	}
-}
-
 func (w *webKit) waitFor(condition string) {
 	w.t.Helper()
-	w.until(condition, func() (holds bool) {
+	until(w.t, condition, func() (holds bool) {
 		w.post("/execute/sync", map[string]any{"script": "return Boolean(" + condition + ")", "args": []any{}}, &holds)
 		return holds
 	})
@@ -105,18 +92,15 @@ func (w *webKit) waitFor(condition string) {
 
 func TestWebKitChecksACaseAndAnotherCopy(t *testing.T) {
 	w := newWebKit(t)
-	dir, cases := build(t, "", demo.Input())
-	host := httptest.NewServer(http.FileServerFS(os.DirFS(dir)))
-	defer host.Close()
-	name := bundle.PagePath(cases[0].Case)
-	for _, address := range []string{host.URL + "/" + name, onDisk(exported(t)), onDisk(filepath.Join(dir, name))} {
+	addresses, sealed := waysToOpen(t)
+	for _, address := range addresses {
 		w.post("/url", map[string]any{"url": address}, nil)
 		w.waitFor(`document.documentElement.dataset.result == "self-check"`)
 	}
 	var field map[string]string
 	w.post("/element", map[string]any{"using": "css selector", "value": "#other-copy"}, &field)
 	for _, id := range field {
-		w.post("/element/"+id+"/value", map[string]any{"text": filepath.Join(dir, bundle.BundlePath(cases[0].Case))}, nil)
+		w.post("/element/"+id+"/value", map[string]any{"text": sealed}, nil)
 	}
 	w.waitFor(`document.getElementById("other-result").textContent.includes("They match.")`)
 }
