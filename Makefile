@@ -1,6 +1,8 @@
-.PHONY: build module worker dist dist-check contracts demo demo-chain test fuzz bench lint generate
+.PHONY: build install module worker dist dist-check contracts demo demo-chain test fuzz bench lint generate
 
 export CGO_ENABLED = 0
+# The Go that is installed may lack security mends, and each version gives other bytes.
+export GOTOOLCHAIN := $(shell sed -n 's/^toolchain //p' go.mod)
 
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 DIST = dist
@@ -10,6 +12,9 @@ WORKER = wasm/worker/build
 build: module
 	go build -trimpath -o bin/exhibit ./cmd/exhibit
 
+install:
+	go install -trimpath ./cmd/exhibit
+
 module:
 	go run ./wasm/build
 
@@ -18,12 +23,9 @@ worker:
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o "$(WORKER)/worker.wasm" ./wasm/worker/main
 	install -m 644 wasm/worker/index.mjs "$$(go env GOROOT)/lib/wasm/wasm_exec.js" "$(WORKER)"
 
-# Another version of Go gives other bytes, in the archives too. This one has the
-# security mends that came after go.mod's, which builds the module and is the least that works.
-DIST_GO = go1.27.3
 dist:
 	go run ./wasm/build -check
-	GOTOOLCHAIN=$(DIST_GO) go run ./scripts/dist -o "$(DIST)" $(TARGETS)
+	go run ./scripts/dist -o "$(DIST)" $(TARGETS)
 
 # Minutes for each target, so "make test" leaves it out. TARGETS must have this machine's.
 dist-check:
@@ -61,7 +63,7 @@ bench: build
 lint: node_modules
 	@unformatted=$$(gofmt -l $$(git ls-files -co --exclude-standard '*.go')) && test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
-	GOOS=wasip1 GOARCH=wasm go vet ./wasm/module ./wasm/protocol ./site/report ./verifier ./verifier/anchor ./verifier/derive ./bundle
+	GOOS=wasip1 GOARCH=wasm go vet ./wasm/module ./wasm/protocol ./site/document ./site/report ./verifier ./verifier/anchor ./verifier/derive ./bundle
 	GOOS=js GOARCH=wasm go vet ./wasm/worker/main
 	GOOS=windows go build ./...
 	golangci-lint run

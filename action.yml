@@ -26,6 +26,9 @@ inputs:
   policy:
     description: A policy to accept in place of the released one.
     default: ""
+  history:
+    description: A graded history of your own, which must give the scores that the cases seal.
+    default: ""
   tsa-root:
     description: Certificate files of timestamp authorities, one on each line.
     default: ""
@@ -77,6 +80,7 @@ runs:
         SAVE_HEAD: ${{ inputs.save-head }}
         JUNIT: ${{ inputs.junit }}
         POLICY: ${{ inputs.policy }}
+        HISTORY: ${{ inputs.history }}
         TSA_ROOT: ${{ inputs.tsa-root }}
         RPC: ${{ inputs.rpc }}
         CONTRACT: ${{ inputs.contract }}
@@ -95,6 +99,7 @@ runs:
         add --save-head= "$SAVE_HEAD"
         add --junit= "$JUNIT"
         add --policy= "$POLICY"
+        add --history= "$HISTORY"
         add --tsa-root= "$TSA_ROOT"
         add --rpc= "$RPC"
         add --contract= "$CONTRACT"

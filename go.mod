@@ -2,6 +2,8 @@ module exhibit
 
 go 1.26.8
 
+toolchain go1.26.12
+
 require (
 	github.com/cenkalti/backoff/v5 v5.0.3
 	github.com/chromedp/cdproto v0.160.1

@@ -115,6 +115,9 @@ func OpenPage(page []byte) (*Envelope, ssh.PublicKey, error) {
 	return e, key, err
 }
 
+// BeforeEnvelope returns what a page's envelope covers. The page must have one.
+func BeforeEnvelope(page []byte) []byte { return page[:bytes.LastIndex(page, []byte(noteOpen))] }
+
 // OpenIndex returns the envelope of a page that key signed as the index of a log
 // with those entries, and otherwise nil.
 func OpenIndex(page []byte, key ssh.PublicKey, entries Tree) *Envelope {

@@ -78,6 +78,9 @@ func (d *Deployment) AnchorRoot(ctx context.Context, log bundle.Tree) (*Sent, er
 	}})
 }
 
+// ErrConflict is wrapped by the refusal to write to a revision that its case's list contradicts.
+var ErrConflict = errors.New("the contract lists")
+
 // decide writes to a revision's decision, unless the case's list contradicts that revision.
 func (d *Deployment) decide(ctx context.Context, s *anchor.Subject, what string, data []byte, isMade func(*anchor.Decision) bool) (*Sent, error) {
 	return d.make(ctx, write{what, d.Contract, data, func(v view) (bool, error) {
@@ -90,7 +93,7 @@ func (d *Deployment) decide(ctx context.Context, s *anchor.Subject, what string,
 		case !complete:
 			return false, errors.New("the contract's list for this case is too long for a verifier to read")
 		case listing.Conflict != "":
-			return false, fmt.Errorf("cannot %s: the contract lists %s", what, listing.Conflict)
+			return false, fmt.Errorf("cannot %s: %w %s", what, ErrConflict, listing.Conflict)
 		default:
 			return listing.Decision != nil && isMade(listing.Decision), nil
 		}

@@ -26,7 +26,7 @@ diff -r first/dist another/place/dist
 (cd first/dist && if command -v sha256sum >/dev/null; then sha256sum -c SHA256SUMS; else shasum -a 256 -c SHA256SUMS; fi)
 cat first/dist/SHA256SUMS
 
-GOBIN=$work/installed go -C first install -trimpath ./cmd/exhibit
+GOBIN=$work/installed make -s -C first install
 mv first/dist release
 rm -rf first another
 mkdir unpacked

@@ -50,7 +50,7 @@ func (w *Writer) Amend(e bundle.LogEntry, change Change) (bool, error) {
 		b, err = verifyAsSealed(b, data)
 	}
 	if err == nil && hasPage {
-		err = w.stagePage(b, data)
+		err = w.stagePage(b)
 	}
 	return changed, err
 }

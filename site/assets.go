@@ -2,20 +2,21 @@ package site
 
 import (
 	"bytes"
-	"path"
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
+	"exhibit/wasm"
 )
 
 func scriptsOf(e *bundle.Envelope) []bundle.Asset {
-	return slices.DeleteFunc(e.Assets, func(a bundle.Asset) bool { return path.Dir(a.Path) != bundle.AssetsDir })
+	return slices.DeleteFunc(slices.Clone(e.Assets), func(a bundle.Asset) bool { return !document.IsScript(a.Path) })
 }
 
 // hasAssets is false if a file that this release can write again is lost or changed.
 func (w *Writer) hasAssets(index *bundle.Envelope) bool {
 	return !slices.ContainsFunc(index.Assets, func(a bundle.Asset) bool {
-		if a.Path != bundle.VerifierPath && a != selfCheck().Asset {
+		if a.Path != bundle.VerifierPath && a != wasm.Scripts().SelfCheckAsset() {
 			return false
 		}
 		data, _ := w.read(a.Path)
@@ -25,8 +26,8 @@ func (w *Writer) hasAssets(index *bundle.Envelope) bool {
 
 // stageAssets returns what the index vouches for.
 func (w *Writer) stageAssets() ([]bundle.Asset, error) {
-	s, reader := selfCheck(), VerifyPage()
-	for name, data := range map[string][]byte{s.Path: s.data, bundle.VerifierPath: reader} {
+	s, reader := wasm.Scripts().SelfCheckAsset(), VerifyPage()
+	for name, data := range map[string][]byte{s.Path: []byte(wasm.SelfCheck()), bundle.VerifierPath: reader} {
 		if there, _ := w.read(name); bytes.Equal(there, data) {
 			continue
 		}
@@ -38,7 +39,7 @@ func (w *Writer) stageAssets() ([]bundle.Asset, error) {
 		return nil, err
 	}
 	earlier := slices.DeleteFunc(w.scripts, func(a bundle.Asset) bool { return a.Path == s.Path || !w.dir.has(a.Path) })
-	return append(earlier, s.Asset, bundle.Asset{Path: bundle.VerifierPath, SHA256: bundle.Sum(reader)}), nil
+	return append(earlier, s, bundle.Asset{Path: bundle.VerifierPath, SHA256: bundle.Sum(reader)}), nil
 }
 
 // hostFiles keep git from changing a line end, and GitHub Pages from running the site through Jekyll.

@@ -8,10 +8,9 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
-	g "maragu.dev/gomponents"
-	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/verifier/derive"
 	"exhibit/wasm"
@@ -20,9 +19,7 @@ import (
 // Export returns one signed page that holds a bundle and its verifier, and needs
 // no other file. The caller must have verified b.
 func Export(b *bundle.Bundle, declaration bool, key ssh.Signer) ([]byte, error) {
-	view := report.View{Bundle: b, Self: true, Alone: true, Declaration: declaration}
-	page := report.NewShell(wasm.SelfCheck()).Asking().Begin(view.Title(), view.Body(), h.Data("alone", ""), g.If(declaration, h.Data("declaration", "")))
-	page, err := bundle.SignPage(append(bundle.AppendBundle(page, b.Bytes()), report.End...), bundle.Envelope{}, key)
+	page, err := bundle.SignPage(document.Export(wasm.SelfCheck(), b, declaration), bundle.Envelope{}, key)
 	if err = errors.Join(err, checkSize("the page", page)); err != nil {
 		return nil, err
 	}

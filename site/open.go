@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -154,11 +155,12 @@ func (w *Writer) discard() error {
 	return w.disk.removeAll(bundle.StagingDir)
 }
 
-// loadRows takes the rows from the index if it can, and otherwise from the bundles.
+// loadRows takes nothing from the index but the names of its scripts. Whoever holds
+// the key can sign false rows, and a writer that believed them would keep them for ever.
 func (w *Writer) loadRows() error {
-	latest := latestOf(w.log.Entries)
-	w.latest = maps.Clone(latest)
-	rows, envelope := w.readIndex()
+	w.latest = latestOf(w.log.Entries)
+	index, _ := w.read(bundle.IndexPath)
+	envelope := bundle.OpenIndex(index, w.o.Key.PublicKey(), w.log.Head.Entries)
 	if envelope != nil {
 		w.stale = w.stale || !w.hasAssets(envelope)
 		w.scripts = scriptsOf(envelope)
@@ -166,23 +168,28 @@ func (w *Writer) loadRows() error {
 	if w.o.Public {
 		return nil // every case is written again
 	}
-	for _, r := range rows {
-		if e, ok := latest[r.Case]; ok && e.Revision == r.Revision {
-			r.Fingerprint, w.rows[incident{r.Kind, r.Incident}] = e.Fingerprint, r
-			delete(latest, r.Case)
-		}
-	}
-	return inParallel(w, maps.Values(latest), func(e bundle.LogEntry) error {
+	err := inParallel(w, maps.Values(w.latest), func(e bundle.LogEntry) error {
 		b, _, err := w.readLatest(e.Case, e.Fingerprint)
 		if err != nil {
 			return err
 		}
-		r := rowOf(b)
+		r := document.RowOf(b, false)
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.rows[incident{r.Kind, r.Incident}], w.stale = r, true
+		w.rows[incident{r.Kind, r.Incident}] = r
 		return nil
 	})
+	if err == nil && !w.stale {
+		w.stale = envelope == nil || !w.isHonest(index, envelope)
+	}
+	return err
+}
+
+// isHonest reports whether the index says what the bundles do, as far as this release can tell.
+func (w *Writer) isHonest(index []byte, e *bundle.Envelope) bool {
+	rows := w.Rows()
+	err := Renderer.CompareIndex(bundle.BeforeEnvelope(index), e, rows, nil)
+	return err == nil || errors.Is(err, verifier.ErrEarlierRelease) && document.CheckRows(index, rows, false) == nil
 }
 
 // inParallel is for work that grows with the site. It stops at an error or an interruption.

@@ -4,37 +4,22 @@ import (
 	"maps"
 	"sync"
 
-	h "maragu.dev/gomponents/html"
-
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/wasm"
 )
 
-// A script is this release's verifier for case pages. Its name holds its digest,
-// so pages from an earlier release keep the one that they were signed with.
-type script struct {
-	bundle.Asset
-	data      []byte
-	integrity string
-	shell     *report.Shell
-}
+// A Row is what the index knows of a case.
+type Row = document.Row
 
-var selfCheck = sync.OnceValue(func() *script {
-	data := []byte(wasm.SelfCheck())
-	digest := bundle.Sum(data)
-	return &script{
-		Asset: bundle.Asset{Path: bundle.AssetsDir + "/verifier-" + digest.String()[:16] + ".js", SHA256: digest},
-		data:  data, integrity: report.Integrity(data), shell: report.NewShell(wasm.Boot()).Asking(),
-	}
-})
+var pageShell = sync.OnceValue(func() *report.Shell { return document.NewShell(wasm.Boot()).Asking() })
 
-func (w *Writer) stagePage(b *bundle.Bundle, sealed []byte) error {
-	s, view := selfCheck(), report.View{Bundle: b, Self: true}
-	asset := bundle.Asset{Path: "../" + s.Path, SHA256: s.SHA256}
-	page := s.shell.Begin(view.Title(), view.Body(), h.Data("src", asset.Path), h.Data("integrity", s.integrity))
-	page = append(bundle.AppendBundle(page, sealed), report.End...)
-	page, err := bundle.SignPage(page, bundle.Envelope{Assets: []bundle.Asset{asset}}, w.o.Key)
+// Renderer lets a verifier hold pages, indexes and feeds to what this release makes of their bundles.
+var Renderer = document.Renderer{Scripts: wasm.Scripts, Verifier: sync.OnceValue(func() bundle.Digest { return bundle.Sum(VerifyPage()) })}
+
+func (w *Writer) stagePage(b *bundle.Bundle) error {
+	page, err := bundle.SignPage(wasm.Scripts().SitePage(pageShell(), b), bundle.Envelope{Assets: wasm.Scripts().PageAssets()}, w.o.Key)
 	if err != nil {
 		return err
 	}
@@ -51,10 +36,10 @@ func (w *Writer) signPagesAgain() error {
 		if w.latest[r.Case].Fingerprint != r.Fingerprint {
 			return nil // Add has staged it
 		}
-		b, sealed, err := w.readLatest(r.Case, r.Fingerprint)
+		b, _, err := w.readLatest(r.Case, r.Fingerprint)
 		if err != nil {
 			return err
 		}
-		return w.stagePage(b, sealed)
+		return w.stagePage(b)
 	})
 }

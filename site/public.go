@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -41,10 +42,10 @@ func (w *Writer) Mirror(e bundle.LogEntry, data []byte, policy *derive.Policy) e
 		return w.stage(bundle.RevisionPath(e.Case, e.Revision), data)
 	}
 	w.mu.Lock()
-	w.rows[incident{id: bundle.Text(e.Case.String())}] = publicRowOf(b)
+	w.rows[incident{id: bundle.Text(e.Case.String())}] = document.RowOf(b, true)
 	w.mu.Unlock()
 	if err := w.stage(bundle.BundlePath(e.Case), data); err != nil {
 		return err
 	}
-	return w.stagePage(b, data)
+	return w.stagePage(b)
 }

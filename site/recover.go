@@ -108,5 +108,5 @@ func (w *Writer) withhold(m move) error {
 	if b, err = bundle.Open(bare); err != nil {
 		return err
 	}
-	return w.stagePage(b, bare)
+	return w.stagePage(b)
 }

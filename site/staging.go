@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 )
 
 var destination = regexp.MustCompile(`^(index\.html|verify\.html|feed\.xml|\.gitattributes|\.nojekyll|assets/[a-z0-9-]+\.js|cases/[0-9a-f]{32}(\.html|(\.r[0-9]+)?\.zip))$`)
@@ -82,7 +83,7 @@ type move struct {
 }
 
 // Each file moves after the ones that it depends on.
-var moveOrder = []string{".gitattributes", ".nojekyll", ".js", ".zip", ".html", FeedPath, bundle.VerifierPath, bundle.IndexPath}
+var moveOrder = []string{".gitattributes", ".nojekyll", ".js", ".zip", ".html", document.FeedPath, bundle.VerifierPath, bundle.IndexPath}
 
 // rank puts new names first, because those can be taken back. The index is last
 // even if it is new, since a reader takes it to mean that every case has moved.

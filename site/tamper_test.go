@@ -13,6 +13,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/corpus"
 	"exhibit/verifier"
+	"exhibit/wasm"
 )
 
 func load(t *testing.T, dir string) fstest.MapFS {
@@ -94,8 +95,8 @@ func TestEveryWayOfTamperingWithASiteIsCaught(t *testing.T) {
 		{"page replaced by its bundle", "fail page", change{bPage: good[b].Data}},
 		{"page edited", "fail page", edit(bPage, "NOT CHECKED", "Confirmed")},
 		{"page signed by a stranger", "unknown writer", resign(bPage, edit(bPage, "NOT CHECKED", "Confirmed")[bPage])},
-		{"script edited", "fail page", edit(selfCheck().Path, "setState(state)", `setState("self-check")`)},
-		{"script removed", "fail page", change{selfCheck().Path: nil}},
+		{"script edited", "fail page", edit(wasm.Scripts().SelfCheckAsset().Path, "setState(state)", `setState("self-check")`)},
+		{"script removed", "fail page", change{wasm.Scripts().SelfCheckAsset().Path: nil}},
 		{"verify.html edited", "fail index", edit(bundle.VerifierPath, "setState(state)", `setState("confirmed")`)},
 		{"verify.html removed", "fail index", change{bundle.VerifierPath: nil}},
 		{"index edited", "fail index", edit(bundle.IndexPath, "3 cases", "2 cases")},

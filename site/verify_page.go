@@ -6,6 +6,7 @@ import (
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
 
+	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/wasm"
 )
@@ -38,5 +39,7 @@ var VerifyPage = sync.OnceValue(func() []byte {
 		),
 	)
 	body := h.Main(form, h.Div(h.ID("result")))
-	return append(report.NewShell(wasm.Reader()).Asking().Begin("Verify a case · Exhibit", body), report.End...)
+	page := document.NewShell(wasm.Reader()).Asking().BeginLarge("Verify a case · Exhibit", body,
+		h.Data("boot", wasm.Scripts().Boot.String()), h.Data("self-check", wasm.Scripts().SelfCheck.String()))
+	return append(page, report.EndLarge...)
 })

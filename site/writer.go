@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -53,6 +54,43 @@ func (w *Writer) Find(kind string, id bundle.Text) *Row {
 	return w.rows[incident{kind, id}]
 }
 
+// Rows returns each case as it now stands, in the order of the index.
+func (w *Writer) Rows() []*Row {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.SortedFunc(maps.Values(w.rows), document.CompareRows)
+}
+
+// Incidents names the cases of one kind.
+func (w *Writer) Incidents(kind string) (ids []bundle.Text) {
+	for _, r := range w.Rows() {
+		if r.Kind == kind {
+			ids = append(ids, r.Incident)
+		}
+	}
+	return ids
+}
+
+// Latest returns the latest revision that the site had of an incident, or nil.
+func (w *Writer) Latest(kind string, id bundle.Text) (*bundle.Bundle, error) {
+	r := w.Find(kind, id)
+	if r == nil {
+		return nil, nil
+	}
+	b, _, err := w.readLatest(r.Case, r.Fingerprint)
+	return b, err
+}
+
+// Before returns the revision before one of the site's, or nil if that is the first.
+func (w *Writer) Before(b *bundle.Bundle) (*bundle.Bundle, error) {
+	m := &b.Manifest
+	if m.Revision == 1 {
+		return nil, nil
+	}
+	before, _, err := w.readLogged(bundle.RevisionPath(m.Case, m.Revision-1), m.Previous)
+	return before, err
+}
+
 // Add stages a new case, or the next revision of one, with its page. It
 // verifies the bundle first, and renders from what it verified.
 func (w *Writer) Add(sealed []byte) (*Row, error) {
@@ -63,14 +101,14 @@ func (w *Writer) Add(sealed []byte) (*Row, error) {
 	if !bundle.SameKey(r.Sealer, w.o.Key.PublicKey()) {
 		return nil, errors.New("the bundle was sealed with another key than the site's")
 	}
-	row := rowOf(r)
+	row := document.RowOf(r, false)
 	if err := w.supersede(w.Find(row.Kind, row.Incident), &r.Manifest); err != nil {
 		return nil, err
 	}
 	if err := w.stage(bundle.BundlePath(row.Case), sealed); err != nil {
 		return nil, err
 	}
-	if err := w.stagePage(r, sealed); err != nil {
+	if err := w.stagePage(r); err != nil {
 		return nil, err
 	}
 	w.mu.Lock()
@@ -108,7 +146,7 @@ func (w *Writer) supersede(latest *Row, m *bundle.Manifest) error {
 }
 
 // Keep makes sure that a case which needs no new revision is still there. It
-// renders a lost page again. To stay quick it reads neither: that is for the verifier.
+// renders a lost page again. To stay quick it does not read one that is there: that is for the verifier.
 func (w *Writer) Keep(r *Row) error {
 	// Under a new key, Commit renders every page.
 	if w.rekeyed || w.dir.hasContent(bundle.BundlePath(r.Case)) && w.dir.hasContent(bundle.PagePath(r.Case)) {
@@ -125,7 +163,7 @@ func (w *Writer) Keep(r *Row) error {
 	w.mu.Lock()
 	w.stale = true
 	w.mu.Unlock()
-	return w.stagePage(b, sealed)
+	return w.stagePage(b)
 }
 
 // Commit puts everything that was staged into the site. With nothing to add,
@@ -151,15 +189,15 @@ func (w *Writer) Commit() error {
 	if err != nil {
 		return err
 	}
-	rows := slices.SortedFunc(maps.Values(w.rows), CompareRows)
+	rows := w.Rows()
 	if w.o.Public {
-		feed, err := renderFeed(rows, next.Entries[0])
-		if err = errors.Join(err, w.stage(FeedPath, feed)); err != nil {
+		feed := document.Feed(rows, next.Entries[0])
+		if err := w.stage(document.FeedPath, feed); err != nil {
 			return err
 		}
-		assets = append(assets, bundle.Asset{Path: FeedPath, SHA256: bundle.Sum(feed)})
+		assets = append(assets, bundle.Asset{Path: document.FeedPath, SHA256: bundle.Sum(feed)})
 	}
-	index, err := renderIndex(rows, w.o.Public)
+	index, err := document.Index(rows, w.o.Public)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ import (
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 	"exhibit/verifier/trust"
+	"exhibit/wasm"
 )
 
 var options = Options{Key: corpus.Key("sealer"), Policy: derive.Released()}
@@ -50,7 +51,7 @@ func runOn(d disk, dir string, o Options, cases ...string) error {
 		id, notes, _ := strings.Cut(spec, ":")
 		latest := w.Find("guide", bundle.Text(id))
 		c, sealed, err := sealNext(id, notes, latest, o.Key)
-		if latest != nil && latest.Inputs == Inputs(c) {
+		if had, _ := w.Latest("guide", bundle.Text(id)); had != nil && had.Case.Intake.Notes.Value == c.Intake.Notes.Value {
 			err = w.Keep(latest)
 		} else if err == nil {
 			_, err = w.Add(sealed)
@@ -145,7 +146,7 @@ func TestRevisionsAreKeptAndAnUnchangedRunWritesNothing(t *testing.T) {
 }
 
 func TestWhatCanBeRenderedAgainIsRestored(t *testing.T) {
-	for _, lost := range []string{bundle.IndexPath, bundle.VerifierPath, selfCheck().Path, bundle.PagePath(keyOf("a"))} {
+	for _, lost := range []string{bundle.IndexPath, bundle.VerifierPath, wasm.Scripts().SelfCheckAsset().Path, bundle.PagePath(keyOf("a"))} {
 		dir := newSite(t, "a:1", "b:1")
 		if err := os.Remove(filepath.Join(dir, lost)); err != nil {
 			t.Fatal(err)
@@ -173,7 +174,8 @@ func TestWriterRefusesAndChangesNothing(t *testing.T) {
 		"no such file":           func(dir string) error { return os.Remove(filepath.Join(dir, a)) },
 		"cut short":              func(dir string) error { return os.Truncate(filepath.Join(dir, a), 900) },
 		"that the log lists": func(dir string) error {
-			return os.Rename(filepath.Join(dir, bundle.BundlePath(keyOf("b"))), filepath.Join(dir, a))
+			other, err := os.ReadFile(filepath.Join(dir, bundle.BundlePath(keyOf("b"))))
+			return errors.Join(err, os.WriteFile(filepath.Join(dir, a), other, 0o600))
 		},
 		"not an Exhibit site": func(dir string) error {
 			return errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), os.WriteFile(filepath.Join(dir, "index.html"), []byte("mine"), 0o600))

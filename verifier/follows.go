@@ -15,7 +15,7 @@ func checkFollows(b *bundle.Bundle, o *Options) []Check {
 	p, policy := checkPolicy(b.Case.Policy, o)
 	if p == nil {
 		checks := []Check{policy}
-		for _, id := range Follows.Checks[1:] {
+		for _, id := range derivedChecks[1:] {
 			checks = append(checks, unknown(id, notReached))
 		}
 		return checks
@@ -204,6 +204,9 @@ func checkStructure(p *derive.Policy, c *bundle.Case) Check {
 }
 
 func checkGate(p *derive.Policy, c *bundle.Case) Check {
+	if check, fits := checkHistoryFits(c); !fits {
+		return check
+	}
 	derived, sealed := p.Gate(c), c.Gate
 	sameConfidence := derived.Calibrated == sealed.Calibrated ||
 		derived.Calibrated != nil && sealed.Calibrated != nil && *derived.Calibrated == *sealed.Calibrated

@@ -26,13 +26,7 @@ var pageSkipped = Check{ID: CheckPage, Result: Unknown, Detail: "Only the bundle
 // file is at hand.
 type assetFunc func(path string) (bundle.Digest, error)
 
-// checkPage checks the page around a bundle: its bytes, and who wrote them.
-func checkPage(page []byte, o *Options, asset assetFunc) []Check {
-	_, checks := openPage(page, CheckPage, o, asset)
-	return checks
-}
-
-// openPage returns a nil envelope if the page's own bytes cannot be relied on.
+// openPage checks a page's bytes, and who wrote them. It returns a nil envelope if the page's own bytes cannot be relied on.
 func openPage(page []byte, id string, o *Options, asset assetFunc) (*bundle.Envelope, []Check) {
 	e, key, err := bundle.OpenPage(page)
 	if errors.Is(err, bundle.ErrNewerFormat) {

@@ -41,6 +41,8 @@ const (
 	CheckFormat  = string(bundle.AspectFormat)
 	CheckAddenda = "addenda"
 	CheckPage    = "page"
+	// CheckRendered is made of a page, and of a site's index and feed.
+	CheckRendered = "rendered"
 
 	CheckPolicy    = "policy"
 	CheckQuotes    = "quotes"
@@ -48,6 +50,8 @@ const (
 	CheckClusters  = "clusters"
 	CheckStructure = "structure"
 	CheckGate      = "gate"
+	// CheckHistory is made only when the reader brings a history.
+	CheckHistory = "history"
 
 	CheckSealer    = "sealer"
 	CheckWriter    = "writer"
@@ -75,15 +79,18 @@ type Question struct {
 // The questions. No single result stands for them all.
 var (
 	Unchanged = Question{"Unchanged?", []string{
-		CheckSeal, CheckMembers, CheckChain, CheckTree, CheckParts, CheckFormat, CheckAddenda, CheckPage, CheckLogged,
+		CheckSeal, CheckMembers, CheckChain, CheckTree, CheckParts, CheckFormat, CheckAddenda, CheckPage, CheckRendered, CheckLogged,
 	}}
-	Follows  = Question{"Does it follow?", []string{CheckPolicy, CheckQuotes, CheckAbsence, CheckClusters, CheckStructure, CheckGate}}
+	Follows  = Question{"Does it follow?", append(slices.Clip(derivedChecks), CheckHistory)}
 	Who      = Question{"Who?", []string{CheckSealer, CheckWriter, CheckReviewer, CheckWarrant}}
 	When     = Question{"When?", []string{CheckAnchor, CheckTimestamp}}
 	Complete = Question{"Complete?", []string{CheckWithheld, CheckRevisions}}
 
 	Questions = []Question{Unchanged, Follows, Who, When, Complete}
 )
+
+// derivedChecks need nothing but the bundle.
+var derivedChecks = []string{CheckPolicy, CheckQuotes, CheckAbsence, CheckClusters, CheckStructure, CheckGate}
 
 // optional checks count only when they fail, or when the reader requires them.
 var optional = []string{CheckReviewer, CheckWarrant, CheckAnchor, CheckTimestamp, CheckRevisions}
@@ -103,7 +110,7 @@ type Check struct {
 
 	// needsWithheld marks an unknown whose only cause is a withheld part.
 	needsWithheld bool
-	// skipped marks an unknown that the reader asked to leave out.
+	// skipped marks an unknown that holds nothing back unless the reader requires the check.
 	skipped bool
 }
 

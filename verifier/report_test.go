@@ -111,14 +111,15 @@ func TestAllowWithheldNamesWhatItExcuses(t *testing.T) {
 }
 
 func TestNothingPassesOnABasisThatDidNot(t *testing.T) {
+	onPolicy := []string{verifier.CheckQuotes, verifier.CheckAbsence, verifier.CheckClusters, verifier.CheckStructure, verifier.CheckGate}
 	for name, resting := range map[string][]string{
 		"dishonest-sealer-invented-quote": {verifier.CheckStructure, verifier.CheckGate},
 		"dishonest-sealer-absence-match":  {verifier.CheckStructure, verifier.CheckGate},
 		"withheld-impossible-count":       {verifier.CheckStructure, verifier.CheckGate},
-		"withheld-own-policy":             verifier.Follows.Checks[1:],
-		"policy-own":                      verifier.Follows.Checks[1:],
-		"policy-posing":                   verifier.Follows.Checks[1:],
-		"policy-duplicate-key":            verifier.Follows.Checks[1:],
+		"withheld-own-policy":             onPolicy,
+		"policy-own":                      onPolicy,
+		"policy-posing":                   onPolicy,
+		"policy-duplicate-key":            onPolicy,
 	} {
 		r := verifyVector(t, name)
 		for _, id := range resting {

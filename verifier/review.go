@@ -46,7 +46,7 @@ func (r *Report) checkReviews(reviews []*bundle.HumanReview, j *anchor.Judgement
 	switch {
 	case rejection != nil:
 		return unknown(CheckReviewer, "%s So no approval stands.", rejection.Signed)
-	case slices.ContainsFunc(j.Answers, func(a anchor.Answer) bool { return a.Decision != nil && a.Decision.State == anchor.Rejected }):
+	case j.HoldsRejection():
 		return unknown(CheckReviewer, "The contract holds a rejection of this revision. So no approval stands.")
 	case approval != nil && j.LacksLiveAnswer():
 		return unknown(CheckReviewer, "%s But no endpoint could say whether the contract holds a rejection.", approval.Signed)

@@ -61,7 +61,11 @@ type siteAudit struct {
 	log, next *bundle.Log
 	// arrived has the assets that such a writer has already put in place.
 	arrived []bundle.Asset
-	assets  Digests
+	// staged is that writer's index, if it is still waiting.
+	staged []byte
+	assets Digests
+	// listing is nil if the index is not compared with the bundles.
+	listing Listing
 
 	mu        sync.Mutex
 	accounted map[string]bool
@@ -82,15 +86,20 @@ func VerifyFiles(ctx context.Context, site Files, o SiteOptions) (*SiteReport, e
 	}
 	var cases []FileReport
 	if a.log != nil {
+		if o.Renderer != nil && !o.BundleOnly {
+			a.listing = o.Renderer.NewListing(!a.log.Head.Private)
+		}
 		var err error
 		if cases, err = a.checkCases(ctx); err != nil {
 			return nil, err
 		}
 		if !o.BundleOnly {
-			whole.set(a.checkIndex(), a.checkFiles())
+			whole.set(a.checkIndex()...)
+			whole.set(a.checkFiles())
 		}
 	}
-	whole.conclude(&Options{})
+	// Of the checks that a reader can require, a site itself has only this one.
+	whole.conclude(&Options{Require: slices.DeleteFunc(slices.Clone(o.Require), func(id string) bool { return id != CheckRendered })})
 	r := &SiteReport{Result: whole.Result, Checks: whole.Checks, Cases: cases}
 	if a.log != nil {
 		r.Head, r.Private = string(a.log.Note), a.log.Head.Private
@@ -180,37 +189,4 @@ func (a *siteAudit) checkCases(ctx context.Context) ([]FileReport, error) {
 	}
 	_ = workers.Wait() // the workers return no error
 	return slices.Concat(reports...), ctx.Err()
-}
-
-func (a *siteAudit) checkIndex() Check {
-	page, err := a.read(bundle.IndexPath)
-	if errors.Is(err, errMissingFromSite) {
-		return fail(CheckIndex, "The site's %s is missing.", bundle.IndexPath)
-	}
-	if err != nil {
-		return unknown(CheckIndex, "The index cannot be read: %v.", err)
-	}
-	// The assets are judged below, once the reader's own verify.html is allowed for.
-	e, checks := openPage(page, CheckIndex, &a.o.Options, nil)
-	if e == nil {
-		return checks[0]
-	}
-	if e.Log == nil || *e.Log != a.log.Head.Entries && *e.Log != a.next.Head.Entries {
-		return fail(CheckIndex, "The index was not written for this log: one of the two was swapped or rolled back.")
-	}
-	assets := a.assetsOf(bundle.IndexPath)
-	for i, asset := range e.Assets {
-		if at := slices.IndexFunc(a.arrived, func(next bundle.Asset) bool { return next.Path == asset.Path }); at >= 0 {
-			e.Assets[i] = a.arrived[at]
-		} else if found, _ := assets(asset.Path); asset.Path == bundle.VerifierPath && found != asset.SHA256 && a.o.Verifier != nil {
-			e.Assets[i].SHA256 = a.o.Verifier()
-		}
-	}
-	if check := checkAssets(CheckIndex, e.Assets, assets); check.Result != Pass {
-		return check
-	}
-	if writer := checks[1]; writer.Result != Pass {
-		return unknown(CheckIndex, "%s", writer.Detail)
-	}
-	return pass(CheckIndex, "The index, %s and the scripts are as they were signed, and the index was written for this log.", bundle.VerifierPath)
 }

@@ -41,12 +41,16 @@ func (c *siteCase) check() []FileReport {
 	// A kept revision is meant to be superseded, perhaps for a rejection, and has no page.
 	kept := c.o.Options
 	kept.Require = slices.DeleteFunc(slices.Clone(kept.Require), func(id string) bool {
-		return id == CheckRevisions || id == CheckReviewer || id == CheckWarrant || id == CheckPage || id == CheckWriter
+		return id == CheckRevisions || id == CheckReviewer || id == CheckWarrant || id == CheckPage || id == CheckRendered || id == CheckWriter || id == CheckHistory
 	})
 	for _, r := range reports {
 		if r.Lighten(); r.Path == bundle.BundlePath(c.key) {
 			r.conclude(&c.o.Options)
 		} else {
+			// It may well have been judged by an earlier history.
+			if history := r.Check(CheckHistory); history != nil {
+				history.skipped = true
+			}
 			r.conclude(&kept)
 		}
 	}
@@ -66,7 +70,9 @@ func (c *siteCase) checkBundle(name string, first, last int) (*Report, []byte) {
 		return Unreadable(err), nil
 	}
 	r := verifyBundle(data, &c.o.Options)
-	c.checkLogged(r, first, last)
+	if c.checkLogged(r, first, last); r.Bundle != nil && c.listing != nil {
+		c.listing.Add(r.Bundle)
+	}
 	return r, data
 }
 
@@ -117,20 +123,25 @@ func (c *siteCase) checkPage(r *Report, beside []byte) *Report {
 	case err != nil:
 		r.set(fail(CheckPage, "The case's page is not as it was written: %v.", err))
 	default:
-		r.set(checkPage(page, &c.o.Options, c.assetsOf(name))...)
-		if r.Check(CheckPage).Result != Fail && !bytes.Equal(carried, beside) {
-			c.checkOtherCopy(r, carried)
+		e, checks := openPage(page, CheckPage, &c.o.Options, c.assetsOf(name))
+		shown := r.Bundle
+		if r.set(checks...); r.Check(CheckPage).Result != Fail && !bytes.Equal(carried, beside) {
+			shown = c.checkOtherCopy(r, carried)
 		}
+		r.checkRendered(page, e, shown, &c.o.Options)
 	}
 	return r
 }
 
 // checkOtherCopy handles a page that does not carry the very bundle beside it.
 // That copy is checked in full, and can only make the report worse.
-func (c *siteCase) checkOtherCopy(r *Report, carried []byte) {
+func (c *siteCase) checkOtherCopy(r *Report, carried []byte) *bundle.Bundle {
 	other := verifyBundle(carried, &c.o.Options)
 	c.checkLogged(other, max(c.committed, 1), len(c.entries))
-	other.conclude(&c.o.Options)
+	// What is required of the page itself is judged by the caller.
+	o := c.o.Options
+	o.Require = slices.DeleteFunc(slices.Clone(o.Require), func(id string) bool { return id == CheckPage || id == CheckRendered || id == CheckWriter })
+	other.conclude(&o)
 	for _, check := range other.Checks {
 		mine := r.Check(check.ID)
 		if mine == nil || mine.Result != Fail && (check.Result == Fail || check.Result == Unknown && (check.Required || mine.Result == Pass)) {
@@ -138,4 +149,5 @@ func (c *siteCase) checkOtherCopy(r *Report, carried []byte) {
 			r.set(check)
 		}
 	}
+	return other.Bundle
 }

@@ -20,10 +20,11 @@ func (a *siteAudit) heedNextLog() bool {
 		return false
 	}
 	a.next = next
-	if a.indexForNext(bundle.IndexPath) != nil {
+	if _, inPlace := a.indexForNext(bundle.IndexPath); inPlace != nil {
 		a.log = next // the index moves after every case
 	}
-	if staged := a.indexForNext(bundle.StagedPath(bundle.IndexPath)); staged != nil {
+	if page, staged := a.indexForNext(bundle.StagedPath(bundle.IndexPath)); staged != nil {
+		a.staged = page
 		// A new script or feed moves before the index that names it.
 		for _, asset := range staged.Assets {
 			if data, err := a.files.Read(asset.Path); err == nil && bundle.Sum(data) == asset.SHA256 {
@@ -34,10 +35,10 @@ func (a *siteAudit) heedNextLog() bool {
 	return true
 }
 
-// indexForNext returns the envelope of an index that was signed with the next log.
-func (a *siteAudit) indexForNext(name string) *bundle.Envelope {
+// indexForNext returns an index, and its envelope if it was signed with the next log.
+func (a *siteAudit) indexForNext(name string) ([]byte, *bundle.Envelope) {
 	page, _ := a.files.Read(name)
-	return bundle.OpenIndex(page, a.next.Signer, a.next.Head.Entries)
+	return page, bundle.OpenIndex(page, a.next.Signer, a.next.Head.Entries)
 }
 
 // checkWaiting checks the staged copy of a revision that is not in place yet.

@@ -42,6 +42,10 @@ type Options struct {
 	Authorities []*x509.Certificate
 	// Policies are the ones that the reader accepts, in place of the released one.
 	Policies []*derive.Policy
+	// History, if set, must give what a case seals of its graded history.
+	History History
+	// Renderer, if set, holds pages and indexes to their bundles. Without one, their text is only known to be as signed.
+	Renderer Renderer
 	// Require names checks that must pass although they are optional.
 	Require []string
 	// AllowWithheld excuses the checks that are unknown only because a part is withheld.
@@ -60,7 +64,9 @@ func Verify(file []byte, o Options) *Report {
 	if bundle.IsPage(file) {
 		r = verifyCarried(file, &o)
 		if !o.BundleOnly {
-			r.set(checkPage(file, &o, o.Asset)...)
+			e, checks := openPage(file, CheckPage, &o, o.Asset)
+			r.set(checks...)
+			r.checkRendered(file, e, r.Bundle, &o)
 		} else {
 			r.set(pageSkipped)
 		}
@@ -103,6 +109,9 @@ func verifyBundle(data []byte, o *Options) *Report {
 	a, listed := openAddenda(b, &s, o)
 	r.set(listed)
 	r.set(checkFollows(b, o)...)
+	if o.History != nil {
+		r.set(o.History.Check(b))
+	}
 	r.checkAdded(s, a, o)
 	return r
 }
@@ -132,7 +141,7 @@ func unopened(err error) *Report {
 		}
 	}
 	r.Check(CheckParts).Parts, r.Check(CheckParts).Findings = d.Parts, d.Findings
-	for _, id := range slices.Concat(Follows.Checks, []string{CheckSealer, CheckWithheld}) {
+	for _, id := range slices.Concat(derivedChecks, []string{CheckSealer, CheckWithheld}) {
 		r.set(unknown(id, notReached))
 	}
 	return r

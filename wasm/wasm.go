@@ -8,6 +8,10 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"sync"
+
+	"exhibit/bundle"
+	"exhibit/site/document"
 )
 
 // Module is the verifier as gzipped WebAssembly.
@@ -35,6 +39,11 @@ func Boot() string { return source("boot.js") }
 
 // SelfCheck returns the script with which a case's page checks itself.
 func SelfCheck() string { return assemble("self.js") }
+
+// Scripts returns the digests of those two.
+var Scripts = sync.OnceValue(func() document.Scripts {
+	return document.Scripts{Boot: bundle.Sum([]byte(Boot())), SelfCheck: bundle.Sum([]byte(SelfCheck()))}
+})
 
 // Reader returns the script of verify.html.
 func Reader() string { return assemble("reader.js") }

@@ -2,12 +2,16 @@ package wasm_test
 
 import (
 	"bytes"
+	"compress/gzip"
+	"go/version"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
+
+	"golang.org/x/mod/modfile"
 
 	"exhibit/bundle"
 	"exhibit/internal/need"
@@ -15,15 +19,24 @@ import (
 )
 
 func TestModuleIsWhatItsSourceGives(t *testing.T) {
-	mod, _ := os.ReadFile(filepath.Join(need.Root(), "go.mod"))
-	if !bytes.Contains(mod, []byte("\ngo "+strings.TrimPrefix(runtime.Version(), "go")+"\n")) {
-		need.Missing(t, "the very version of Go that go.mod names")
-	}
 	t.Parallel()
 	cmd := exec.Command("go", "run", "./wasm/build", "-check")
 	cmd.Dir = need.Root()
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+// Go 1.26.10 is the first with the mends to net/http and the rest of its library.
+func TestToolchainIsPinnedToAMendedGo(t *testing.T) {
+	text, _ := os.ReadFile(filepath.Join(need.Root(), "go.mod"))
+	mod, err := modfile.Parse("go.mod", text, nil)
+	if err != nil || mod.Toolchain == nil || version.Compare(mod.Toolchain.Name, "go1.26.10") < 0 {
+		t.Fatalf("go.mod pins no mended toolchain (%v)", err)
+	}
+	z, _ := gzip.NewReader(strings.NewReader(wasm.Module))
+	if module, _ := io.ReadAll(z); !bytes.Contains(module, []byte(mod.Toolchain.Name)) {
+		t.Errorf("the module was not built with %s", mod.Toolchain.Name)
 	}
 }
 

@@ -26,8 +26,9 @@ func anchorCommand() *cobra.Command {
 receipt with a saved proof to each bundle. No evidence leaves the machine.
 
 A site is one transaction, whatever its size. A bundle is a decision of its own:
-it can be approved and finalised, and the chain lists its revisions. Anchoring
-again finds the first anchor, and restores a receipt that was lost.
+it can be approved and finalised, and the chain lists its revisions. So a site
+also anchors the new revision of each such case, in a transaction of its own.
+Anchoring again finds the first anchor, and restores a receipt that was lost.
 
 With --tsa alone, it asks an RFC 3161 authority and no chain.`,
 		Example: "  exhibit anchor site --eth-key keystore.json\n  exhibit anchor case.zip --rpc URL --contract 0x5c1f… --finalise\n  exhibit anchor site --tsa https://tsa.example.com",
@@ -88,6 +89,9 @@ func (t teller) tellAnchoring(r *anchoring.Result) {
 		}
 		t.tell("%s on %s at %s, in block %d (%s), in the contract %s.", verb, a.Chain, anchor.TimeText(a.First.Time), a.First.Block, a.Finality, a.Contract)
 		t.tellAnchor(a)
+	}
+	for _, e := range r.Followed {
+		t.tell("Anchored revision %d of case %s by itself too, as an earlier one had been.", e.Revision, e.Case)
 	}
 	if s := r.Timestamp; s != nil && s.Added > 0 {
 		t.tell("Timestamped %s at %s, by %q.", report.Count(s.Added, "revision"), anchor.TimeText(s.Time), s.Authority)

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,6 +13,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/audit"
 	"exhibit/internal/outfile"
+	"exhibit/internal/release"
 	"exhibit/site"
 	"exhibit/site/report"
 	"exhibit/verifier"
@@ -25,7 +28,7 @@ var (
 func exportCommand() *cobra.Command {
 	var r reader
 	var output, key string
-	var declaration bool
+	var declaration, overwrite bool
 	c := &cobra.Command{
 		Use:   "export BUNDLE -o FILE.html",
 		Short: "Write a case as one page that works alone, and its cover sheet",
@@ -40,17 +43,18 @@ The page shows all that the BUNDLE does. To hand out less, export a published co
 			if !strings.Contains(strings.ToLower(filepath.Ext(output)), "htm") {
 				return usage(errors.New("name the page with -o FILE.html"))
 			}
-			return r.export(args[0], output, key, declaration)
+			return r.export(args[0], output, key, declaration, overwrite)
 		},
 	}
 	c.Flags().StringVarP(&output, "output", "o", "", "the `FILE` to write")
 	c.Flags().BoolVar(&declaration, "declaration", false, "add an unsigned draft of an examiner's declaration, which has no legal effect")
+	c.Flags().BoolVar(&overwrite, "overwrite", false, "write over the export of another case, or of a later revision")
 	addKeyFlag(c, &key)
 	r.addFlags(c)
 	return c
 }
 
-func (r *reader) export(path, output, keyFile string, declaration bool) error {
+func (r *reader) export(path, output, keyFile string, declaration, overwrite bool) error {
 	cover := strings.TrimSuffix(output, filepath.Ext(output)) + ".cover.txt"
 	if err := errors.Join(exportedPage.Check(output, []string{path}), coverSheet.Check(cover, []string{path})); err != nil {
 		return err
@@ -79,6 +83,11 @@ func (r *reader) export(path, output, keyFile string, declaration bool) error {
 	if found.Result != verifier.Pass {
 		return notPassed(path, found.Cause(), ". Only a case that verifies is exported")
 	}
+	if !overwrite {
+		if err := checkOverwriting(output, cover, found.Bundle); err != nil {
+			return fmt.Errorf("%w; name another file, or add --overwrite", err)
+		}
+	}
 	page, err := site.Export(found.Bundle, declaration, key)
 	if err != nil {
 		return err
@@ -94,5 +103,43 @@ func (r *reader) export(path, output, keyFile string, declaration bool) error {
 	if len(found.Bundle.Withheld) == 0 && !found.Bundle.Manifest.Synthetic {
 		say("The page holds the evidence in full.")
 	}
+	tellOriginals(found.Bundle.Case)
 	return nil
+}
+
+// checkOverwriting lets an export replace only one of the same case, and no later revision of it.
+func checkOverwriting(page, cover string, b *bundle.Bundle) error {
+	if there, _ := os.ReadFile(page); len(there) > 0 {
+		data, _ := bundle.BundleIn(there)
+		other, err := bundle.Open(data)
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s exists, and is not an export of this case", page)
+		case other.Manifest.Case != b.Manifest.Case:
+			return fmt.Errorf("%s holds another case, %s", page, other.Manifest.Case)
+		case other.Manifest.Revision > b.Manifest.Revision:
+			return fmt.Errorf("%s holds revision %d of this case, and this is revision %d", page, other.Manifest.Revision, b.Manifest.Revision)
+		}
+	}
+	if there, _ := os.ReadFile(cover); len(there) > 0 && !bytes.Contains(there, []byte(b.Manifest.Case.String()+", revision")) {
+		return fmt.Errorf("%s is the cover sheet of another case", cover)
+	}
+	return nil
+}
+
+// tellOriginals names the whole files that go with the page, since it does not display them.
+func tellOriginals(c *bundle.Case) {
+	var names []bundle.Text
+	for _, s := range c.Intake.Sources {
+		if s.Original != nil && !s.Original.Withheld {
+			names = append(names, s.File.Value.Name)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	say("It also carries %s whole: %s.", report.Count(len(names), "original file"), bundle.List(names, func(name bundle.Text) string { return fmt.Sprintf("%.120q", name) }))
+	if c.Intake.Release == release.First {
+		say("Release %s included files that hold more than their records show. To leave those out, run the case again with --rejudge.", release.First)
+	}
 }

@@ -39,6 +39,7 @@ func (j *warrantJob) addGatewayFlags(c *cobra.Command) {
 	f.Var(fileFlag{&j.key}, "key", "the gateway's Ed25519 SSH key is in this `FILE` (default: $"+keys.GatewayVariable+", or else your own gateway key)")
 	f.Var(fileFlag{&j.state}, "state", "remember warrants and rejections in this `FOLDER` (default: one beside your own keys)")
 	j.addFlags(c)
+	j.addHistoryFlag(c)
 	addOutputFlag(c, &j.output)
 }
 
@@ -101,8 +102,12 @@ func (j *warrantJob) newGateway(site string) (*gateway.Gateway, error) {
 	if site != "" && realpath.IsWithin(j.state, site) {
 		return nil, usage(fmt.Errorf("the gateway's state %s is inside the site, and would be handed out with it", j.state))
 	}
+	past, err := j.ownHistory()
+	if err != nil {
+		return nil, err
+	}
 	memory, err := gateway.OpenFolder(j.state)
-	return &gateway.Gateway{Key: key, Trust: signers, Policy: policy, Ledger: ledger, Memory: memory, Now: time.Now}, err
+	return &gateway.Gateway{Key: key, Trust: signers, Policy: policy, History: past, Ledger: ledger, Memory: memory, Now: time.Now}, err
 }
 
 func (j *warrantJob) admit(path string) error {

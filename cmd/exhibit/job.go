@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 
 	"github.com/schollz/progressbar/v3"
 
@@ -19,6 +20,7 @@ import (
 // A job is what the commands that read evidence share.
 type job struct {
 	pipeline.Settings
+	pipeline.Revising
 	asker
 	teller
 	evidence               evidenceFlags
@@ -28,7 +30,10 @@ type job struct {
 }
 
 func (j *job) anyEvidence() intake.Options {
-	return intake.Options{Collections: &collection.Options{Zone: j.Zone, Except: j.site}, Name: bundle.Text(j.evidence.incident)}
+	return intake.Options{
+		Collections: &collection.Options{Zone: j.Zone, Except: j.site}, Name: bundle.Text(j.evidence.incident),
+		Originals: j.Originals, Replace: j.Replace, KeepZone: !slices.Contains(j.Stated, "timezone"),
+	}
 }
 
 // read tells what became of each row.

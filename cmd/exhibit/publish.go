@@ -121,7 +121,7 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 		return err
 	}
 	if p.Hide != nil {
-		say("Searched the output: no hidden value comes from a case, plainly or in URL escapes, hex or base64.")
+		say("Searched the output: no hidden value comes from a case, plainly, in another character set, or in escapes, hex or base64.")
 		if unmet := p.Hide.Unmet(); len(unmet) > 0 && p.Show != publish.Nothing {
 			say("  in no part that would have been shown, so check the spelling: value number %s", bundle.List(unmet, report.Number))
 		}
@@ -185,6 +185,9 @@ func (p *publisher) tell(t *publish.Tally) {
 	say("Withheld: %s, and every reviewer's name and comment.", report.Count(t.Withheld, "part"))
 	if p.Hide != nil {
 		say("  of those, for a hidden value: %s", report.Number(t.Hidden))
+	}
+	if t.ForTargets > 0 {
+		say("  of those, for giving the target of an action: %s", report.Number(t.ForTargets))
 	}
 	if t.Restricted > 0 {
 		say("  withheld whole, being marked TLP:RED or TLP:AMBER+STRICT: %s", report.Count(t.Restricted, "case"))

@@ -16,11 +16,26 @@ import (
 )
 
 // A reader is what the user brings to a check.
-type reader struct{ trust, policy string }
+type reader struct{ trust, policy, history string }
 
 func (r *reader) addFlags(c *cobra.Command) {
 	c.Flags().Var(fileFlag{&r.trust}, "trust", "trust the keys in this allowed_signers or .pub `FILE`, in place of your own")
 	c.Flags().Var(fileFlag{&r.policy}, "policy", "accept the policy in this `FILE`, in place of the released one")
+}
+
+func (r *reader) addHistoryFlag(c *cobra.Command) {
+	c.Flags().Var(fileFlag{&r.history}, "history", "work a case's score and table out again from your own graded history in this `FILE`")
+}
+
+// ownHistory returns nil without --history.
+func (r *reader) ownHistory() (verifier.History, error) {
+	m, err := readHistory(r.history)
+	if err != nil {
+		return nil, usage(err)
+	} else if m == nil {
+		return nil, nil
+	}
+	return m.Consult, nil
 }
 
 func (r *reader) options() (o verifier.Options, err error) {
@@ -35,7 +50,8 @@ func (r *reader) options() (o verifier.Options, err error) {
 		}
 		o.Policies = []*derive.Policy{p}
 	}
-	return o, nil
+	o.History, err = r.ownHistory()
+	return o, err
 }
 
 // open returns a case that no check failed on. It tells of any that were not established.

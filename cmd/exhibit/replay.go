@@ -8,6 +8,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/audit"
 	"exhibit/internal/pipeline"
+	"exhibit/verifier"
 )
 
 func replayCommand() *cobra.Command {
@@ -37,7 +38,8 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 			if err != nil {
 				return usage(err)
 			}
-			replayed, err := pipeline.Replay(c.Context(), view.Shown(), files(args[1:]), pipeline.ReplayOptions{Rules: rules, Site: siteWithin(args[0], args[1:])})
+			o := pipeline.ReplayOptions{Rules: rules, Site: siteWithin(args[0], args[1:]), History: view.Report.Check(verifier.CheckHistory)}
+			replayed, err := pipeline.Replay(c.Context(), view.Shown(), files(args[1:]), o)
 			if err != nil {
 				return exitError{exitUnknown, err}
 			}
@@ -50,6 +52,7 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 		},
 	}
 	r.addFlags(c)
+	r.addHistoryFlag(c)
 	e.addSigmaFlag(c)
 	c.Flags().BoolVar(&asJSON, "json", false, "print the outcome as JSON")
 	return c

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"exhibit/bundle"
 	"exhibit/internal/eval"
@@ -39,16 +40,26 @@ Zeek, Suricata and captures, registry hives, $MFT, and any CSV or JSON lines.
 An export from Defender XDR or Sentinel, OCSF findings or a GUIDE CSV gives a
 case for each incident.
 
-An incident that the site already has is left alone if its records and settings
-are the same, and gets a new revision if not. Remediation is only simulated.
+A later run adds to a case: its evidence, notes, custody and time zone carry over,
+and it gets a new revision if anything has changed. Remediation is only simulated.
 The site holds the evidence in full: keep it private.
 
 The agents are fixed rules, and nothing leaves this machine, unless --model names
 a language model. Its replies are recorded, so a run that stops can be resumed.`,
 		Example: "  exhibit run ./collection -o site --sigma sigma/rules --examiner \"$USER\"\n  exhibit run march.csv.gz april.csv.gz -o site --notes notes.md --json\n" +
 			"  exhibit run incidents.csv -o site --model llama3.1 --model-url http://localhost:11434 --dry-run",
-		Args: needs("an INPUT file or folder", 1, -1),
+		Args: func(c *cobra.Command, args []string) error {
+			if j.Rejudge && !j.dryRun {
+				return nil
+			}
+			return needs("an INPUT file or folder", 1, -1)(c, args)
+		},
 		RunE: func(c *cobra.Command, args []string) (err error) {
+			c.Flags().Visit(func(f *pflag.Flag) {
+				if f.Value.Type() != "bool" || f.Value.String() == "true" {
+					j.Stated = append(j.Stated, f.Name)
+				}
+			})
 			if c.Flags().Changed("tlp") {
 				j.Marking = bundle.Marking("TLP:" + strings.TrimPrefix(strings.ToUpper(marking), "TLP:"))
 				if !slices.Contains(bundle.Markings, j.Marking) {
@@ -75,7 +86,10 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 			}
 			// This comes last: it is compared with all the other settings.
 			if errorRate != "" {
-				if j.ErrorRates, err = eval.ReadErrorRates(errorRate, j.Configuration()); err != nil {
+				// An upgrade must not stop a daily job, nor may a case claim a rate that is not its own.
+				if j.ErrorRates, err = eval.ReadErrorRates(errorRate, j.Configuration()); errors.Is(err, eval.ErrEarlierRelease) {
+					note(`%v, so these cases say that their error rate is not measured. Measure it again with "exhibit eval".`, err)
+				} else if err != nil {
 					return err
 				}
 			}
@@ -96,6 +110,11 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().StringVar(&marking, "tlp", "", "the cases' `MARKING`: clear, green, amber, amber+strict or red (default: a case's own, or amber)")
 	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the cases as made-up evidence")
 	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read; each case records how many")
+	c.Flags().Bool("no-notes", false, "drop the notes that a case has")
+	c.Flags().BoolVar(&j.Replace, "replace", false, "make each revision from this run's evidence, rules, history, model and policy alone")
+	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
+	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")
+	c.MarkFlagsMutuallyExclusive("notes", "no-notes")
 	return c
 }
 
@@ -117,7 +136,12 @@ func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) (err er
 	}
 	defer w.Close()
 
-	set, err := j.read(ctx, inputs, size, j.anyEvidence())
+	if len(inputs) == 0 && len(w.Entries()) == 0 {
+		return fmt.Errorf("%s is not a site, so it has no case to judge again", j.site)
+	}
+	reading := j.anyEvidence()
+	reading.Site = w
+	set, err := j.read(ctx, inputs, size, reading)
 	if err != nil {
 		return err
 	}
@@ -126,14 +150,18 @@ func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) (err er
 		return err
 	}
 
-	sealing := newBar("Sealing", int64(set.Len()))
-	batch := pipeline.Batch{Settings: j.Settings, Site: w, Key: key, Vary: j.vary, Progress: func() { _ = sealing.Add(1) }}
-	outcomes, err := batch.Run(ctx, set)
+	incidents, count := set.Incidents(), set.Len()
+	if len(inputs) == 0 {
+		incidents, count = pipeline.Outdated(w), -1
+	}
+	sealing := newBar("Sealing", int64(count))
+	batch := pipeline.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, Vary: j.vary, Progress: func() { _ = sealing.Add(1) }}
+	outcomes, err := batch.Run(ctx, incidents)
 	_ = sealing.Finish()
 	if err != nil {
 		return j.explain(err)
 	}
-	return j.tellOutcomes(outcomes)
+	return j.tellOutcomes(outcomes, w.Rows())
 }
 
 func (j *job) recordForSite() (err error) {

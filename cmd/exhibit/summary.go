@@ -9,6 +9,9 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/pipeline"
+	"exhibit/internal/release"
+	"exhibit/site"
+	"exhibit/site/report"
 )
 
 // A caseJSON is what run --json and show --json share.
@@ -25,7 +28,7 @@ type caseJSON struct {
 	Fingerprint bundle.Digest `json:"fingerprint"`
 }
 
-func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
+func (j *job) tellOutcomes(outcomes []pipeline.Outcome, all []*site.Row) error {
 	states, labels, routes := map[string]int{}, map[bundle.Label]int{}, map[bundle.Route]int{}
 	for _, o := range outcomes {
 		states[o.Status()]++
@@ -49,7 +52,12 @@ func (j *job) tellOutcomes(outcomes []pipeline.Outcome) error {
 	}
 	_ = stdout.Flush()
 	j.tell("%s: %s", bundle.Count(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
-	j.tellSurprises(outcomes)
+	j.tellRevisions(outcomes)
+	j.tellOutdated(outcomes, all)
+	j.tellUnexamined(outcomes)
+	if j.History != nil && j.History.Synthetic() && !j.Synthetic {
+		j.tell("  the history is synthetic, and these cases are not marked so")
+	}
 	j.tell("Labels: %s", tally(bundle.Labels, labels))
 	j.tell("Gate:   %s", tally(bundle.Routes, routes))
 	j.tellAgents(outcomes)
@@ -87,41 +95,62 @@ func (j *job) tellAgents(outcomes []pipeline.Outcome) {
 	}
 }
 
-// tellSurprises points out what is allowed, but may not have been meant.
-func (j *job) tellSurprises(outcomes []pipeline.Outcome) {
-	var fewer, noNotes, noHistory, noModel, overlap int
+// tellRevisions names each case that now says something else, and counts what was carried over or dropped.
+func (j *job) tellRevisions(outcomes []pipeline.Outcome) {
+	var carried, renewed, fewer int
 	for _, o := range outcomes {
-		overlap += o.Overlap
-		if o.Before != nil && o.Records < o.Before.Records {
+		if o.Before == nil {
+			continue
+		}
+		if o.Label != o.Before.Label || o.Gate != o.Before.Gate {
+			j.tell("  changed: %s, revision %d: was %s (%s), is now %s (%s)", o.Incident, o.Revision, o.Before.Label, o.Before.Gate, o.Label, o.Gate)
+		}
+		if o.Held != "" {
+			j.tell("  held for review: %s. %s", o.Incident, o.Held)
+		}
+		if o.Carried {
+			carried++
+		}
+		if renewed += o.Renewed; j.Replace && o.Records < o.Before.Records {
 			fewer++
 		}
-		if o.Before != nil && o.Before.Notes && !o.Notes {
-			noNotes++
-		}
-		if o.Before != nil && o.Before.History && !o.History {
-			noHistory++
-		}
-		if o.Before != nil && o.Before.Model && !o.Model {
-			noModel++
-		}
+	}
+	if carried > 0 {
+		j.tell("  revised with evidence kept from earlier files: %d. To replay such a case, give those files too", carried)
+	}
+	if renewed > 0 {
+		j.tell("  records that gave way to a newer form: %d. The earlier revisions have them as they were", renewed)
 	}
 	if fewer > 0 {
-		j.tell("  revised with fewer records than before: %d. A revision has this run's rows alone; the earlier one is kept", fewer)
+		j.tell("  replaced with fewer records than before: %d. The earlier revisions are kept", fewer)
 	}
-	if noNotes > 0 {
-		j.tell("  revised without the earlier notes: %d. Give --notes again if they still apply", noNotes)
+}
+
+// tellOutdated counts the cases that this release's readers and rules have not reached.
+func (j *job) tellOutdated(outcomes []pipeline.Outcome, all []*site.Row) {
+	var inSite, inRun int
+	for _, r := range all {
+		if release.IsOlder(r.Release) {
+			inSite++
+		}
 	}
-	if noHistory > 0 {
-		j.tell("  revised without a history: %d. Give --history again if it still applies", noHistory)
+	for _, o := range outcomes {
+		if release.IsOlder(o.Release) {
+			inRun++
+		}
 	}
-	if noModel > 0 {
-		j.tell("  revised without a language model: %d. Give --model again if it still applies", noModel)
+	if inSite > 0 {
+		j.tell("  judged by an older release: %s of the site, %d of them in this run. --rejudge revises those of its input, or with no input all",
+			bundle.Count(inSite, "case"), inRun)
 	}
-	if j.History != nil && j.History.Synthetic() && !j.Synthetic {
-		j.tell("  the history is synthetic, and these cases are not marked so")
-	}
-	if overlap > 0 {
-		j.tell("  rows that stand in more than one file: %d. Each copy is a record", overlap)
+}
+
+func (j *job) tellUnexamined(outcomes []pipeline.Outcome) {
+	for _, o := range outcomes {
+		if o.Unexamined > 0 {
+			j.tell("  %s: no rule examined %s of its %s. They were read, but no rule or check knows their fields",
+				o.Incident, report.Number(o.Unexamined), report.Count(o.Records, "record"))
+		}
 	}
 }
 

@@ -54,6 +54,7 @@ Exit codes:
 		RunE: func(c *cobra.Command, paths []string) error { return f.verify(c.Context(), paths) },
 	}
 	f.reader.addFlags(c)
+	f.reader.addHistoryFlag(c)
 	f.witness.addFlags(c)
 	f.files.addFlags(c)
 	// A slice flag would take an empty value, as from an unset variable, for no requirement.
@@ -114,6 +115,9 @@ func (f *verifyFlags) job() (j *audit.Job, err error) {
 	}
 	if !slices.Contains(engines, f.engine) {
 		return nil, fmt.Errorf("--engine %q is not one of %s", f.engine, strings.Join(engines, ", "))
+	}
+	if f.engine == "wasm" && f.reader.history != "" {
+		return nil, errors.New("--history needs the native engine: the module does not read histories")
 	}
 	if most := int64(bundle.MaxPageSize >> 20); f.maxDownload < 1 || f.maxDownload > most {
 		return nil, fmt.Errorf("--max-download must be from 1 to %d", most)

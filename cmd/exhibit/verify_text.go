@@ -100,7 +100,7 @@ func tellCauses(cases []verifier.FileReport) {
 			switch {
 			case check.Result == verifier.Fail:
 				say("    %s", report.CheckText(check))
-			case c.Result != verifier.Fail && check.Result == verifier.Unknown && (check.Required || check.Excused):
+			case c.Result != verifier.Fail && check.Result == verifier.Unknown && (check.Required || check.Excused || check.ID == verifier.CheckRendered):
 				at := slices.IndexFunc(open, func(g *group) bool { return g.first.ID == check.ID && g.first.Excused == check.Excused })
 				if at < 0 {
 					at, open = len(open), append(open, &group{first: check})

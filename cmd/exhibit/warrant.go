@@ -47,13 +47,13 @@ func issueCommand() *cobra.Command {
 		Short: "Sign a single-use, expiring warrant for one of a case's actions",
 		Long: `Issue verifies a case, and adds a warrant to its bundle if five predicates hold:
   F  every quoted record is fresh enough for the action
-  C  calibrated confidence reaches the action's floor
+  C  calibrated confidence reaches the action's floor, by your own --history
   L  the ledger holds this revision as its case's latest
   V  the case was judged under the current policy
   D  enough of the action's deadline is left
 A trusted reviewer's approval stands in for F, C and D. A rejection blocks the
 revision for good. The gateway signs with a key of its own, never the sealer's.` + fmt.Sprintf(warrantExits, "the warrant was issued"),
-		Example: "  exhibit warrant issue site/cases/0f3a….zip --action block_ip\n" +
+		Example: "  exhibit warrant issue site/cases/0f3a….zip --action block_ip --history graded.history\n" +
 			"  exhibit warrant issue case.zip --ledger site --ledger https://mirror.example/site …",
 		Args: needs("one BUNDLE", 1, 1),
 		RunE: func(c *cobra.Command, args []string) error {

@@ -31,6 +31,8 @@ type Finding struct {
 	Techniques []Technique   `json:"techniques"`
 	Quotes     []Quote       `json:"quotes"`
 	Absence    *bundle.Query `json:"absence,omitempty" jsonschema:"a search that is claimed to find nothing"`
+	// Family tells apart the findings of one rule that must not stand in for each other.
+	Family string `json:"-"`
 }
 
 // SortGravestFirst keeps the order of findings that are as grave as each other.

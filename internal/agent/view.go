@@ -34,6 +34,37 @@ func (v *View) Holds(q Quote) bool {
 	return r != nil && v.Policy.QuoteHolds(&r.Value, bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})
 }
 
+// Cite returns a quote as it is sealed, with whether it holds.
+func (v *View) Cite(q Quote) bundle.Citation {
+	citation := bundle.Citation{Quote: bundle.Hold(bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})}
+	if v.Case.Record(q.Record) != nil {
+		citation.Record, citation.Holds = q.Record, v.Holds(q)
+	}
+	return citation
+}
+
+// Ground looks up all that a finding rests on. One that does not hold is quarantined.
+func (v *View) Ground(claim Finding) bundle.Finding {
+	f := bundle.Finding{
+		Rule: string(claim.Rule), Severity: claim.Severity, Status: bundle.Upheld, Statement: bundle.Hold(claim.Statement),
+		Techniques: make([]string, len(claim.Techniques)), Quotes: make([]bundle.Citation, len(claim.Quotes)),
+	}
+	for i, t := range claim.Techniques {
+		f.Techniques[i] = string(t)
+	}
+	for i, q := range claim.Quotes {
+		f.Quotes[i] = v.Cite(q)
+	}
+	if claim.Absence != nil {
+		f.Absence = &bundle.Absence{Query: bundle.Hold(*claim.Absence)}
+		f.Absence.Searched, f.Absence.Matched = derive.Search(v.Case.Records, *claim.Absence)
+	}
+	if !derive.Supported(&f) {
+		f.Status = bundle.Quarantined
+	}
+	return f
+}
+
 // AnyQuote returns a quote that stands for the whole incident, or none if the
 // first record has nothing to quote.
 func (v *View) AnyQuote() []Quote {

@@ -145,6 +145,9 @@ func Read(path string) (*bundle.Bundle, error) {
 	return r.Bundle, nil
 }
 
+// Revision returns one of a whole site's.
+func (t *Target) Revision(e bundle.LogEntry) (*bundle.Bundle, error) { return t.writer.Read(e) }
+
 // File returns the path that the one bundle is read from.
 func (t *Target) File() string { return filepath.Join(t.Site, t.path) }
 

@@ -29,6 +29,8 @@ type Result struct {
 	Sent      []contracts.Sent `json:"sent"`
 	Anchor    *Anchor          `json:"anchor,omitzero"`
 	Timestamp *Stamp           `json:"timestamp,omitzero"`
+	// Followed has the revisions that were anchored by themselves with a site, because an earlier one of their case had been.
+	Followed []bundle.LogEntry `json:"followed,omitzero"`
 	// Changed counts the bundles that were written.
 	Changed int `json:"changed"`
 }
@@ -78,7 +80,12 @@ func (j *Job) onChain(ctx context.Context, t *amend.Target, r *Result) (*Filer, 
 		if err := r.add(d.AnchorRoot(ctx, bundle.NewProver(t.Entries...).Tree(len(t.Entries)))); err != nil {
 			return nil, nil, err
 		}
-		return Log(ctx, d, t.Entries)
+		following, unfollowed := follow(ctx, d, t, r)
+		filer, filing, err := Log(ctx, d, t.Entries)
+		if err != nil {
+			return nil, nil, err
+		}
+		return filer, amend.All(filing, following), unfollowed
 	}
 	s := anchor.SubjectOf(t.Bundle)
 	if err := r.add(d.Submit(ctx, &s)); err != nil {

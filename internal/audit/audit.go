@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"runtime"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -136,10 +135,8 @@ func (a *audit) later(path string, check func() (*verifier.Report, error)) {
 	})
 }
 
-var ownVerifier = sync.OnceValue(func() bundle.Digest { return bundle.Sum(site.VerifyPage()) })
-
 func (a *audit) checkSite(ctx context.Context, files verifier.Files, atOnce int) (*verifier.SiteReport, error) {
-	return a.engine.Site(ctx, files, verifier.SiteOptions{Verifier: ownVerifier, Progress: a.Progress, Since: a.Since, AtOnce: atOnce})
+	return a.engine.Site(ctx, files, verifier.SiteOptions{Verifier: site.Renderer.Verifier, Progress: a.Progress, Since: a.Since, AtOnce: atOnce})
 }
 
 func (a *audit) addSite(path string, r *verifier.SiteReport, pathOf func(name string) string) {

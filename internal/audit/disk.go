@@ -85,7 +85,7 @@ func File(path string, o verifier.Options) *verifier.Report {
 	if err != nil {
 		return unreadable(err)
 	}
-	r, _ := checkFile(context.Background(), native{o}, path, new(verifier.Digests)) // only the module gives an error
+	r, _ := checkFile(context.Background(), newNative(o), path, new(verifier.Digests)) // only the module gives an error
 	return r
 }
 

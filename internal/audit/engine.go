@@ -5,6 +5,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/endpoint"
+	"exhibit/site"
 	"exhibit/verifier"
 	"exhibit/verifier/anchor"
 )
@@ -17,6 +18,11 @@ type engine interface {
 }
 
 type native struct{ verifier.Options }
+
+func newNative(o verifier.Options) native {
+	o.Renderer = site.Renderer
+	return native{o}
+}
 
 func (n native) File(_ context.Context, name string, data []byte, asset func(string) (bundle.Digest, error)) (*verifier.Report, error) {
 	n.Name, n.Asset = name, asset
@@ -39,9 +45,9 @@ func (n native) Ask(ctx context.Context, carry func([]anchor.Request) []anchor.R
 
 func (j *Job) engine(ctx context.Context) (engine, error) {
 	if j.Module == nil {
-		return native{j.Options}, nil
+		return newNative(j.Options), nil
 	}
-	return j.Module.Auditor(ctx, j.Options)
+	return j.Module.Auditor(ctx, j.Options, site.Renderer.Scripts())
 }
 
 func (j *Job) ask(ctx context.Context, e engine) error {

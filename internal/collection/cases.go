@@ -87,6 +87,12 @@ func group(name string, files []*File) []Case {
 		}
 		f.records = nil
 	}
+	// An export that could not be read may have had more of any of these incidents.
+	for _, f := range cases[0].Files {
+		for i := 1; i < len(cases) && f.export && f.Records == 0 && f.RepeatOf == ""; i++ {
+			cases[i].Files = append(cases[i].Files, f)
+		}
+	}
 	if len(cases[0].Records) == 0 {
 		return cases[1:]
 	}

@@ -25,6 +25,8 @@ type Options struct {
 	Zone *time.Location
 	// Except is a folder that is not evidence even if it lies within the collection, such as the output's.
 	Except string
+	// Originals lets a case include a file that holds more than its records show.
+	Originals bool
 	// Progress, if set, is told how many bytes have been hashed, of twice the collection's size.
 	// It is called from several goroutines.
 	Progress func(done, total int64)

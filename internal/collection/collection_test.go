@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"exhibit/internal/evidence"
@@ -150,8 +151,8 @@ func TestIncidents(t *testing.T) {
 		t.Errorf("got %q, want %s", got, want)
 	}
 	for _, f := range c.Files {
-		if alone := f.Name == "alone"; f.Restricted == alone || (f.Original != nil) != alone {
-			t.Errorf("%s is restricted: %t, with the original %q", f.Name, f.Restricted, f.Original)
+		if alone := f.Name == "alone" || f.Name == "ungraded.csv"; (f.Original != nil) != alone {
+			t.Errorf("%s has the original %q", f.Name, f.Original)
 		}
 	}
 }
@@ -221,20 +222,28 @@ func TestFailingParser(t *testing.T) {
 	path := single(t, "a", "text")
 	read(t, path, scripted(func(context.Context) error { panic("bug") }).alone).want(t, "a", bundle.PartlyRead, "records: 1", "the parser failed")
 
-	// The deadline is made to pass once the record is out, so that no clock decides the test.
-	ctx, cancel := context.WithCancelCause(t.Context())
-	r, _ := newRun(t.Context(), Options{})
-	defer r.abort(nil)
-	r.grace = 0
-	scripted(func(context.Context) error {
-		cancel(errSlow)
-		<-t.Context().Done()
-		return nil
-	}).alone(r)
-	f := new(File)
-	if err := r.parse(ctx, f, inMemory([]byte("text"))); err != nil || f.Status != bundle.PartlyRead || f.Records != 1 || f.Reason != errSlow.Error() {
-		t.Errorf("a parser that never returns left %v, %v", f, err)
+	read(t, path, func(r *run) { r.readers = []evidence.Reader{circling{}} }).want(t, "a", bundle.PartlyRead, "records: 1", errWork.Error())
+}
+
+// A circling reader reads its file over and over, as one caught in a cycle of offsets does.
+type circling struct{ scripted }
+
+func (circling) Read(_ context.Context, f *evidence.File, out *evidence.Sink) error {
+	err := out.Add(evidence.NewRecord("test", "start"))
+	for room := make([]byte, f.Size()); err == nil; {
+		_, err = f.ReadAt(room, 0)
 	}
+	return nil
+}
+
+func TestAPauseChangesNothing(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		paused := scripted(func(ctx context.Context) error {
+			time.Sleep(24 * time.Hour)
+			return ctx.Err()
+		})
+		read(t, single(t, "a", "text"), paused.alone).want(t, "a", bundle.WhollyRead, "records: 1")
+	})
 }
 
 func TestCancel(t *testing.T) {

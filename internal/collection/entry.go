@@ -25,7 +25,7 @@ func (r *run) readEntry(ctx context.Context, e entry, depth int) []*File {
 	f.Hashed, f.Size, f.SHA256 = true, found.size, found.digest
 	f.litter = strings.HasPrefix(path.Base(e.name), "._") && strings.HasPrefix(found.head(), appleDouble)
 	members := r.readContent(ctx, f, found, depth)
-	if f.Records > 0 && !f.Restricted && found.data != nil && f.Size <= r.largestOriginal {
+	if found.data != nil && r.mayInclude(f) {
 		r.originals.offer(f, found.data, r.mostOriginals)
 	}
 	return append(members, f)

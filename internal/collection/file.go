@@ -6,6 +6,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/site/coverage"
 )
 
 // A File is the account of one file.
@@ -33,8 +34,8 @@ type File struct {
 	// RepeatOf names an earlier file with the same content, whose records stand for this one's.
 	RepeatOf string
 
-	// Restricted is true if the file may hold several incidents or an analyst's answer.
-	Restricted bool
+	// Shown is true if the records show all that is in the file.
+	Shown bool
 	// Original has the file's bytes if a case may include them, and is nil otherwise.
 	Original []byte
 
@@ -42,12 +43,14 @@ type File struct {
 	// content is the digest of what was parsed, so a file matches its gzipped copy.
 	content bundle.Digest
 	litter  bool
+	// export is true if something in the file was not read, and it shows signs of an incident export.
+	export bool
 }
 
 // A Reason starts so for a copy, and for a file that came out of its packing only in
 // part. A replay knows such files by these words, so they are part of a release.
 const (
-	RepeatReason  = "it repeats "
+	RepeatReason  = coverage.RepeatReason
 	PackingReason = "its packing is damaged or cut short"
 )
 

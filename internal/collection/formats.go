@@ -14,6 +14,7 @@ import (
 	"exhibit/internal/evidence/plain"
 	"exhibit/internal/evidence/registry"
 	"exhibit/internal/evidence/winevent"
+	"exhibit/site/coverage"
 )
 
 // readers has the binary formats first, since they can hold any text. Incident
@@ -63,7 +64,7 @@ var others = []struct {
 
 func otherFormat(head string) (format string, reason error) {
 	if head == "" {
-		return "", errors.New("it is empty")
+		return "", errors.New(coverage.EmptyReason)
 	}
 	for _, o := range others {
 		if strings.HasPrefix(head[min(o.at, len(head)):], o.magic) {
@@ -80,11 +81,18 @@ func whyUnknown(c *content) error {
 		return errors.New("it starts as JSON, but no entry in it is whole, well formed and within the limits")
 	case strings.Contains(text, "\r") && !strings.ContainsAny(text, "\n\x00"):
 		return errors.New("its lines end in a carriage return alone; save it with LF or CRLF")
+	case c.size < 4<<10 && prose.MatchString(text) && !evidenceLike.MatchString(text):
+		return errors.New(coverage.NoteReason)
 	}
 	return errUnknown
 }
 
-var jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"`)
+var (
+	jsonStart = regexp.MustCompile(`^[\s\[]*\{\s*"`)
+	prose     = regexp.MustCompile(`^[\pL\pN\pP\s]*$`)
+	// A number, a path, or a name with an ending.
+	evidenceLike = regexp.MustCompile(`\pN\pN|[/\\]|\.\pL`)
+)
 
 const appleDouble = "\x00\x05\x16\x07"
 

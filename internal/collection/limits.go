@@ -2,7 +2,6 @@ package collection
 
 import (
 	"fmt"
-	"time"
 
 	"exhibit/bundle"
 )
@@ -18,8 +17,8 @@ type limits struct {
 	largestUnpacked               int64
 	// Past freeToExpand, a file may unpack to mostExpansion times its size.
 	freeToExpand, mostExpansion int64
-	// A parser has patience, and as much again for each 64 MiB. It then has grace to return.
-	patience, grace time.Duration
+	// A parser may read a file mostPasses times over, and freeToRead bytes more.
+	mostPasses, freeToRead int64
 
 	// held is how much of a file is in memory, and so how much its format is told by.
 	held                           int64
@@ -29,7 +28,7 @@ type limits struct {
 var defaultLimits = limits{
 	mostFiles: 100_000, mostRecords: bundle.MaxRecords, mostWeight: bundle.MaxSize / 4 * 3,
 	deepestFolder: 64, deepestPacking: 3, largestUnpacked: 4 << 30, freeToExpand: 64 << 20, mostExpansion: 500,
-	patience: time.Minute, grace: 2 * time.Second,
+	mostPasses: 64, freeToRead: 64 << 20,
 	held: 32 << 20, largestOriginal: 16 << 20, mostOriginals: 64 << 20,
 }
 

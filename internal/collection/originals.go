@@ -7,27 +7,20 @@ import (
 	"sync"
 
 	"exhibit/internal/evidence"
-	"exhibit/internal/evidence/answer"
 	"exhibit/internal/evidence/incident"
-	"exhibit/internal/evidence/plain"
-
-	"exhibit/bundle"
 )
 
-// isRestricted errs towards yes, since what was not read may be another incident or an answer.
-func isRestricted(f *File, text *evidence.File) bool {
-	if len(f.records) == 0 {
-		return len(f.Removed) > 0
-	}
+// mayInclude reports whether a case may have the file's bytes. Whoever gets a case
+// gets them, and its pages show only the records.
+func (r *run) mayInclude(f *File) bool {
+	return f.Records > 0 && f.Size <= r.largestOriginal && (f.Shown || r.Originals) && !mayHoldOthers(f)
+}
+
+// mayHoldOthers errs towards yes, since what was not read may be another incident.
+func mayHoldOthers(f *File) bool {
 	first := f.records[0]
-	switch {
-	case first.Kind == incident.Kind:
-		return len(f.Removed) > 0 || f.Status != bundle.WhollyRead ||
-			slices.ContainsFunc(f.records, func(r evidence.Record) bool { return r.Incident != first.Incident || r.Tenant != first.Tenant })
-	case first.Kind == plain.Kind && len(f.Removed) > 0:
-		return true
-	}
-	return (first.Kind == plain.Kind || f.Status != bundle.WhollyRead || f.Skipped > 0) && answer.Marked(text.Text())
+	return f.export || first.Kind == incident.Kind && f.Lost > 0 ||
+		slices.ContainsFunc(f.records, func(r evidence.Record) bool { return r.Incident != first.Incident || r.Tenant != first.Tenant })
 }
 
 // A keeper holds the smallest originals that fit, in whatever order they come.

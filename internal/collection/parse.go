@@ -4,23 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
-	"sync"
-	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/answer"
 )
 
 // parse reads a file that is not packed. Its error is why none of it was.
 func (r *run) parse(ctx context.Context, f *File, c *content) error {
-	p := &parsing{run: r}
-	err := p.supervise(ctx, c)
-	if p.format == "" {
-		return err
+	reader := r.recognise(c)
+	if reader == nil {
+		f.export = answer.Marked(c.start(r.freeToRead).Text())
+		return whyUnknown(c)
 	}
-	out := p.account
-	f.Format, f.records, f.content = p.format, p.taken, c.digest
+	p := &parsing{run: r}
+	out := &evidence.Sink{Zone: r.Zone, Take: p.take}
+	err := p.read(ctx, reader, c, out)
+	f.Format, f.records, f.content = reader.Format(), p.taken, c.digest
 	f.Records, f.Lost, f.Skipped, f.Unzoned, f.Removed = len(p.taken), out.Lost, out.Skipped, p.unzoned, out.Removed
 	f.Untimed = out.Untimed
 	troubles := slices.Concat(texts(c.damage, err), out.Losses)
@@ -30,78 +32,51 @@ func (r *run) parse(ctx context.Context, f *File, c *content) error {
 	if c.damage != nil || err != nil {
 		f.Lost++ // the rest of the file
 	}
-	f.settle(f.Records > 0, troubles...)
-	f.Restricted = isRestricted(f, c.start(c.size))
+	f.settle(f.Records > 0, append(troubles, out.More...)...)
+	f.export = (f.Status != bundle.WhollyRead || f.Skipped > 0) && answer.Marked(c.start(c.size).Text())
+	_, selects := reader.(evidence.Selective)
+	f.Shown = !selects && f.Lost+f.Skipped+len(f.Removed) == 0
 	return nil
 }
 
-// A parsing is what a reader has given so far. It stands even if the reader never returns.
+// A parsing is what a reader has given so far.
 type parsing struct {
-	run *run
-
-	sync.Mutex
-	// over is true once the reader is no longer listened to.
-	over    bool
-	format  string
+	run     *run
 	taken   []evidence.Record
 	weight  int64
 	unzoned int
-	account evidence.Sink
 }
 
 var (
-	errSlow  = errors.New("reading it took longer than the limit for its size")
+	errWork  = errors.New("reading it took more work than the limit for its size")
 	errCrash = errors.New("the parser failed on it")
 )
 
-func (p *parsing) supervise(ctx context.Context, c *content) (err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, p.run.patience*time.Duration(1+c.bytes.Size()>>26), errSlow)
-	defer cancel()
-	done := make(chan error, 1)
-	go func() { done <- p.read(ctx, c) }()
-	select {
-	case err = <-done:
-	case <-ctx.Done():
-		select {
-		case err = <-done:
-		case <-time.After(p.run.grace):
-			err = ctx.Err()
-		}
-	}
-	p.note(func() { p.over = true })
-	if err != nil && ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return withoutPath(err)
-}
-
-func (p *parsing) note(change func()) {
-	p.Lock()
-	defer p.Unlock()
-	if !p.over {
-		change()
-	}
-}
-
-func (p *parsing) read(ctx context.Context, c *content) (err error) {
-	reader := p.run.recognise(c)
-	if reader == nil {
-		return whyUnknown(c)
-	}
-	p.note(func() { p.format = reader.Format() })
-	out := &evidence.Sink{Zone: p.run.Zone}
-	out.Take = func(record evidence.Record) error {
-		err := errSlow
-		p.note(func() { p.account, err = *out, p.take(record) })
-		return err
-	}
+// read bounds a parser by the bytes that it asks for. A limit on time would make
+// a case depend on how busy the machine was, and no replay could repeat it.
+func (p *parsing) read(ctx context.Context, reader evidence.Reader, c *content, out *evidence.Sink) (err error) {
+	m := &meter{c.bytes, p.run.freeToRead + p.run.mostPasses*c.bytes.Size()}
 	defer func() {
 		if recover() != nil {
 			err = errCrash
+		} else if m.left < 0 {
+			err = errWork
 		}
-		p.note(func() { p.account = *out })
 	}()
-	return reader.Read(ctx, c.start(c.size), out)
+	return withoutPath(reader.Read(ctx, &evidence.File{SectionReader: io.NewSectionReader(m, 0, min(c.size, c.bytes.Size()))}, out))
+}
+
+// A meter refuses to read once its allowance is spent.
+type meter struct {
+	io.ReaderAt
+	left int64
+}
+
+func (m *meter) ReadAt(p []byte, at int64) (int, error) {
+	if m.left -= int64(len(p)); m.left < 0 {
+		return 0, errWork
+	}
+	return m.ReaderAt.ReadAt(p, at)
 }
 
 func (p *parsing) take(record evidence.Record) error {

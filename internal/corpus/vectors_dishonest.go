@@ -118,6 +118,10 @@ func (b *builder) addFalseDecisions() {
 	b.fails(gate, "risk", "The risk is sealed as lower than the catalogue has it.", lying(func(c *bundle.Case) { c.Gate.Risk = bundle.Low }))
 	b.fails(gate, "inflated-confidence", "The calibrated confidence is one ten-thousandth above what the table gives.",
 		lying(func(c *bundle.Case) { *c.Gate.Calibrated++ }, withHistory, withAction("monitor")))
+	b.fails(gate, "invented-history", "A host's files are sealed with a graded history, which opens the gate.",
+		sealed(asCollection, withHistory, withAction("monitor")))
+	b.fails(gate, "invented-history-renamed", "The same, in a case that calls itself one of GUIDE's.",
+		sealed(asCollection, withHistory, withAction("monitor"), func(c *bundle.Case) { c.Intake.Kind = "guide" }))
 	b.fails(gate, "invented-confidence", "A calibrated confidence is sealed, though there is no history.",
 		lying(func(c *bundle.Case) { c.Gate.Calibrated = new(9900) }))
 }

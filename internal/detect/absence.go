@@ -1,13 +1,12 @@
 package detect
 
 import (
-	"slices"
-
 	"exhibit/bundle"
 	"exhibit/internal/agent"
 	"exhibit/internal/evidence/disk"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/evidence/winevent"
+	"exhibit/site/coverage"
 	"exhibit/verifier/derive"
 )
 
@@ -31,18 +30,14 @@ var absences = []struct {
 		bundle.Query{Kind: memory.Process, Scope: where("Plugin", bundle.Equals, "psxview"), Match: where("InPslist", bundle.Equals, "false")}},
 }
 
-// Absences claims only what a search bears out, and nothing over no records.
+// Absences claims only what a search bears out, and nothing where evidence that could hold the thing went unexamined.
 func (d *Detector) Absences() (findings []agent.Finding) {
 	for _, a := range absences {
-		if d.Count(a.Kind) == 0 {
+		if d.Count(a.Kind) == 0 || !coverage.Whole(d.Case, a.Kind) {
 			continue
 		}
 		if searched, matched := derive.Search(d.Case.Records, a.Query); searched > 0 && matched == 0 {
-			f := agent.Finding{Rule: a.rule, Severity: bundle.Informational, Statement: text(a.says, searched), Absence: &a.Query}
-			if slices.ContainsFunc(d.byKind[a.Kind], func(n int) bool { return !d.isWhole(n) }) {
-				f.Statement += " Part of such a file could not be read, and so was not searched."
-			}
-			findings = append(findings, f)
+			findings = append(findings, agent.Finding{Rule: a.rule, Severity: bundle.Informational, Statement: text(a.says, searched), Absence: &a.Query})
 		}
 	}
 	return findings

@@ -81,25 +81,15 @@ type check struct {
 	says      string
 }
 
-// mostOfAKind keeps a noisy check from burying the rest. The last finding counts those left out.
-const mostOfAKind = 20
-
 // findings makes one for each list of quotes.
 func (c check) findings(each [][]agent.Quote) (findings []agent.Finding) {
 	each = slices.DeleteFunc(each, func(quotes []agent.Quote) bool { return len(quotes) == 0 })
-	for _, quotes := range each[:min(len(each), mostOfAKind)] {
-		f := agent.Finding{Rule: c.rule, Severity: c.severity, Statement: bundle.Text(c.says), Quotes: quotes}
+	for _, quotes := range each {
+		f := agent.Finding{Rule: c.rule, Severity: c.severity, Statement: bundle.Text(c.says), Quotes: quotes, Family: c.says}
 		if c.technique != "" {
 			f.Techniques = []agent.Technique{c.technique}
 		}
 		findings = append(findings, f)
-	}
-	return countRest(findings, len(each))
-}
-
-func countRest(findings []agent.Finding, total int) []agent.Finding {
-	if rest := total - len(findings); rest > 0 && len(findings) > 0 {
-		findings[len(findings)-1].Statement += text(" There are %d more like it, which have no finding of their own.", rest)
 	}
 	return findings
 }

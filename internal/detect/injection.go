@@ -41,15 +41,32 @@ func (d *Detector) regions() (withCode, others []int) {
 		if at := slices.IndexFunc(same, func(n int) bool { return HoldsCode(d.Record(n)) }); at >= 0 {
 			withCode = append(withCode, same[at])
 		} else {
-			others = append(others, same[max(slices.IndexFunc(same, func(n int) bool { return !IsBlank(d.Record(n)) }), 0)])
+			others = append(others, slices.MinFunc(same, func(m, n int) int { return innocence(d.Record(m)) - innocence(d.Record(n)) }))
 		}
 	}
 	return withCode, others
 }
 
+// innocence ranks a region as the skeptics will, so that one which they explain cannot stand for one which they do not.
+func innocence(region *bundle.Record) int {
+	return slices.Index([]bool{IsBlank(region), IsHeap(region)}, true)
+}
+
 // IsBlank reports whether a region starts with sixteen zero bytes.
 func IsBlank(region *bundle.Record) bool {
 	return strings.HasPrefix(string(region.Get("Hexdump")), strings.TrimSpace(strings.Repeat("00 ", 16)))
+}
+
+// IsHeap reports whether the first two lines of a region's dump have a heap's signature.
+func IsHeap(region *bundle.Record) bool {
+	var lines []string
+	for _, f := range region.Fields {
+		if f.Name == "Hexdump" && len(lines) < 2 {
+			lines = append(lines, strings.ToLower(string(f.Value[:min(len(f.Value), len("00 ")*32)])))
+		}
+	}
+	start := strings.Join(lines, " ")
+	return strings.Contains(start, "ee ff ee ff") || strings.Contains(start, "ff ee ff ee")
 }
 
 func (d *Detector) quoteRegion(n int) []agent.Quote {

@@ -19,20 +19,17 @@ var (
 	priorities = map[string]bundle.Level{"1": bundle.High, "2": bundle.Medium}
 )
 
-// networkAlerts makes a finding of each signature in each direction.
+// networkAlerts makes a finding of each signature between each two addresses.
 func (d *Detector) networkAlerts() (findings []agent.Finding) {
-	direction := func(n int) string {
-		if indicator.IsOutside(d.get(n, "SourceIp")) {
-			return "in"
-		}
-		return "out"
-	}
-	for _, same := range group(d.byKind[network.Alert], func(n int) string { return direction(n) + d.get(n, "Signature") }) {
+	for _, same := range group(d.byKind[network.Alert], func(n int) string {
+		return strings.Join([]string{d.get(n, "Signature"), d.get(n, "Severity"), d.get(n, "Category"), d.get(n, "SourceIp"), d.get(n, "DestinationIp")}, "\x00")
+	}) {
 		n := same[0]
 		f := agent.Finding{
 			Rule: "network/notice", Severity: bundle.Low, Techniques: d.techniquesIn(n, "Technique"),
 			Statement: text("A network sensor raised the quoted alert, in %s.", bundle.Count(len(same), "record")),
 			Quotes:    d.quotes(n, "Signature", "Category", "SourceIp", "DestinationIp", "DestinationPort"),
+			Family:    d.get(n, "Signature"),
 		}
 		if id := d.get(n, "SignatureId"); signatureID.MatchString(id) {
 			f.Rule = agent.Rule("suricata/" + id)
@@ -46,7 +43,7 @@ func (d *Detector) networkAlerts() (findings []agent.Finding) {
 			findings = append(findings, f)
 		}
 	}
-	return gravest(findings)
+	return findings
 }
 
 var beacon = check{"network/beacon", bundle.Medium, "T1071",

@@ -6,6 +6,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/agent"
 	"exhibit/internal/evidence/winevent"
+	"exhibit/internal/indicator"
 	"exhibit/internal/sigma"
 )
 
@@ -16,7 +17,12 @@ var toolLevels = map[string]bundle.Level{
 
 // toolDetections passes on what Hayabusa and Chainsaw found, but for their informational lines.
 func (d *Detector) toolDetections() (findings []agent.Finding) {
-	for _, same := range group(d.byKind[winevent.KindDetection], func(n int) string { return d.get(n, "RuleTitle") }) {
+	for _, same := range group(d.byKind[winevent.KindDetection], func(n int) string {
+		if title := d.get(n, "RuleTitle"); title != "" {
+			return strings.Join(append([]string{title, d.get(n, "RuleLevel"), d.get(n, "Computer"), d.get(n, "CommandLine")}, d.indicators(n)...), "\x00")
+		}
+		return ""
+	}) {
 		n := same[0]
 		level, counts := toolLevels[strings.ToLower(d.get(n, "RuleLevel"))]
 		if !counts {
@@ -24,24 +30,22 @@ func (d *Detector) toolDetections() (findings []agent.Finding) {
 		}
 		f := agent.Finding{
 			Rule: "tool/detection", Severity: level, Quotes: d.quotes(n, "RuleTitle", "RuleAuthor", "RuleLevel", "Computer", "CommandLine"),
-			Statement: text("Another tool reports that the quoted rule matched %s. It was not run again here.", bundle.Count(len(same), "event")),
+			Statement:  text("Another tool reports that the quoted rule matched %s. It was not run again here.", bundle.Count(len(same), "event")),
+			Techniques: d.techniquesIn(n, "RuleTags"), Family: d.get(n, "RuleTitle"),
 		}
 		if id := strings.ToLower(d.get(n, "RuleId")); sigma.IsUUID(id) {
 			f.Rule = agent.Rule(id)
 		}
-		f.Techniques = d.techniquesIn(n, "RuleTags")
 		findings = append(findings, f)
 	}
-	return gravest(findings)
+	return findings
 }
 
-// gravest keeps [mostMatches] findings, and the last of them counts the rest.
-func gravest(findings []agent.Finding) []agent.Finding {
-	if len(findings) <= mostMatches {
-		return findings
+func (d *Detector) indicators(n int) (values []string) {
+	for _, i := range indicator.In(d.Record(n), n) {
+		values = append(values, string(i.Value))
 	}
-	agent.SortGravestFirst(findings)
-	return countRest(findings[:mostMatches], len(findings))
+	return values
 }
 
 func (d *Detector) techniquesIn(n int, field bundle.Text) []agent.Technique {

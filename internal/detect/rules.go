@@ -16,26 +16,8 @@ import (
 	"exhibit/internal/sigma"
 )
 
-// mostMatches bounds the findings from Sigma rules, though every rule that fires gets one.
-// Those from network alerts and from other tools' reports each keep as many of their gravest.
-const mostMatches = 2000
-
-// hits are one rule's matches. Only the first few keep their quotes.
-type hits struct {
-	total  int
-	quotes [][]agent.Quote
-}
-
-type tally map[*sigma.Rule]*hits
-
-func (t tally) add(rule *sigma.Rule, total int, quotes ...[]agent.Quote) {
-	h := t[rule]
-	if h == nil {
-		h = new(hits)
-		t[rule] = h
-	}
-	h.total, h.quotes = h.total+total, append(h.quotes, quotes[:min(len(quotes), mostOfAKind-len(h.quotes))]...)
-}
+// A tally has the quotes of each match of each rule.
+type tally map[*sigma.Rule][][]agent.Quote
 
 // compare puts rules with no UUID last. They go by what the ledger shows anyway,
 // since the order of their digests would tell of their texts.
@@ -46,7 +28,7 @@ func (t tally) compare(a, b *sigma.Rule) int {
 	byRecords := func(x, y []agent.Quote) int {
 		return slices.CompareFunc(x, y, func(p, q agent.Quote) int { return p.Record - q.Record })
 	}
-	return cmp.Or(slices.CompareFunc(t[a].quotes, t[b].quotes, byRecords), slices.Compare(a.Techniques, b.Techniques), strings.Compare(a.ID, b.ID))
+	return cmp.Or(slices.CompareFunc(t[a], t[b], byRecords), slices.Compare(a.Techniques, b.Techniques), strings.Compare(a.ID, b.ID))
 }
 
 // Match returns a finding for each match, the gravest rule's first, and the rules that fired.
@@ -56,20 +38,16 @@ func (d *Detector) Match(rules *sigma.Set) (findings []agent.Finding, fired []*s
 	fired = slices.SortedFunc(maps.Keys(t), func(a, b *sigma.Rule) int {
 		return cmp.Or(slices.Index(bundle.Levels, b.Level)-slices.Index(bundle.Levels, a.Level), t.compare(a, b))
 	})
-	spare, numbered := mostMatches-len(fired), 0
+	numbered := 0
 	for _, rule := range fired {
-		h, id := t[rule], rule.ID
+		f := agent.Finding{Rule: agent.Rule(rule.ID), Severity: rule.Level, Statement: credit(rule), Techniques: techniques(rule.Techniques)}
 		if !rule.HasUUID() {
 			numbered++
-			id = "sigma/" + strconv.Itoa(numbered)
+			f.Rule = agent.Rule("sigma/" + strconv.Itoa(numbered))
 		}
-		kept := 1 + min(len(h.quotes)-1, max(spare, 0))
-		spare -= kept - 1
-		own := make([]agent.Finding, kept)
-		for i := range own {
-			own[i] = agent.Finding{Rule: agent.Rule(id), Severity: rule.Level, Statement: credit(rule), Techniques: techniques(rule.Techniques), Quotes: h.quotes[i]}
+		for _, f.Quotes = range t[rule] {
+			findings = append(findings, f)
 		}
-		findings = append(findings, countRest(own, h.total)...)
 	}
 	return findings, fired
 }
@@ -107,7 +85,7 @@ func (d *Detector) matchEvents(rules *sigma.Set) tally {
 					for j, q := range m.Quotes {
 						quotes[j] = agent.Quote{Record: n, Field: q.Field, Value: q.Value}
 					}
-					tallies[i].add(m.Rule, 1, quotes)
+					tallies[i][m.Rule] = append(tallies[i][m.Rule], quotes)
 				}
 			}
 		})
@@ -115,8 +93,8 @@ func (d *Detector) matchEvents(rules *sigma.Set) tally {
 	workers.Wait()
 	all := tally{}
 	for _, t := range tallies {
-		for rule, h := range t {
-			all.add(rule, h.total, h.quotes...)
+		for rule, matches := range t {
+			all[rule] = append(all[rule], matches...)
 		}
 	}
 	return all
@@ -135,7 +113,7 @@ func (d *Detector) matchCommandLines(rules *sigma.Set, t tally) {
 		}}
 		for _, m := range rules.Match(&event) {
 			if slices.ContainsFunc(m.Quotes, func(q bundle.Quote) bool { return q.Field == "CommandLine" }) {
-				t.add(m.Rule, 1, d.quotes(n, "ProcessName", "ProcessId", "CommandLine"))
+				t[m.Rule] = append(t[m.Rule], d.quotes(n, "ProcessName", "ProcessId", "CommandLine"))
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"exhibit/internal/corpus"
 	"exhibit/internal/endpoint"
 	"exhibit/internal/need"
+	"exhibit/site"
 	"exhibit/verifier"
 )
 
@@ -40,6 +41,7 @@ func TestChromiumAgreesWithNativeCode(t *testing.T) {
 		tab.wantState(states[v.Result])
 
 		o, _ := v.Options(hosts...)
+		o.Renderer = site.Renderer
 		var want []string
 		for _, c := range verifier.Verify(v.Data, o).Checks {
 			want = append(want, c.ID+string(c.Result)+c.Detail)

@@ -23,13 +23,15 @@ func goList(t *testing.T, env []string, args ...string) []string {
 
 func TestImportGraph(t *testing.T) {
 	checking := []string{"bundle", "verifier", "verifier/anchor", "verifier/derive", "verifier/trust"}
+	rendering := append([]string{"site/attack", "site/coverage", "site/report"}, checking...)
+	documents := append([]string{"site/document", "internal/release"}, rendering...)
 	for pattern, allowed := range map[string][]string{
 		"./bundle":       {"bundle"},
 		"./verifier/...": checking,
-		"./site/report":  append([]string{"site/attack", "site/report"}, checking...),
-		"./wasm/module":  append([]string{"site/attack", "site/report", "wasm/protocol", "wasm/module"}, checking...),
-		"./wasm/worker":  append([]string{"wasm/worker", "internal/endpoint"}, checking...),
-		"./site":         append([]string{"site/attack", "site/report", "site", "wasm"}, checking...),
+		"./site/report":  rendering,
+		"./wasm/module":  append([]string{"wasm/protocol", "wasm/module"}, documents...),
+		"./wasm/worker":  append([]string{"wasm/worker", "wasm", "internal/endpoint"}, documents...),
+		"./site":         append([]string{"site", "wasm"}, documents...),
 	} {
 		for _, path := range goList(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "-deps", pattern) {
 			if ours, ok := strings.CutPrefix(path, "exhibit/"); ok && !slices.Contains(allowed, ours) {

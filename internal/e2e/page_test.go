@@ -48,7 +48,7 @@ func TestACasePageChecksItself(t *testing.T) {
 	opened, _ := bundle.Open(sealed)
 	withheld, _ := opened.Withhold(func(_ int, kind bundle.Kind) bool { return kind == bundle.KindRecord })
 	tab.open(carrying(withheld))
-	tab.wantState("incomplete", "this copy withholds parts", "record (11)", "‹withheld›")
+	tab.wantState("incomplete", "text was changed", "record (11)", "‹withheld›")
 
 	tab.open(beside(bundle.AppendBundle(slices.Clone(page), sealed)))
 	tab.wantState("failed", "more than one bundle")

@@ -38,7 +38,7 @@ func build(t testing.TB, notes bundle.Text, inputs ...intake.Input) (string, []p
 	}
 	defer set.Close()
 	batch := pipeline.Batch{Site: w, Key: key, Settings: pipeline.Settings{Policy: derive.Released(), Marking: "TLP:AMBER", Notes: notes}}
-	outcomes, err := batch.Run(t.Context(), set)
+	outcomes, err := batch.Run(t.Context(), set.Incidents())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/outfile"
 	"exhibit/internal/pipeline"
+	"exhibit/internal/release"
 	"exhibit/internal/textfile"
 )
 
@@ -39,6 +40,9 @@ func ReadErrorRates(path string, running pipeline.Configuration) ([]bundle.Error
 	return rates, nil
 }
 
+// ErrEarlierRelease is wrapped for a rate that an upgrade has outdated, and nothing else.
+var ErrEarlierRelease = errors.New("it was measured with an earlier release")
+
 var errDamaged = errors.New("the evaluation is damaged; measure again")
 
 func parseErrorRates(text []byte, running pipeline.Configuration) ([]bundle.ErrorRate, error) {
@@ -55,7 +59,10 @@ func parseErrorRates(text []byte, running pipeline.Configuration) ([]bundle.Erro
 	if json.Unmarshal(text, &r, json.RejectUnknownMembers(true)) != nil {
 		return nil, errDamaged
 	}
-	if differences := r.differences(running); differences != nil {
+	differences := r.differences(running)
+	if measured := r.Configuration.Release; len(differences) == 1 && release.IsOlder(measured) && release.Compare(measured, release.First) >= 0 {
+		return nil, fmt.Errorf("%w, %s", ErrEarlierRelease, measured)
+	} else if differences != nil {
 		return nil, fmt.Errorf("it was measured with %s, so it is not this run's error rate", strings.Join(differences, " and "))
 	}
 	var rates []bundle.ErrorRate

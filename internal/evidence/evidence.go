@@ -22,6 +22,11 @@ type Reader interface {
 	Read(ctx context.Context, f *File, out *Sink) error
 }
 
+// A Selective reader makes records of only some of what its files hold, as of the
+// requests in a capture and not their bodies. Any other keeps every value, or
+// tells its sink of what it loses, skips or removes.
+type Selective interface{ Selects() }
+
 // A File is a source's bytes, unpacked.
 type File struct{ *io.SectionReader }
 

@@ -27,6 +27,7 @@ func EachObject(ctx context.Context, f *File, out *Sink, use func(position strin
 			if len(s.lists) > 0 && !s.lost {
 				s.lose(s.here(), errMalformed)
 			}
+			s.pages.tell(out, s.entries)
 			return s.err
 		case c <= ' ' && c != 0 || c == ',' || c == 0x1a: // DOS ends a text with 0x1a
 		case c == '{':
@@ -104,6 +105,7 @@ type splitter struct {
 	// lined is true once an entry has stood on one line, and lost if the last one was damaged.
 	lined, lost bool
 	text, open  []byte
+	pages       pages
 }
 
 func (s *splitter) next() (byte, bool) {
@@ -167,19 +169,14 @@ func (s *splitter) skipDamage() {
 	}
 }
 
-const paging = `"(@odata\.\w+|nextLink|Count)"\s*:\s*("[^"]*"|\d+|null)\s*`
-
-var (
-	pageStart = regexp.MustCompile(`^\{\s*(` + paging + `,\s*)*"value"\s*:\s*\[$`)
-	pageEnd   = regexp.MustCompile(`^\s*(,\s*` + paging + `)*\}`)
-)
-
 func (s *splitter) closeList() {
 	page := s.lists[len(s.lists)-1]
 	s.lists = s.lists[:len(s.lists)-1]
 	if page {
 		ahead, _ := s.in.Peek(8 << 10)
-		for range pageEnd.Find(ahead) {
+		end := pageEnd.Find(ahead)
+		s.pages.note(end)
+		for range end {
 			s.next()
 		}
 	}
@@ -190,7 +187,8 @@ func (s *splitter) entry() (position string, whole bool) {
 	first := s.line
 	s.entryIndent, s.text, s.open = s.indent, append(s.text[:0], '{'), append(s.open[:0], '{')
 	if s.scan() {
-		s.lists, s.entryIndent = append(s.lists, true), -1
+		s.lists, s.entryIndent, s.pages.continued = append(s.lists, true), -1, false
+		s.pages.note(s.text)
 		return "", false
 	}
 	s.entries++

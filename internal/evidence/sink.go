@@ -31,6 +31,8 @@ type Sink struct {
 	Untimed int
 	// Losses gives the places and causes of the first few that were lost.
 	Losses []string
+	// More has the ways in which the file itself says that it is not all there is.
+	More []string
 	// Removed names the fields that may hold an analyst's answer, and were left out: the first few hundred.
 	Removed []bundle.Text
 }
@@ -53,6 +55,13 @@ const (
 func (s *Sink) Lose(position string, cause error) {
 	if s.Lost++; len(s.Losses) < mostLosses {
 		s.Losses = append(s.Losses, fmt.Sprintf("%s: %v", position, cause))
+	}
+}
+
+// NoteMore notes that the file says that more exists than it holds.
+func (s *Sink) NoteMore(reason string) {
+	if !slices.Contains(s.More, reason) {
+		s.More = append(s.More, reason)
 	}
 }
 

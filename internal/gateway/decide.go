@@ -49,6 +49,11 @@ func (g *Gateway) Grant(ctx context.Context, c *Case, n int, life time.Duration)
 	if err := g.judge(ctx, d, w); err != nil {
 		return nil, err
 	}
+	// A revision cannot change, so once is enough: the warrant is on record only if this held.
+	if !w.IsApproved() && !c.historyHolds() && !slices.Contains(d.Bars, bundle.Uncalibrated) {
+		d.Bars = append(d.Bars, bundle.Uncalibrated)
+		slices.SortFunc(d.Bars, func(a, b bundle.Bar) int { return slices.Index(bundle.Bars, a) - slices.Index(bundle.Bars, b) })
+	}
 	if d.Allows() {
 		_, _ = rand.Read(w.Nonce[:]) // it never fails
 		if _, err := g.Memory.Mark(issuedMark(w), nil); err != nil {

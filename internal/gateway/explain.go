@@ -37,7 +37,12 @@ func (d *Decision) explain(bar bundle.Bar) (why, mend string) {
 	case bundle.Stale:
 		return fmt.Sprintf("F, fresh: %s, and %s allows %d s.", d.age(), a.Name, a.FreshFor), newEvidence
 	case bundle.Uncalibrated:
-		if n := c.Gate.Calibrated; n != nil {
+		switch n := c.Gate.Calibrated; {
+		case n != nil && *n >= a.Floor && d.c.history == nil:
+			return "C, calibrated: the confidence is only the sealer's word.", "Give your own copy of the graded history with --history, or have a reviewer approve."
+		case n != nil && *n >= a.Floor:
+			return "C, calibrated: the case names another history than the one that you gave.", "Give that one with --history, run the case again with yours, or have a reviewer approve."
+		case n != nil:
 			return fmt.Sprintf("C, calibrated: the confidence is %s, and %s needs %s.", fraction(*n), a.Name, fraction(a.Floor)), "Have a reviewer approve."
 		}
 		return "C, calibrated: no graded history backs this label.", "Run the case with --history, or have a reviewer approve."

@@ -17,15 +17,17 @@ import (
 	"exhibit/verifier/trust"
 )
 
-// A Gateway needs all of its fields.
+// A Gateway needs all of its fields but History.
 type Gateway struct {
 	Key ssh.Signer
 	// Trust and Policy are the operator's. Policy is the current one.
 	Trust  trust.Signers
 	Policy *derive.Policy
-	Ledger Ledger
-	Memory Memory
-	Now    func() time.Time
+	// History is the operator's too. Without one, every warrant needs a human's approval.
+	History verifier.History
+	Ledger  Ledger
+	Memory  Memory
+	Now     func() time.Time
 }
 
 // A Case has been verified under the operator's trust. Only [Gateway.Admit] makes one.
@@ -33,10 +35,15 @@ type Case struct {
 	report *verifier.Report
 	// policy is the one that it was sealed under, current or not.
 	policy *derive.Policy
+	// history is the check against the gateway's own, or nil if it has none.
+	history *verifier.Check
 }
 
 // Bundle returns the copy that was verified.
 func (c *Case) Bundle() *bundle.Bundle { return c.report.Bundle }
+
+// historyHolds reports whether the calibrated confidence is more than the sealer's word.
+func (c *Case) historyHolds() bool { return c.history != nil && c.history.Result == verifier.Pass }
 
 // Unverified is the error for a copy that did not pass.
 type Unverified struct{ verifier.Check }
@@ -50,7 +57,7 @@ func (g *Gateway) Admit(file []byte) (*Case, error) {
 		return nil, errors.New("a gateway needs a key, a policy, a ledger, a memory and a clock")
 	}
 	verify := func(p *derive.Policy) *Case {
-		return &Case{verifier.Verify(file, verifier.Options{Trust: g.Trust, Now: g.Now(), Policies: []*derive.Policy{p}, BundleOnly: true}), p}
+		return &Case{report: verifier.Verify(file, verifier.Options{Trust: g.Trust, Now: g.Now(), Policies: []*derive.Policy{p}, BundleOnly: true}), policy: p}
 	}
 	c := verify(g.Policy)
 	if err := g.rememberRejection(c.Bundle()); err != nil {
@@ -64,6 +71,12 @@ func (g *Gateway) Admit(file []byte) (*Case, error) {
 	}
 	if c.report.Result != verifier.Pass {
 		return nil, &Unverified{*c.report.Cause()}
+	}
+	// Another history than the gateway's is no lie, and a human's approval can stand in for it.
+	if g.History != nil {
+		if c.history = new(g.History.Check(c.Bundle())); c.history.Result == verifier.Fail {
+			return nil, &Unverified{*c.history}
+		}
 	}
 	if bundle.SameKey(c.Bundle().Sealer, g.Key.PublicKey()) {
 		return nil, errors.New("the key that sealed a case cannot authorise its actions; the gateway needs a key of its own")

@@ -76,6 +76,7 @@ func with(data []byte, more ...bundle.Addendum) []byte {
 
 func (s setting) gateway(data []byte) *gateway.Gateway {
 	g := &gateway.Gateway{Key: corpus.Key("gateway"), Trust: trusted, Policy: derive.Released(), Memory: &memory{}, Now: func() time.Time { return start }}
+	g.History = func(c *bundle.Case) *bundle.History { return c.Intake.History }
 	if s.policyReplaced {
 		g.Policy = otherPolicy
 	}

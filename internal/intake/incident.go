@@ -17,16 +17,14 @@ type Incident struct {
 	Kind string
 	// ID is the source's own name for the incident.
 	ID bundle.Text
-	// Overlap counts the rows that an earlier file has too. They are kept, since
-	// one export can repeat a row. Evidence sets it.
-	Overlap int
+	// Earlier is the site's latest revision of a collection's or an export's case, or nil.
+	Earlier *bundle.Bundle
 
-	// Either set and rows are given, or records and sources.
-	set     *Set
-	rows    []packedRow
-	records []bundle.Part[bundle.Record]
-	sources []bundle.Source
-	load    load
+	// Either set and rows are given, or whole.
+	set   *Set
+	rows  []packedRow
+	whole Evidence
+	load  load
 }
 
 // A load counts an incident's records, and the bytes of their values.
@@ -67,12 +65,18 @@ func (s *Set) Incidents() iter.Seq2[*Incident, error] {
 	}
 }
 
-// Evidence returns the records and the files that they came from. Their order
-// depends on their content alone, so the order of a file's rows does not matter.
-// Different incidents may be asked at the same time.
+// Evidence returns the records and the files that they came from. What stands in several files counts once.
 func (in *Incident) Evidence() ([]bundle.Part[bundle.Record], []bundle.Source, error) {
+	given, err := in.Given()
+	e := Merge(in.Kind, Evidence{}, given)
+	return e.Records, e.Sources, err
+}
+
+// Given returns all that each file gave. The order of GUIDE's records depends on their content
+// alone, so the order of a file's rows does not matter. Different incidents may be asked at the same time.
+func (in *Incident) Given() (Evidence, error) {
 	if in.set == nil {
-		return in.records, in.sources, nil
+		return in.whole, nil
 	}
 	in.rows = slices.DeleteFunc(in.rows, func(r packedRow) bool { return in.set.sources[r.source].repeat })
 	slices.SortFunc(in.rows, func(a, b packedRow) int {
@@ -82,14 +86,7 @@ func (in *Incident) Evidence() ([]bundle.Part[bundle.Record], []bundle.Source, e
 		return cmp.Or(strings.Compare(a.cells, b.cells), a.source-b.source, a.line-b.line)
 	})
 	var used []int
-	in.Overlap = 0
-	for i, first := 0, 0; i < len(in.rows); i++ {
-		r := in.rows[i]
-		if r.cells != in.rows[first].cells {
-			first = i
-		} else if r.source != in.rows[first].source {
-			in.Overlap++
-		}
+	for _, r := range in.rows {
 		if at, found := slices.BinarySearch(used, r.source); !found {
 			used = slices.Insert(used, at, r.source)
 		}
@@ -111,7 +108,10 @@ func (in *Incident) Evidence() ([]bundle.Part[bundle.Record], []bundle.Source, e
 		fields = fields[len(fields):]
 	}
 	sources, err := in.set.describe(used)
-	return records, sources, err
+	if err != nil {
+		return Evidence{}, err
+	}
+	return Evidence{Records: records, Sources: sources}, nil
 }
 
 func (s *Set) describe(used []int) ([]bundle.Source, error) {

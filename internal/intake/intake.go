@@ -57,8 +57,16 @@ type Options struct {
 	Grades bool
 	// Collections, if set, lets in every format besides GUIDE's.
 	Collections *collection.Options
+	// Originals lets a case include a file that holds more than its records show.
+	Originals bool
 	// Name, if set, makes one case of all the hosts' collections.
 	Name bundle.Text
+	// Site, if set, has the cases that the inputs may belong to.
+	Site Site
+	// Replace lets a collection take the place of one of its name that it has nothing in common with.
+	Replace bool
+	// KeepZone reads a collection in the zone that its case was given before.
+	KeepZone bool
 	// Progress, if set, is given the bytes of each file as they are read.
 	Progress io.Writer
 }
@@ -114,8 +122,13 @@ func Read(ctx context.Context, inputs []Input, o Options) (*Set, error) {
 	if o.Collections != nil {
 		var others []Input
 		inputs, others = route(ctx, inputs)
+		o.Site = cmp.Or[Site](o.Site, noSite{})
+		called := map[string]int{}
 		for _, in := range others {
-			if err := s.gather(ctx, in, o); err != nil {
+			called[in.Name]++
+		}
+		for _, in := range others {
+			if err := s.gather(ctx, in, called[in.Name] > 1, o); err != nil {
 				return nil, err
 			}
 		}
@@ -154,8 +167,8 @@ func (s *Set) add(ctx context.Context, in Input, o Options) error {
 	if at := slices.IndexFunc(s.sources, func(earlier source) bool { return earlier.content == src.content }); at >= 0 {
 		src.repeat, r.account.RepeatOf = true, s.Accounts[at].Path
 	}
-	// A row that was refused, or a title, may be about another incident.
-	if stream.kept != nil && r.account.Refused == 0 && r.header.titles == 0 {
+	// A row that was refused, or a title, may be about another incident. A removed column is in no record.
+	if stream.kept != nil && r.account.Refused == 0 && r.header.titles == 0 && (o.Originals || len(r.header.removed) == 0) {
 		original, err := s.spill.write(stream.kept)
 		if err != nil {
 			return err

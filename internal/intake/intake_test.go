@@ -220,7 +220,10 @@ func TestSkippedRowsAreCountedAndSealed(t *testing.T) {
 
 func TestOriginalIsIncludedOnlyIfItIsThisCaseAlone(t *testing.T) {
 	alone, shared := CSV(sample[0]), CSV(sample[2], sample[3])
-	all, _ := mustRead(t, alone, shared)
+	if all, _ := mustRead(t, alone); all["1/2"].sources[0].Original != nil {
+		t.Error("a file is included with the analyst's answer, which is in no record")
+	}
+	all, _, _ := read(intake.Options{Originals: true}, alone, shared)
 	sources := all["1/2"].sources
 	if len(sources) != 2 || sources[0].Original == nil || !bytes.Equal(sources[0].Original.Value.Data, alone) || sources[1].Original != nil {
 		t.Errorf("sources: %+v", sources)

@@ -36,13 +36,28 @@ type packedRow struct {
 	cells        string
 }
 
-func (s *spill) add(incident int, r packedRow, evidence *row) error {
-	cells := s.scratch[:0]
-	for i, cell := range evidence {
+func (r *row) appendPacked(cells []byte) []byte {
+	for i, cell := range r {
 		if cell != "" {
 			cells = append(binary.AppendUvarint(append(cells, byte(i)), uint64(len(cell))), cell...)
 		}
 	}
+	return cells
+}
+
+// rowOf undoes appendFields.
+func rowOf(r *bundle.Record) *row {
+	cells, fields := new(row), r.Fields
+	for i, c := range &evidenceColumns {
+		if len(fields) > 0 && string(fields[0].Name) == c.name {
+			cells[i], fields = string(fields[0].Value), fields[1:]
+		}
+	}
+	return cells
+}
+
+func (s *spill) add(incident int, r packedRow, evidence *row) error {
+	cells := evidence.appendPacked(s.scratch[:0])
 	s.scratch = cells
 	at := incident % buckets
 	b := s.pending[at]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"iter"
 	"slices"
 	"sync"
 	"time"
@@ -13,9 +14,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
-	"exhibit/internal/agent/model"
 	"exhibit/internal/intake"
+	"exhibit/internal/release"
 	"exhibit/site"
+	"exhibit/site/coverage"
+	"exhibit/site/document"
 )
 
 // A Batch seals incidents into a site.
@@ -23,6 +26,7 @@ type Batch struct {
 	Settings
 	Site *site.Writer
 	Key  ssh.Signer
+	Revising
 	// Vary, if set, may change one incident's settings.
 	Vary func(id bundle.Text, s *Settings)
 	// Progress, if set, is called as each case is done, never twice at once.
@@ -34,8 +38,14 @@ type Outcome struct {
 	*site.Row
 	// Before is the case as the site had it, or nil.
 	Before *site.Row
-	// Overlap counts the records that stood in more than one input.
-	Overlap int
+	// Carried is true if a new revision took records from the one before, and
+	// Renewed counts the records of that one which gave way to a newer form.
+	Carried bool
+	Renewed int
+	// Unexamined counts the records that no rule examined.
+	Unexamined int
+	// Held says why an earlier revision kept a new one from the automatic route, if one did.
+	Held bundle.Text
 }
 
 // Status is "new", "revised" or, if the site already had these records and
@@ -56,12 +66,12 @@ const DefaultMarking bundle.Marking = "TLP:AMBER"
 
 // Run works on the incidents in parallel, and commits them all or none. The
 // outcomes are in the order of the incidents' ids.
-func (b *Batch) Run(ctx context.Context, set *intake.Set) ([]Outcome, error) {
-	outcomes := make([]Outcome, 0, set.Len())
+func (b *Batch) Run(ctx context.Context, incidents iter.Seq2[*intake.Incident, error]) ([]Outcome, error) {
+	var outcomes []Outcome
 	var mu sync.Mutex
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(b.Workers())
-	for in, err := range set.Incidents() {
+	for in, err := range incidents {
 		if working.Err() != nil {
 			break
 		}
@@ -85,8 +95,19 @@ func (b *Batch) Run(ctx context.Context, set *intake.Set) ([]Outcome, error) {
 	if err := cmp.Or(workers.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	slices.SortFunc(outcomes, func(a, b Outcome) int { return site.CompareRows(a.Row, b.Row) })
+	slices.SortFunc(outcomes, func(a, b Outcome) int { return document.CompareRows(a.Row, b.Row) })
 	return outcomes, b.Site.Commit()
+}
+
+// Outdated yields the site's cases that an older release judged, with no new evidence.
+func Outdated(w *site.Writer) iter.Seq2[*intake.Incident, error] {
+	return func(yield func(*intake.Incident, error) bool) {
+		for _, r := range w.Rows() {
+			if release.IsOlder(r.Release) && !yield(&intake.Incident{Kind: r.Kind, ID: r.Incident}, nil) {
+				return
+			}
+		}
+	}
 }
 
 func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) {
@@ -94,36 +115,29 @@ func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) 
 	if b.Vary != nil {
 		b.Vary(in.ID, &s)
 	}
-	c, err := Begin(in, &s)
+	given, err := in.Given()
 	if err != nil {
 		return Outcome{}, err
 	}
-	latest := b.Site.Find(in.Kind, in.ID)
-	outcome := Outcome{Row: latest, Before: latest, Overlap: in.Overlap}
-	if latest != nil {
-		c.Marking = cmp.Or(c.Marking, latest.Marking)
+	if latest := b.Site.Find(in.Kind, in.ID); latest != nil {
+		return b.revise(ctx, in, given, latest, &s)
 	}
-	same := latest != nil && latest.Inputs == site.Inputs(c)
-	switch {
-	case latest == nil:
-		c.Revision, c.Marking = 1, cmp.Or(c.Marking, DefaultMarking)
-		_, _ = rand.Read(c.Key[:]) // it never fails
-	case same && len(latest.Fallbacks) == 0:
-		return outcome, b.Site.Keep(latest)
-	default:
-		c.Key, c.Revision, c.Previous = latest.Case, latest.Revision+1, latest.Fingerprint
-	}
-	_, _ = rand.Read(c.Seed[:])
+	e := intake.Merge(in.Kind, intake.Evidence{}, given)
+	c := begin(in.Kind, in.ID, e.Records, e.Sources, &s)
+	c.Revision, c.Marking = 1, cmp.Or(c.Marking, DefaultMarking)
+	_, _ = rand.Read(c.Key[:]) // it never fails
 	if err := s.Judge(ctx, c, time.Now); err != nil {
 		return Outcome{}, err
 	}
-	if same && !model.Mends(latest.Fallbacks, c.Fallbacks()) {
-		return outcome, b.Site.Keep(latest)
-	}
+	row, err := b.add(c)
+	return Outcome{Row: row, Unexamined: coverage.Count(coverage.Unexamined(c))}, err
+}
+
+func (b *Batch) add(c *bundle.Case) (*site.Row, error) {
+	_, _ = rand.Read(c.Seed[:])
 	sealed, err := bundle.Seal(c, b.Key)
 	if err != nil {
-		return Outcome{}, err
+		return nil, err
 	}
-	outcome.Row, err = b.Site.Add(sealed)
-	return outcome, err
+	return b.Site.Add(sealed)
 }

@@ -23,7 +23,7 @@ import (
 
 func judgeOne(t *testing.T, in intake.Input, s Settings) *bundle.Case {
 	t.Helper()
-	set, err := intake.Read(t.Context(), []intake.Input{in}, intake.Options{Collections: &collection.Options{}})
+	set, err := intake.Read(t.Context(), []intake.Input{in}, intake.Options{Collections: &collection.Options{}, Originals: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -239,15 +239,15 @@ func TestANoisyRuleIsCounted(t *testing.T) {
 
 func TestNoiseCannotCrowdOutAGraveAlert(t *testing.T) {
 	var log strings.Builder
-	for n := range 2011 {
+	for n := range 6011 {
 		fmt.Fprintf(&log, `{"timestamp":"2024-03-01T10:00:00.000000+0000","event_type":"alert","src_ip":"10.0.0.1","dest_ip":"203.0.113.9",`+
-			`"alert":{"signature":"synthetic %d","signature_id":%[1]d,"severity":%d}}`+"\n", n, 3-2*(n/2010))
+			`"alert":{"signature":"synthetic %d","signature_id":%[1]d,"severity":%d}}`+"\n", n, 3-2*(n/6010))
 	}
 	var rules, statements string
 	for _, f := range judgeOne(t, synthetic(log.String()), Settings{}).Findings() {
 		rules, statements = rules+f.Rule+" ", statements+string(f.Statement.Value)
 	}
-	if !strings.Contains(rules, "suricata/2010 ") || !strings.Contains(statements, "There are 11 more") {
+	if !strings.Contains(rules, "suricata/6010 ") || !strings.Contains(statements, "There are 11 more") {
 		t.Error("the last alert, which is the gravest, is dropped, or the rest are not counted")
 	}
 }

@@ -14,35 +14,11 @@ import (
 // that does not hold is kept, as rejected.
 type grounder struct{ *agent.View }
 
-func (g grounder) cite(q agent.Quote) bundle.Citation {
-	citation := bundle.Citation{Quote: bundle.Hold(bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})}
-	if r := g.Case.Record(q.Record); r != nil {
-		citation.Record, citation.Holds = q.Record, g.Policy.QuoteHolds(&r.Value, citation.Quote.Value)
-	}
-	return citation
-}
-
-func (g grounder) finding(claim agent.Finding) bundle.Finding {
-	f := bundle.Finding{
-		Rule: string(claim.Rule), Severity: claim.Severity, Status: bundle.Upheld,
-		Techniques: each(claim.Techniques, func(t agent.Technique) string { return string(t) }),
-		Statement:  bundle.Hold(claim.Statement), Quotes: each(claim.Quotes, g.cite),
-	}
-	if claim.Absence != nil {
-		f.Absence = &bundle.Absence{Query: bundle.Hold(*claim.Absence)}
-		f.Absence.Searched, f.Absence.Matched = derive.Search(g.Case.Records, *claim.Absence)
-	}
-	if !derive.Supported(&f) {
-		f.Status = bundle.Quarantined
-	}
-	return f
-}
-
 func (g grounder) detection(reply agent.Detection) {
 	s := &g.Case.Detection
-	s.Severity, s.Suspects, s.Findings = reply.Severity, bundle.Hold(reply.Suspects), append(s.Findings, each(reply.Findings, g.finding)...)
+	s.Severity, s.Suspects, s.Findings = reply.Severity, bundle.Hold(reply.Suspects), append(s.Findings, each(reply.Findings, g.Ground)...)
 	s.Rules = append(s.Rules, each(reply.Rules, bundle.Hold)...)
-	skeptic.Try(g.View)
+	skeptic.Try(g.View, g.Case.Findings())
 	if g.Case.Intake.Kind == collection.Host {
 		g.Alerts = g.Policy.Alerts(g.Case) // its alerts are what the findings quote
 	}
@@ -56,8 +32,8 @@ func (g grounder) correlation(reply agent.Correlation) {
 
 func (g grounder) investigation(reply agent.Investigation) {
 	s := &g.Case.Investigation
-	s.Findings, s.Similar = append(s.Findings, each(reply.Findings, g.finding)...), each(reply.Similar, bundle.Hold)
-	s.Rounds = skeptic.Try(g.View)
+	s.Findings, s.Similar = append(s.Findings, each(reply.Findings, g.Ground)...), each(reply.Similar, bundle.Hold)
+	s.Rounds = skeptic.Try(g.View, g.Case.Findings())
 	// GUIDE's values are numbers that stand in for the real ones.
 	if g.Case.Intake.Kind == intake.GUIDE {
 		return
@@ -70,7 +46,7 @@ func (g grounder) investigation(reply agent.Investigation) {
 func (g grounder) triage(reply agent.Triage) {
 	s, findings := &g.Case.Triage, len(g.Case.Findings())
 	s.Label, s.Confidence, s.Reasons = reply.Label, int(reply.Confidence), bundle.Hold(reply.Reasons)
-	s.Quotes = each(reply.Quotes, g.cite)
+	s.Quotes = each(reply.Quotes, g.Cite)
 	s.RestsOn = each(reply.RestsOn, func(n int) int {
 		if n < 1 || n > findings {
 			return 0
@@ -85,7 +61,7 @@ func (g grounder) remediation(reply agent.Remediation) {
 		if g.Policy.Action(name) == nil {
 			name = derive.Uncatalogued // an agent's own word could hold evidence
 		}
-		return bundle.Action{Name: name, Target: g.cite(a.Target), Undo: bundle.Hold(a.Undo)}
+		return bundle.Action{Name: name, Target: g.Cite(a.Target), Undo: bundle.Hold(a.Undo)}
 	})
 }
 

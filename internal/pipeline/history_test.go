@@ -11,7 +11,6 @@ import (
 	. "exhibit/internal/guidetest"
 	"exhibit/internal/history"
 	"exhibit/internal/intake"
-	"exhibit/site"
 	"exhibit/site/report"
 	"exhibit/verifier"
 )
@@ -157,14 +156,14 @@ func TestWithholdingHidesWhatHistoryTellsOfOtherIncidents(t *testing.T) {
 
 func TestACaseGetsTheErrorRateOfItsKindOfOrganisation(t *testing.T) {
 	s := withHistory(t, pastRows())
-	bare := site.Inputs(runRowsWith(t, s, ""))
+	bare := inputsOf(runRowsWith(t, s, ""))
 	s.ErrorRates = []bundle.ErrorRate{{Method: bundle.FixedHistory, Seen: true, Incidents: 10, Wrong: 1}}
 	if c := runRowsWith(t, s, "OrgId=5"); c.Intake.ErrorRate != nil {
 		t.Errorf("an unseen organisation has %+v", c.Intake.ErrorRate)
 	}
 	c := runRowsWith(t, s, "")
-	before := site.Inputs(c)
-	if sealed := seal(t, c).Case; *sealed.Intake.ErrorRate != s.ErrorRates[0] || site.Inputs(sealed) != before || before == bare {
+	before := inputsOf(c)
+	if sealed := seal(t, c).Case; *sealed.Intake.ErrorRate != s.ErrorRates[0] || inputsOf(sealed) != before || before == bare {
 		t.Errorf("the rate %+v does not count among the inputs, or sealing changes those", sealed.Intake.ErrorRate)
 	}
 }

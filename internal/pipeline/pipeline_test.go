@@ -30,7 +30,7 @@ func runAll(t *testing.T, inputs ...intake.Input) []*bundle.Case {
 
 func runWith(t *testing.T, s *Settings, inputs ...intake.Input) (cases []*bundle.Case) {
 	t.Helper()
-	set, err := intake.Read(t.Context(), inputs, intake.Options{})
+	set, err := intake.Read(t.Context(), inputs, intake.Options{Originals: true})
 	if err != nil {
 		t.Fatal(err)
 	}

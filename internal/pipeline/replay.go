@@ -38,6 +38,8 @@ type ReplayOptions struct {
 	Rules *sigma.Set
 	// Site is a folder that is not evidence even if it lies within a given one, as a run's output is not.
 	Site string
+	// History is the check against the reader's own graded history, or nil.
+	History *verifier.Check
 }
 
 // Replay runs a case again with its sealed salts and times, and compares every
@@ -77,8 +79,12 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []intake.Input, o Repla
 	if err != nil {
 		return nil, err
 	}
-	if r.Result == verifier.Pass && sealed.Intake.History != nil {
-		r.Detail += " What the graded history says was taken as sealed."
+	switch {
+	case r.Result != verifier.Pass || sealed.Intake.History == nil:
+	case o.History == nil:
+		r.Detail += " What the graded history says was taken as sealed: give --history to work it out again."
+	default:
+		r.Result, r.Detail = o.History.Result, r.Detail+" "+o.History.Detail
 	}
 	if r.Recorded = s.Model != nil; r.Recorded {
 		r.Detail += " No model was asked: the replies are the recorded ones in the bundle. That a model gave them is the sealer's word."
@@ -86,7 +92,10 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []intake.Input, o Repla
 	return r, nil
 }
 
-const notOriginals = "Not among its originals, and with no record for it"
+const (
+	notOriginals = "Not among its originals, and with no record for it that those lack"
+	notNeeded    = "Not given, and sealed as having only what later files have too, or in a newer form"
+)
 
 // naming returns a sentence that lists the first few names, if there are any.
 func naming(what string, names []string) string {
@@ -99,7 +108,11 @@ func naming(what string, names []string) string {
 	return " " + what + ": " + strings.Join(names, ", ") + "."
 }
 
-func leftOut(path string) *Replayed {
+// leftOut cannot tell without the files whose records gave way, since what the file has may be in one of those.
+func leftOut(path string, superseded []string) *Replayed {
+	if len(superseded) > 0 {
+		return replayed(verifier.Unknown, "%.200q is not sealed, and has records that the others lack. To tell whether it was left out, give %.120q too.", path, superseded[0])
+	}
 	return replayed(verifier.Fail, "%.200q gives records for this case, and its SHA-256 is not among the sealed ones.", path)
 }
 
@@ -117,6 +130,7 @@ func compare(ctx context.Context, b *bundle.Bundle, c *bundle.Case, s *Settings)
 	case err != nil:
 		return nil, err
 	}
+	s.holdForHuman(c, sealedObjection(sealed))
 	c.Key, c.Revision, c.Previous, c.Seed, c.Times = sealed.Key, sealed.Revision, sealed.Previous, sealed.Seed, sealed.Times
 	c.Intake.Release = sealed.Intake.Release
 	stage, err := b.FirstDifference(c)
@@ -136,6 +150,11 @@ func differs(sealed *bundle.Case, what string) *Replayed {
 	if sealed.Intake.Release != release.Version {
 		return replayed(verifier.Unknown, "%s, but release %s sealed the case and this is %s. Replay it with that release.",
 			what, sealed.Intake.Release, release.Version)
+	}
+	for _, s := range sealed.Intake.Sources {
+		if _, older := readBy(&s.File.Value); older != "" {
+			return replayed(verifier.Unknown, "%s, but the records of %.120q are sealed as release %s read them. Run the case again with that file.", what, s.File.Value.Name, older)
+		}
 	}
 	return replayed(verifier.Fail, "%s.", what)
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/collection"
@@ -19,7 +18,7 @@ import (
 // replayFiles is for a collection or an export.
 func replayFiles(ctx context.Context, b *bundle.Bundle, given []intake.Input, s *Settings, o ReplayOptions) (*Replayed, error) {
 	sealed := b.Case
-	if !recallSetup(s, sealed, o.Rules) {
+	if recallSetup(s, sealed, o.Rules) != nil {
 		return replayed(verifier.Unknown, "The case's time zone is not one that this release knows."), nil
 	}
 	files, err := readAgain(ctx, sealed, given, collection.Options{Zone: s.Zone, Except: o.Site})
@@ -30,7 +29,7 @@ func replayFiles(ctx context.Context, b *bundle.Bundle, given []intake.Input, s 
 	if verdict := m.run(); verdict != nil {
 		return verdict, nil
 	}
-	c := begin(sealed.Intake.Kind, sealed.Intake.Incident.Value, m.records, sealed.Intake.Sources, s)
+	c := begin(sealed.Intake.Kind, sealed.Intake.Incident.Value, intake.Join(sealed.Intake.Kind, m.portions).Records, sealed.Intake.Sources, s)
 	allRules := c.Intake.Setup.Value == sealed.Intake.Setup.Value
 	c.Intake.Setup.Value = sealed.Intake.Setup.Value
 	r, err := compare(ctx, b, c, s)
@@ -44,23 +43,18 @@ func replayFiles(ctx context.Context, b *bundle.Bundle, given []intake.Input, s 
 	if r.Result == verifier.Pass && !allRules {
 		r.Detail += " The built-in rules were run, and the sealer's own that are sealed as having matched. To show that no other did, give the same --sigma."
 	}
-	r.Detail += naming("Given under another name than the sealed one", m.renamed) + naming(notOriginals, m.others)
+	r.Detail += naming("Given under another name than the sealed one", m.renamed) + naming(notOriginals, m.others) + naming(notNeeded, m.superseded)
 	return r, nil
 }
 
-// recallSetup returns false if this machine does not know the sealed zone.
-func recallSetup(s *Settings, sealed *bundle.Case, rules *sigma.Set) bool {
-	setup := sealed.Intake.Setup.Value
-	if s.Rules = rules; rules == nil || rules.Digest() != setup.RulesDigest {
+// recallSetup's error is for a sealed zone that this machine does not know.
+func recallSetup(s *Settings, sealed *bundle.Case, rules *sigma.Set) (err error) {
+	if s.Rules = rules; rules == nil || rules.Digest() != sealed.Intake.Setup.Value.RulesDigest {
 		// The findings depend on no rule but those that matched.
-		matched, _ := sigma.Parse(each(sealed.Detection.Rules, func(p bundle.Part[bundle.Text]) sigma.Source { return sigma.Source{Text: string(p.Value)} }))
-		s.Rules = sigma.Builtin().With(matched)
+		s.Rules = sigma.Builtin().With(matchedRules(sealed))
 	}
-	var err error
-	if setup.Zone != "" {
-		s.Zone, err = time.LoadLocation(string(setup.Zone))
-	}
-	return err == nil && setup.Zone != "Local" // which names another zone on each machine
+	s.Zone, err = intake.ZoneOf(sealed)
+	return err
 }
 
 // A reread is a file that was parsed again.
@@ -111,7 +105,7 @@ func readAgain(ctx context.Context, sealed *bundle.Case, given []intake.Input, o
 func rereadsOf(c *collection.Collection, sealed *bundle.Case) (files []*reread) {
 	own, onlyGUIDE := map[*collection.File][]bundle.Record{}, sealed.Intake.Kind == collection.Host
 	for _, found := range c.Cases {
-		if found.Kind == sealed.Intake.Kind && (found.Kind == collection.Host || found.Incident == sealed.Intake.Incident.Value) {
+		if intake.IsOf(found, sealed) {
 			for _, r := range found.Records {
 				f := found.Files[r.Source-1]
 				r.Source = 0

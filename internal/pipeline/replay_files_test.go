@@ -184,23 +184,15 @@ func TestARuleWithNoUUIDIsNumberedWithinTheCase(t *testing.T) {
 
 // Each bundle passes verification, and its steps follow from its intake step.
 func TestReplayRefusesAnIntakeStepThatNoRunGives(t *testing.T) {
-	host, exports := tree{"a.json": started(`C:\a.exe`, "a", `C:\b.exe`)}, tree{"1.json": export("1", "one")}
-	history := func(in *bundle.Intake) {
-		in.History = &bundle.History{
-			Label: bundle.FalsePositive, Score: 9900, Bins: []bundle.Bin{{Right: 1000, Total: 1000}},
-			Basis: bundle.Hold(bundle.Basis{Organisation: bundle.Tally{False: 99}, Precedents: []bundle.Precedent{{Record: 1, Detector: bundle.Tally{False: 99}}}}),
-		}
-	}
+	host := tree{"a.json": started(`C:\a.exe`, "a", `C:\b.exe`)}
 	for name, c := range map[string]struct {
 		files  tree
 		edit   func(*bundle.Intake)
 		want   verifier.Result
 		detail string
 	}{
-		"a history for an export":    {exports, history, verifier.Fail, "The intake step"},
-		"a history for a collection": {host, history, verifier.Fail, "The intake step"},
-		"a rate with no history":     {host, func(in *bundle.Intake) { in.ErrorRate = &bundle.ErrorRate{Method: bundle.FixedHistory, Incidents: 9} }, verifier.Fail, "The intake step"},
-		"the reader's own zone":      {host, func(in *bundle.Intake) { in.Setup.Value.Zone = "Local" }, verifier.Unknown, "time zone"},
+		"a rate with no history": {host, func(in *bundle.Intake) { in.ErrorRate = &bundle.ErrorRate{Method: bundle.FixedHistory, Incidents: 9} }, verifier.Fail, "The intake step"},
+		"the reader's own zone":  {host, func(in *bundle.Intake) { in.Setup.Value.Zone = "Local" }, verifier.Unknown, "time zone"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			given := c.files.inputs(t, "case")

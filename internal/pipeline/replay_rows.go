@@ -18,48 +18,57 @@ import (
 func replayRows(ctx context.Context, b *bundle.Bundle, given []intake.Input, s *Settings) (*Replayed, error) {
 	sealed := b.Case
 	given = intake.Unfold(ctx, given)
-	originals, others, missing, err := findOriginals(sealed.Intake.Sources, given)
+	id, e := sealed.Intake.Incident.Value, intake.EvidenceOf(sealed)
+	portions := e.Portions()
+	found, err := findOriginals(portions, given)
 	switch {
 	case err != nil:
 		return nil, err
 	// A run's other inputs may be given too, but not in place of an original.
-	case len(others) > 0 && (len(others) == len(given) || len(missing) > 0):
-		return replayed(verifier.Fail, "%s is not an original of this case: its SHA-256 is not among the sealed ones.", others[0].Path), nil
-	case len(missing) > 0 && len(originals) > 0:
-		return replayed(verifier.Unknown, "The case was also read from %.80q, which was not given.", missing[0]), nil
+	case len(found.others) > 0 && (len(found.others) == len(given) || len(found.missing) > 0):
+		return replayed(verifier.Fail, "%s is not an original of this case: its SHA-256 is not among the sealed ones.", found.others[0].Path), nil
+	case len(found.missing) > 0 && len(given) > 0:
+		return replayed(verifier.Unknown, "The case was also read from %.80q, which was not given.", found.missing[0]), nil
 	}
-	for _, other := range others {
-		switch adds, err := addsRows(ctx, originals, other, sealed.Intake.Incident.Value); {
+	if len(found.originals) > 0 {
+		if holds, err := found.parseAgain(ctx, id, portions); err != nil {
+			return nil, err
+		} else if !holds {
+			return differs(sealed, "The originals do not hold this incident"), nil
+		}
+		e = intake.Join(intake.GUIDE, portions)
+	}
+	for _, other := range found.others {
+		switch adds, err := addsRows(ctx, portions, other, id); {
 		case err != nil:
 			return nil, fmt.Errorf("cannot tell whether a file that is not sealed has rows of this incident: %w", err)
 		case adds:
-			return leftOut(other.Path), nil
+			return leftOut(other.Path, found.superseded), nil
 		}
 	}
-	c := begin(sealed.Intake.Kind, sealed.Intake.Incident.Value, slices.Clone(sealed.Records), sealed.Intake.Sources, s)
-	if originals != nil {
-		if c, err = parseAgain(ctx, originals, sealed.Intake.Incident.Value, s); err != nil {
-			return nil, err
-		}
-		if c == nil {
-			return differs(sealed, "The originals do not hold this incident"), nil
-		}
-	}
-	r, err := compare(ctx, b, c, s)
+	r, err := compare(ctx, b, begin(intake.GUIDE, id, slices.Clone(e.Records), e.Sources, s), s)
 	if err != nil {
 		return nil, err
 	}
-	if r.FromOriginals = originals != nil; r.Result == verifier.Pass && !r.FromOriginals {
+	if r.FromOriginals = len(found.missing) == 0; r.Result == verifier.Pass && !r.FromOriginals {
 		r.Detail = "The sealed records give every sealed step. That they came from the originals was not checked: " +
 			"the bundle only lists those, so give them too."
 	}
-	r.Detail += naming(notOriginals, each(others, func(in intake.Input) string { return in.Path }))
+	r.Detail += naming(notOriginals, each(found.others, func(in intake.Input) string { return in.Path })) + naming(notNeeded, found.superseded)
 	return r, nil
 }
 
-// findOriginals knows files by their digests. It returns the sources that it found,
-// under their sealed names, the other files, and the names of the other sources.
-func findOriginals(sources []bundle.Source, given []intake.Input) (originals, others []intake.Input, missing []string, err error) {
+// rowFiles are a case's sources as they were found.
+type rowFiles struct {
+	// originals are under their sealed names, and places says which source each is.
+	originals, others []intake.Input
+	places            []int
+	// missing names the other sources that have records, and superseded those that have none left.
+	missing, superseded []string
+}
+
+// findOriginals knows files by their digests.
+func findOriginals(sources []intake.Portion, given []intake.Input) (f rowFiles, _ error) {
 	found := map[bundle.Digest]intake.Input{}
 	for _, s := range sources {
 		if s.Original != nil {
@@ -69,21 +78,24 @@ func findOriginals(sources []bundle.Source, given []intake.Input) (originals, ot
 	for _, in := range given {
 		digest, err := digestOf(in)
 		if err != nil {
-			return nil, nil, nil, fmt.Errorf("%s: %w", in.Path, err)
+			return f, fmt.Errorf("%s: %w", in.Path, err)
 		}
-		if found[digest] = in; !slices.ContainsFunc(sources, func(s bundle.Source) bool { return s.File.Value.SHA256 == digest }) {
-			others = append(others, in)
+		if found[digest] = in; !slices.ContainsFunc(sources, func(s intake.Portion) bool { return s.File.Value.SHA256 == digest }) {
+			f.others = append(f.others, in)
 		}
 	}
-	for _, s := range sources {
+	for i, s := range sources {
 		in, ok := found[s.File.Value.SHA256]
-		if in.Name = string(s.File.Value.Name); ok {
-			originals = append(originals, in)
-		} else {
-			missing = append(missing, in.Name)
+		switch in.Name = string(s.File.Value.Name); {
+		case ok:
+			f.originals, f.places = append(f.originals, in), append(f.places, i)
+		case len(s.Records) > 0:
+			f.missing = append(f.missing, in.Name)
+		default:
+			f.superseded = append(f.superseded, in.Name)
 		}
 	}
-	return originals, others, missing, nil
+	return f, nil
 }
 
 func digestOf(in intake.Input) (bundle.Digest, error) {
@@ -96,10 +108,27 @@ func digestOf(in intake.Input) (bundle.Digest, error) {
 	return bundle.Digest(h.Sum(nil)), errors.Join(err, f.Close())
 }
 
-// parseAgain returns nil if the originals do not hold the incident.
-func parseAgain(ctx context.Context, originals []intake.Input, id bundle.Text, s *Settings) (*bundle.Case, error) {
-	// The sealed step counts the refused rows, so skipping them hides nothing.
-	set, err := intake.Read(ctx, originals, intake.Options{SkipBadRows: true})
+// parseAgain puts what each original gives in place of what is sealed of it. It is false if one does not hold the incident.
+func (f *rowFiles) parseAgain(ctx context.Context, id bundle.Text, portions []intake.Portion) (bool, error) {
+	for i := range portions {
+		portions[i].Sealed, portions[i].Carried = true, true
+	}
+	for i, original := range f.originals {
+		// The sealed step counts the refused rows, so skipping them hides nothing.
+		given, err := readRows(ctx, original, id, intake.Options{SkipBadRows: true})
+		if err != nil || len(given) == 0 {
+			return false, err
+		}
+		// Whether a file is included was the sealer's choice.
+		p := &portions[f.places[i]]
+		p.File, p.Status, p.Records, p.Carried = given[0].File, given[0].Status, given[0].Records, false
+	}
+	return true, nil
+}
+
+// readRows returns what an input has of an incident. Rows that it has within a collection, as in a ZIP, come as plain records.
+func readRows(ctx context.Context, file intake.Input, id bundle.Text, o intake.Options) (portions []intake.Portion, _ error) {
+	set, err := intake.Read(ctx, []intake.Input{file}, o)
 	if err != nil {
 		return nil, err
 	}
@@ -108,46 +137,27 @@ func parseAgain(ctx context.Context, originals []intake.Input, id bundle.Text, s
 		if err != nil {
 			return nil, err
 		}
-		if in.ID == id {
-			return Begin(in, s)
+		if in.Kind != collection.Host && (in.Kind != intake.GUIDE || in.ID != id) {
+			continue
 		}
-	}
-	return nil, nil
-}
-
-// addsRows reports whether a file has rows of the incident, and is not an original in other packing.
-func addsRows(ctx context.Context, originals []intake.Input, other intake.Input, id bundle.Text) (bool, error) {
-	if holds, err := holdsRows(ctx, other, id); err != nil || !holds {
-		return false, err
-	}
-	set, err := intake.Read(ctx, append(slices.Clip(originals), other), intake.Options{SkipBadRows: true})
-	if err != nil {
-		return true, ctx.Err() // the rows are in a ZIP, say
-	}
-	defer set.Close()
-	return set.Accounts[len(originals)].RepeatOf == "", nil
-}
-
-func holdsRows(ctx context.Context, file intake.Input, id bundle.Text) (bool, error) {
-	set, err := intake.Read(ctx, []intake.Input{file}, intake.Options{SkipBadRows: true, Collections: &collection.Options{}})
-	if _, nothing := errors.AsType[*intake.NothingError](err); nothing {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	defer set.Close()
-	for in, err := range set.Incidents() {
-		switch {
-		case err != nil:
-			return false, err
-		case in.Kind == intake.GUIDE && in.ID == id:
-			return true, nil
-		case in.Kind == collection.Host:
-			records, _, err := in.Evidence()
-			if err != nil || slices.ContainsFunc(records, func(r bundle.Part[bundle.Record]) bool { return intake.GUIDEIncident(&r.Value) == id }) {
-				return err == nil, err
+		given, err := in.Given()
+		if err != nil {
+			return nil, err
+		}
+		for _, p := range given.Portions() {
+			if p.Records = slices.DeleteFunc(p.Records, func(r bundle.Record) bool { return in.Kind != intake.GUIDE && intake.GUIDEIncident(&r) != id }); len(p.Records) > 0 {
+				portions = append(portions, p)
 			}
 		}
 	}
-	return false, nil
+	return portions, nil
+}
+
+// addsRows reports whether a file has rows of the incident that its originals lack.
+func addsRows(ctx context.Context, originals []intake.Portion, file intake.Input, id bundle.Text) (bool, error) {
+	given, err := readRows(ctx, file, id, intake.Options{SkipBadRows: true, Collections: &collection.Options{}})
+	if _, nothing := errors.AsType[*intake.NothingError](err); nothing {
+		return false, nil
+	}
+	return slices.ContainsFunc(given, func(p intake.Portion) bool { return intake.Adds(intake.GUIDE, originals, p.Records) }), err
 }

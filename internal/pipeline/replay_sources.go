@@ -25,11 +25,13 @@ type matching struct {
 	own     [][]bundle.Record
 	sources map[bundle.Digest][]int
 
-	// records are from the originals where those were found, and otherwise as sealed.
-	records []bundle.Part[bundle.Record]
+	// portions are from the originals where those were found, and otherwise as sealed.
+	portions []intake.Portion
 	// unchecked counts the sources that were taken as sealed, and missing names those with records.
-	unchecked       int
-	missing         []bundle.Text
+	unchecked int
+	missing   []bundle.Text
+	// superseded names those whose records all gave way to a newer form.
+	superseded      []string
 	renamed, others []string
 }
 
@@ -80,10 +82,8 @@ func (m *matching) run() *Replayed {
 		if fault != "" {
 			return differs(m.sealed, fmt.Sprintf("%.120q is not as the bundle describes it: %s", m.file(i).Name, fault))
 		}
-		for _, r := range records {
-			r.Source = i + 1
-			m.records = append(m.records, bundle.Hold(r))
-		}
+		found := len(m.byDigest[m.file(i).SHA256]) > 0
+		m.portions = append(m.portions, intake.Portion{Source: m.sealed.Intake.Sources[i], Records: records, Sealed: true, Carried: !found})
 	}
 	if len(m.given) > 0 && !slices.ContainsFunc(m.files, func(f *reread) bool { return f.given && f.Hashed && m.isSealed(f) }) {
 		return replayed(verifier.Fail, "%s holds no original of this case: no SHA-256 in it is among the sealed ones.", m.given[0].Path)
@@ -91,16 +91,20 @@ func (m *matching) run() *Replayed {
 	for _, f := range m.files {
 		switch {
 		case m.isSealed(f) || f.wraps:
-		case f.belongs:
-			return leftOut(f.path)
+		case f.belongs && intake.Adds(m.sealed.Intake.Kind, m.portions, f.records):
+			return leftOut(f.path, m.superseded)
 		default:
 			m.others = append(m.others, f.path)
 		}
 	}
 	if len(m.given) > 0 && len(m.missing) > 0 {
-		return replayed(verifier.Unknown, "The case was also read from %.120q, which was not given as it was read.", m.missing[0])
+		return notGiven(m.missing[0])
 	}
 	return nil
+}
+
+func notGiven[T ~string](name T) *Replayed {
+	return replayed(verifier.Unknown, "The case was also read from %.120q, which was not given as it was read.", name)
 }
 
 // sameName allows for a file that is given through a folder above or below the one that was sealed.
@@ -119,6 +123,8 @@ func (m *matching) impostor(i int) *reread {
 		case !f.Hashed || f.wraps || source.SHA256 == bundle.Digest{} || f.SHA256 == source.SHA256:
 		case slices.ContainsFunc(m.sources[f.SHA256], func(j int) bool { return m.file(j).Name == source.Name }):
 			// Two of the run's inputs each had a file of that name.
+		case isGiven && m.sealed.Revision > 1 && len(m.given) > 1:
+			// It may be that file as an earlier run had it. If it adds anything, that is found later.
 		case len(m.given) == 1 && f.Name == string(source.Name), !isGiven && !m.isSealed(f) && sameName(f.Name, source.Name):
 			return f
 		}
@@ -132,8 +138,8 @@ func (m *matching) isPossible(i int) bool {
 	switch {
 	case f.SHA256 == bundle.Digest{}:
 		return status == bundle.OnlyListed && own == 0 && f.Records == 0
-	case own == 0:
-		return f.Records == 0
+	case own == 0: // all that an export gave may have a newer form
+		return f.Records == 0 || m.sealed.Intake.Kind != collection.Host
 	}
 	first := slices.IndexFunc(m.sources[f.SHA256], func(j int) bool { return len(m.own[j]) > 0 })
 	return status != bundle.OnlyListed && own <= f.Records && m.sources[f.SHA256][first] == i
@@ -170,8 +176,13 @@ func (m *matching) recordsOf(i int) (records []bundle.Record, fault string) {
 }
 
 func (m *matching) takeAsSealed(i int) {
-	if m.unchecked++; len(m.own[i]) > 0 {
-		m.missing = append(m.missing, m.file(i).Name)
+	switch {
+	case len(m.own[i]) > 0:
+		m.unchecked, m.missing = m.unchecked+1, append(m.missing, m.file(i).Name)
+	case m.file(i).Records > 0:
+		m.superseded = append(m.superseded, string(m.file(i).Name))
+	default:
+		m.unchecked++
 	}
 }
 
@@ -194,6 +205,7 @@ func sameRecord(a, b bundle.Record) bool {
 func (m *matching) fault(i int, f *reread) string {
 	sealed, status := m.file(i), f.account.Status
 	found := f.account.File.Value
+	reason, _ := readBy(sealed)
 	if m.isRepeat(i, f) {
 		status, found = bundle.OnlyListed, bundle.File{Size: found.Size, SHA256: found.SHA256, Format: found.Format, Removed: found.Removed, Reason: sealed.Reason}
 	}
@@ -210,7 +222,7 @@ func (m *matching) fault(i int, f *reread) string {
 		{"count of times with no zone", sealed.Unzoned, found.Unzoned},
 		{"count of times not understood", sealed.Untimed, found.Untimed},
 		{"list of removed fields", fmt.Sprintf("%q", sealed.Removed), fmt.Sprintf("%q", found.Removed)},
-		{"reason", sealed.Reason, found.Reason},
+		{"reason", reason, found.Reason},
 	} {
 		if claim.sealed != claim.found {
 			return fmt.Sprintf("its %s is %.200q, and is sealed as %.200q", claim.what, fmt.Sprint(claim.found), fmt.Sprint(claim.sealed))

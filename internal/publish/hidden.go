@@ -8,12 +8,18 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+
 	"exhibit/bundle"
 )
 
 // Hidden is the values that must not be public. A nil one hides nothing.
 type Hidden struct {
 	values []string
+	// garbled has, for each value, what programs make of it that mistake its character set.
+	garbled [][]string
+	// charsets are those that can spell some value otherwise than UTF-8 does.
+	charsets []encoding.Encoding
 	// ours has, as keys, the numbers of the values that are also words of the pages' own.
 	ours sync.Map
 	// met has those of the values that kept a part back.
@@ -31,8 +37,9 @@ func NewHidden(values []string) (*Hidden, error) {
 		if folded == "" {
 			return nil, errors.New("a value to hide is empty")
 		}
-		h.values = append(h.values, folded)
+		h.values, h.garbled = append(h.values, folded), append(h.garbled, garblings(strings.TrimSpace(value)))
 	}
+	h.charsets = charsetsFor(values)
 	return h, nil
 }
 
@@ -47,6 +54,17 @@ func (h *Hidden) In(texts ...bundle.Text) (found bool) {
 	return found
 }
 
+// namesIncident reports whether a value is an id of several pieces, which no one field has whole.
+func (h *Hidden) namesIncident(id bundle.Text) (found bool) {
+	for _, n := range h.all(string(id)) {
+		if strings.Contains(h.values[n-1], "/") {
+			h.met.Store(n, true)
+			found = true
+		}
+	}
+	return found
+}
+
 // find returns the number of a value that text holds, counted from 1, or else 0.
 func (h *Hidden) find(text string) int { return append(h.all(text), 0)[0] }
 
@@ -54,9 +72,12 @@ func (h *Hidden) all(text string) (numbers []int) {
 	if h == nil {
 		return nil
 	}
-	forms := readings(text, 2)
+	forms := h.readings(text, 2)
 	for i, value := range h.values {
-		if slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(form, value) }) {
+		isIn := func(spelling string) bool {
+			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(form, spelling) })
+		}
+		if isIn(value) || slices.ContainsFunc(h.garbled[i], isIn) {
 			numbers = append(numbers, i+1)
 		}
 	}

@@ -33,6 +33,12 @@ func TestAValueIsFoundHoweverItIsSpelt(t *testing.T) {
 		"203.0.113.9":    {"to 203[.]0[.]113[.]9"},
 		`C:\Users\bob`:   {`c:\\users\\bob\\x`, "c:/users/bob", `c:\\\\users\\\\bob`},
 		"http://a.test/": {"hxxp[://]a[.]test/", "hXXp://a.test/", `http:\/\/a.test\/`},
+		"Jörgquill": {
+			"powershell -enc bgBlAHQAIAB1AHMAZQByACAASgD2AHIAZwBxAHUAaQBsAGwA", "J\xf6rgquill", "J\xd6RGQUILL", "J\x94rgquill", "x\x00J\x00\xf6\x00r\x00g\x00q\x00u\x00i\x00l\x00l",
+			"J%F6rgquill", `J\u00f6rgquill`, "J&#246;rgquill", "J&ouml;rgquill", "JÃ¶rgquill", "J\ufffdrgquill", "J?rgquill", "4af672677175696c6c",
+		},
+		"Иванов":         {"\xc8\xe2\xe0\xed\xee\xe2", "-enc GAQyBDAEPQQ+BDIE"},
+		"山田":             {"\x8e\x52\x93\x63"},
 		"Ann Lee":        {"ann\u00a0lee", "Ann%20Lee"},
 		"evil[.]example": {"http://EVIL.example/"},
 	} {
@@ -52,8 +58,8 @@ func TestAValueIsFoundHoweverItIsSpelt(t *testing.T) {
 
 func TestEachLevelShowsOnlyItsKinds(t *testing.T) {
 	_, b := honest(t)
-	for level, want := range map[Level]string{Nothing: "", Findings: "quote statement", Records: "quote statement record"} {
-		shown, _ := choose(b.Case, level, nil)
+	for level, want := range map[Level]string{Nothing: "", Findings: "quote statement", Records: "quote statement record target"} {
+		shown := choose(b.Case, level, nil).shown
 		kinds := map[bundle.Kind]bool{}
 		for n, kind := range shown {
 			kinds[kind] = true
@@ -72,8 +78,24 @@ func TestAnExcerptOfAHiddenValueIsWithheldWhenItsFieldRepeats(t *testing.T) {
 	q := &b.Case.Triage.Quotes[0]
 	q.Quote.Value = bundle.Quote{Field: "Arg", Value: "nightjar", Offset: new(8)}
 	b.Case.Record(q.Record).Value.Fields = []bundle.Field{{Name: "Arg", Value: "-v"}, {Name: "Arg", Value: "project nightjar"}}
-	if shown, _ := choose(b.Case, Findings, hiding(t, "project nightjar")); shown[q.Quote.Number] != "" {
+	if shown := choose(b.Case, Findings, hiding(t, "project nightjar")).shown; shown[q.Quote.Number] != "" {
 		t.Error("the excerpt is shown")
+	}
+}
+
+func TestATargetIsShownOrNothingGivesIt(t *testing.T) {
+	_, b := honest(t)
+	target := b.Case.Remediation.Actions[0].Target
+	f := b.Case.Findings()[0]
+	f.Quotes[0].Record, f.Quotes[0].Quote.Value = target.Record, target.Quote.Value
+	f.Statement.Value = "It was " + target.Quote.Value.Value + "."
+	for level, want := range map[Level]bool{Findings: false, Records: true} {
+		shown := choose(b.Case, level, nil).shown
+		for what, n := range map[string]int{"target": target.Quote.Number, "quote": f.Quotes[0].Quote.Number, "statement": f.Statement.Number} {
+			if (shown[n] != "") != want {
+				t.Errorf("at %q, the %s is shown: %t", level, what, !want)
+			}
+		}
 	}
 }
 
@@ -93,7 +115,7 @@ func TestTheSearchCatchesAPartThatWasNotWithheld(t *testing.T) {
 	value := string(b.Case.Findings()[0].Quotes[0].Quote.Value.Value)
 	h := hiding(t, "not there", strings.ToUpper(value))
 	for hide, isClean := range map[*Hidden]bool{h: true, nil: false} {
-		shown, _ := choose(b.Case, Records, hide)
+		shown := choose(b.Case, Records, hide).shown
 		data, _ := b.Withhold(func(n int, _ bundle.Kind) bool { return shown[n] == "" })
 		err := h.Search("cases/a.zip", data)
 		if (err == nil) != isClean || err != nil && (!strings.Contains(err.Error(), "number 2") || strings.Contains(err.Error(), value)) {

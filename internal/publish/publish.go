@@ -49,6 +49,8 @@ type Tally struct {
 	// Shown counts parts by kind. Hidden counts those among the withheld that only a hidden value kept back.
 	Shown            map[bundle.Kind]int
 	Withheld, Hidden int
+	// ForTargets counts those that would have given away a withheld target.
+	ForTargets int
 	// Markings counts the cases that show a part, and Restricted those that show none because of theirs.
 	Markings   map[bundle.Marking]int
 	Restricted int
@@ -125,14 +127,15 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 	if restricted || !w.IsLatest(e) {
 		level = Nothing
 	}
-	shown, hidden := choose(b.Case, level, j.Hide)
+	chosen := choose(b.Case, level, j.Hide)
+	shown := chosen.shown
 	if data, err = b.Withhold(func(n int, _ bundle.Kind) bool { return shown[n] == "" }); err != nil {
 		return err
 	}
 	if err := w.Mirror(e, data, policy); err != nil {
 		return err
 	}
-	j.count(b, w.IsLatest(e), shown, Tally{Hidden: hidden, Dropped: dropped}, restricted && j.Show != Nothing)
+	j.count(b, w.IsLatest(e), shown, Tally{Hidden: chosen.hidden, ForTargets: chosen.forTargets, Dropped: dropped}, restricted && j.Show != Nothing)
 	return nil
 }
 
@@ -141,6 +144,7 @@ func (j *Job) count(b *bundle.Bundle, isLatest bool, shown map[int]bundle.Kind, 
 	defer j.mu.Unlock()
 	t := &j.tally
 	t.Revisions, t.Withheld, t.Hidden, t.Dropped = t.Revisions+1, t.Withheld+b.Manifest.Parts-len(shown), t.Hidden+more.Hidden, t.Dropped+more.Dropped
+	t.ForTargets += more.ForTargets
 	for _, kind := range shown {
 		t.Shown[kind]++
 	}

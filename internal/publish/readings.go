@@ -3,6 +3,8 @@ package publish
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
+	"html"
 	"net/url"
 	"regexp"
 	"strings"
@@ -46,6 +48,7 @@ func fold(text string) string {
 
 var (
 	escaped   = regexp.MustCompile(`(%[0-9A-Fa-f]{2})+`)
+	codePoint = regexp.MustCompile(`([\\%]u[0-9A-Fa-f]{4})+`)
 	hexRun    = regexp.MustCompile(`[0-9A-Fa-f]{8,}`)
 	base64Run = regexp.MustCompile(`[0-9A-Za-z+/_-]{8,}`)
 	urlSafe   = strings.NewReplacer("-", "+", "_", "/")
@@ -53,14 +56,19 @@ var (
 
 // readings returns text folded, and what it says once escapes, hex and base64 are
 // undone, that many layers deep. Rules quote encoded commands more than any other value.
-func readings(text string, layers int) []string {
+func (h *Hidden) readings(text string, layers int) []string {
 	forms := []string{fold(text)}
+	for _, decoded := range h.decodings(text) {
+		forms = append(forms, fold(decoded))
+	}
 	if layers == 0 {
 		return forms
 	}
-	add := func(plain []byte) {
-		// Without the zeros of UTF-16, which would break up a run in the next layer.
-		forms = append(forms, readings(strings.ReplaceAll(string(plain), "\x00", ""), layers-1)...)
+	add := func(plain []byte) { forms = append(forms, h.readings(string(plain), layers-1)...) }
+	// The zeros of UTF-16 would break up a run.
+	text = strings.ReplaceAll(text, "\x00", "")
+	if plain := html.UnescapeString(codePoint.ReplaceAllStringFunc(text, unescapeCodePoint)); plain != text {
+		add([]byte(plain))
 	}
 	if escaped.MatchString(text) {
 		add([]byte(escaped.ReplaceAllStringFunc(text, func(code string) string {
@@ -82,4 +90,11 @@ func readings(text string, layers int) []string {
 		}
 	}
 	return forms
+}
+
+// unescapeCodePoint takes a run of JSON's or JavaScript's escapes.
+func unescapeCodePoint(run string) string {
+	var plain string
+	_ = json.Unmarshal([]byte(`"`+strings.ReplaceAll(run, "%", `\`)+`"`), &plain) // the pattern admits only what JSON does
+	return plain
 }

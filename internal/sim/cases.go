@@ -83,6 +83,8 @@ func newLibrary(tiered bool) (*library, error) {
 		keys.AllowedReviewer("analyst", corpus.Key("reviewer").PublicKey())), time.UTC)
 	return &library{policy: policy, successor: successor, gateway: gateway.Gateway{
 		Key: corpus.Key("gateway"), Trust: signers, Policy: policy, Ledger: gateway.Replicas{}, Memory: marks{}, Now: func() time.Time { return epoch },
+		// The study's sealer is honest about its history, so the operator's own gives the same.
+		History: func(c *bundle.Case) *bundle.History { return c.Intake.History },
 	}}, errors.Join(err, successorErr, trustErr)
 }
 

@@ -9,6 +9,7 @@ import (
 	"exhibit/internal/evidence/network"
 	"exhibit/internal/evidence/winevent"
 	"exhibit/internal/winpath"
+	"exhibit/site/coverage"
 )
 
 // These parts of Windows open other processes, LSASS among them, in the ordinary way.
@@ -19,15 +20,18 @@ var inspectors = []string{
 
 // knownFalsePositive has the patterns that the tools themselves are known to report wrongly.
 func (t *trial) knownFalsePositive() opinion {
+	if t.Absence != nil && !coverage.Whole(t.Case, t.Absence.Query.Value.Kind) {
+		return say(bundle.Refuted, "Evidence that could hold the thing was not read or not examined, so finding none shows nothing.")
+	}
 	if len(t.records) == 0 || t.Severity == bundle.Informational {
 		return opinion{}
 	}
 	n := t.records[0]
 	switch r := t.Record(n); r.Kind {
 	case memory.Region:
-		switch start := hexOf(r); {
+		switch {
 		case detect.HoldsCode(r):
-		case strings.Contains(start, "ee ff ee ff") || strings.Contains(start, "ff ee ff ee"):
+		case detect.IsHeap(r):
 			return say(bundle.Refuted, "The region in record %d starts with the header of a Windows heap, not with code.", n)
 		case detect.IsBlank(r):
 			return say(bundle.Demoted, "The region in record %d starts with zeros. It may be unused, or its header may have been wiped.", n)
@@ -43,15 +47,4 @@ func (t *trial) knownFalsePositive() opinion {
 		}
 	}
 	return opinion{}
-}
-
-// hexOf returns the first two lines of a region's dump, where a heap has its signature.
-func hexOf(region *bundle.Record) string {
-	var lines []string
-	for _, f := range region.Fields {
-		if f.Name == "Hexdump" && len(lines) < 2 {
-			lines = append(lines, strings.ToLower(string(f.Value[:min(len(f.Value), len("00 ")*32)])))
-		}
-	}
-	return strings.Join(lines, " ")
 }

@@ -40,9 +40,9 @@ func (t *trial) vote(skeptic bundle.Skeptic, o opinion) {
 // Try sets the votes and the status of every finding that is not quarantined,
 // and returns the number of rounds. A finding that a second source restores may
 // in turn bear out another, so it goes on while a round changes anything.
-func Try(v *agent.View) (rounds int) {
-	trials := make([]*trial, 0, len(v.Case.Detection.Findings))
-	for _, f := range v.Case.Findings() {
+func Try(v *agent.View, findings []*bundle.Finding) (rounds int) {
+	trials := make([]*trial, 0, len(findings))
+	for _, f := range findings {
 		t := &trial{View: v, Finding: f}
 		if trials = append(trials, t); f.Status == bundle.Quarantined {
 			continue

@@ -16,13 +16,12 @@ import (
 // sources finds findings from different kinds of evidence that are about the same thing.
 type sources struct {
 	trials []*trial
-	// subjects and origins are by the index of a trial, and about is the reverse of subjects.
+	// subjects and origins are by the index of a trial.
 	subjects, origins [][]string
-	about             map[string][]int
 }
 
 func newSources(trials []*trial) *sources {
-	s := &sources{trials, make([][]string, len(trials)), make([][]string, len(trials)), map[string][]int{}}
+	s := &sources{trials, make([][]string, len(trials)), make([][]string, len(trials))}
 	for i, t := range trials {
 		if !t.HasWeight() || !derive.AtLeast(t.Severity, bundle.Medium) {
 			continue
@@ -33,9 +32,6 @@ func newSources(trials []*trial) *sources {
 		}
 		slices.Sort(s.subjects[i])
 		s.subjects[i] = slices.Compact(s.subjects[i])
-		for _, subject := range s.subjects[i] {
-			s.about[subject] = append(s.about[subject], i)
-		}
 	}
 	return s
 }
@@ -71,10 +67,10 @@ func subjects(r *bundle.Record) (list []string) {
 // corroborate is one round, in which only what stood before it may bear witness.
 // It reports whether a status changed.
 func (s *sources) corroborate() (changed bool) {
-	witnesses := make([]int, len(s.trials))
+	witnesses, standing := make([]int, len(s.trials)), s.standing()
 	for i, t := range s.trials {
 		if !slices.ContainsFunc(t.Votes, func(v bundle.Vote) bool { return v.Skeptic == bundle.SecondSource }) {
-			witnesses[i] = s.witness(i)
+			witnesses[i] = s.witness(i, standing)
 		}
 	}
 	for i, t := range s.trials {
@@ -86,13 +82,29 @@ func (s *sources) corroborate() (changed bool) {
 	return changed
 }
 
+// standing returns the trials that may bear witness to each subject. Of those with
+// one rule and the same origins it has the first, since a rule can match a million times.
+func (s *sources) standing() map[string][]int {
+	about := map[string][]int{}
+	for j, t := range s.trials {
+		if t.Status != bundle.Upheld || !detect.AtLeast(t.Finding, bundle.Medium) {
+			continue
+		}
+		isTwin := func(k int) bool { return s.trials[k].Rule == t.Rule && slices.Equal(s.origins[k], s.origins[j]) }
+		for _, subject := range s.subjects[j] {
+			if !slices.ContainsFunc(about[subject], isTwin) {
+				about[subject] = append(about[subject], j)
+			}
+		}
+	}
+	return about
+}
+
 // witness returns the number of a finding that shares a subject and no origin, or 0.
-func (s *sources) witness(i int) int {
+func (s *sources) witness(i int, standing map[string][]int) int {
 	for _, subject := range s.subjects[i] {
-		for _, j := range s.about[subject] {
-			other := s.trials[j]
-			if other.Status == bundle.Upheld && detect.AtLeast(other.Finding, bundle.Medium) && other.Rule != s.trials[i].Rule &&
-				!slices.ContainsFunc(s.origins[j], func(o string) bool { return slices.Contains(s.origins[i], o) }) {
+		for _, j := range standing[subject] {
+			if s.trials[j].Rule != s.trials[i].Rule && !slices.ContainsFunc(s.origins[j], func(o string) bool { return slices.Contains(s.origins[i], o) }) {
 				return j + 1
 			}
 		}

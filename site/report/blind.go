@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
+	"exhibit/site/coverage"
 )
 
 // unseenSpans returns the records that no agent was shown, as first and last numbers.
@@ -28,13 +29,6 @@ func unseenSpans(c *bundle.Case) (unseen [][2]int) {
 	return unseen
 }
 
-func countOf(spans [][2]int) (n int) {
-	for _, span := range spans {
-		n += span[1] - span[0] + 1
-	}
-	return n
-}
-
 func spanLinks(spans [][2]int) g.Node {
 	return some(spans, ", ", func(span [2]int) g.Node {
 		if span[0] == span[1] {
@@ -42,6 +36,14 @@ func spanLinks(spans [][2]int) g.Node {
 		}
 		return linkToRecord(span[0], "records "+Number(span[0])+" to "+Number(span[1]))
 	})
+}
+
+// spanLinksOr does not say "none" of records that it cannot see.
+func spanLinksOr(spans [][2]int, b *bundle.Bundle) g.Node {
+	if b.Withheld[bundle.KindRecord] == 0 {
+		return spanLinks(spans)
+	}
+	return g.Group{g.If(len(spans) > 0, g.Group{spanLinks(spans), g.Text(". ")}), g.Text("Not known of the withheld records.")}
 }
 
 // unreadSources returns the numbers of the files that were not read whole.
@@ -66,9 +68,10 @@ func (v View) blindSpots(b *bundle.Bundle) g.Node {
 	for _, s := range c.Intake.Sources {
 		unzoned, untimed = unzoned+s.File.Value.Unzoned, untimed+s.File.Value.Untimed
 	}
-	fallbacks := fallbackSentences(c)
+	fallbacks, unexamined := fallbackSentences(c), coverage.Unexamined(c)
 	return part("blind-spots", "Blind spots", h.Dl(
-		term("Shown to no agent", g.If(len(unseen) > 0, g.Text(Count(countOf(unseen), "record")+": ")), spanLinks(unseen)),
+		term("Shown to no agent", g.If(len(unseen) > 0, g.Text(Count(coverage.Count(unseen), "record")+": ")), spanLinks(unseen)),
+		term("Examined by no rule", g.If(len(unexamined) > 0, g.Text(Count(coverage.Count(unexamined), "record")+": ")), spanLinksOr(unexamined, b)),
 		term("Files not read in full", some(unreadSources(c), "", func(n int) g.Node {
 			return h.Div(fileName(c, n), g.Text(": "+readingText(&c.Intake.Sources[n-1])))
 		})),

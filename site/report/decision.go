@@ -47,7 +47,7 @@ func (v View) response(c *bundle.Case) g.Node {
 		}))),
 		outcomes("structural checks", s.Checks),
 		h.H3(g.Text("The gate")),
-		h.P(g.Textf("%s The result is “%s”, and “auto” needs all six rules. %s", routeMeanings[c.Gate.Route], c.Gate.Route, calibrated)),
+		h.P(g.Textf("%s The result is “%s”, and “auto” needs all six rules. %s", v.routeText(c.Gate.Route), c.Gate.Route, calibrated)),
 		outcomes("rules", c.Gate.Rules),
 	)
 }

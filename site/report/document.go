@@ -33,7 +33,7 @@ var LocalHosts = []string{"127.0.0.1", "localhost"}
 
 // Asking returns the shell with leave to call the endpoints that a reader types.
 func (s *Shell) Asking() *Shell {
-	return &Shell{script: s.script, policy: s.policy + "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })}
+	return &Shell{Head: s.Head, script: s.script, policy: s.policy + "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })}
 }
 
 // Integrity returns a digest as a Content-Security-Policy or an integrity attribute has it.
@@ -45,6 +45,21 @@ func Integrity(data []byte) string {
 // Begin returns a document up to the end of its body's content, so that the
 // caller can append data before [End]. The script's element gets attributes.
 func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
+	return s.begin(title, g.Group{h.StyleEl(g.Raw(style)), h.Script(g.Group(attributes), g.Raw(s.script))}, body)
+}
+
+// BeginLarge is Begin for a document with the module in it, which [EndLarge] closes.
+// Megabytes get cut short in the post, so it starts by saying that it is incomplete,
+// and only its very end takes that back. The script comes after the text.
+func (s *Shell) BeginLarge(title string, body g.Node, attributes ...g.Node) []byte {
+	return s.begin(title, nil, g.Group{
+		h.Div(h.ID("cut"), h.Class("status incomplete"), h.Role("status"), h.P(g.Text("NOT CHECKED: this file is incomplete")),
+			h.P(g.Text("Unless it is still loading, it was cut short. Do not rely on it. Ask for it again."))),
+		h.StyleEl(h.ID("style"), g.Raw(style)), body, h.Script(h.ID("script"), g.Group(attributes), g.Raw(s.script)),
+	})
+}
+
+func (s *Shell) begin(title string, head, body g.Node) []byte {
 	b := bytes.NewBuffer(make([]byte, 0, 64<<10))
 	b.WriteString(PageStart)
 	render(b, h.Head(
@@ -53,9 +68,7 @@ func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
 		h.Meta(h.Name("viewport"), h.Content("width=device-width, initial-scale=1")),
 		h.Meta(h.Name("referrer"), h.Content("no-referrer")),
 		h.Meta(h.Name("robots"), h.Content("noindex")),
-		h.TitleEl(g.Text(title)), s.Head,
-		h.StyleEl(g.Raw(style)),
-		h.Script(g.Group(attributes), g.Raw(s.script)),
+		h.TitleEl(g.Text(title)), s.Head, head,
 	))
 	b.WriteString("\n<body>\n")
 	render(b, body)
@@ -66,8 +79,11 @@ func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
 // PageStart is how every document begins.
 const PageStart = "<!doctype html>\n" + `<html lang="en" data-result="` + string(NotChecked) + `">`
 
-// End closes a document.
-const End = "\n</body></html>\n"
+// End and EndLarge close a document.
+const (
+	End      = "\n</body></html>\n"
+	EndLarge = `<span id="end"></span>` + End
+)
 
 // HTML returns a node as text.
 func HTML(node g.Node) string {

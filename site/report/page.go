@@ -18,7 +18,7 @@ func (v View) Body() g.Node {
 		c, reviews := b.Case, v.reviews()
 		content = g.Group{
 			h.Div(h.ID("summary"), v.masthead(b), v.summary(c, reviews), v.status()), v.contents(),
-			v.reasons(c), v.findings(c, reviews), v.blindSpots(b), reviewSection(reviews), notes(c),
+			v.reasons(c), v.findings(c, reviews), v.blindSpots(b), v.reviewSection(reviews), notes(c),
 			v.connections(c), v.response(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
 			v.confirming(b), v.when(), v.checks(), v.seal(b), v.declaration(b),
 			g.If(v.isLive(), h.Div(h.ID("what-if"), h.Role("status"))),
@@ -42,9 +42,9 @@ func (v View) isFull() bool { return v.isLive() || v.Alone }
 func (v View) runningHead() string {
 	b := v.Shown()
 	if b == nil {
-		return "Exhibit · " + statusWords[v.State()][0]
+		return "Exhibit · " + v.heading()
 	}
-	text := fmt.Sprintf("%s · Case %s, revision %d · %s", b.Manifest.Marking, b.Manifest.Case, b.Manifest.Revision, statusWords[v.State()][0])
+	text := fmt.Sprintf("%s · Case %s, revision %d · %s", b.Manifest.Marking, b.Manifest.Case, b.Manifest.Revision, v.heading())
 	if b.Manifest.Synthetic {
 		text += " · Synthetic"
 	}

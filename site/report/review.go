@@ -41,9 +41,12 @@ func reviewText(r verifier.Review) string {
 }
 
 // reviewSummary has room for one review, and so never lets an approval stand for a rejection.
-func reviewSummary(reviews []verifier.Review, route bundle.Route) g.Node {
+func (v View) reviewSummary(reviews []verifier.Review, route bundle.Route) g.Node {
+	if v.judgement().HoldsRejection() && !slices.ContainsFunc(reviews, func(r verifier.Review) bool { return !r.Approves }) {
+		return g.Group{mark(verifier.Fail, "Rejected,"), g.Text(" says the contract on the chain. This copy lacks that review, and no approval in it stands.")}
+	}
 	if len(reviews) == 0 {
-		return g.Text("No human, in this copy. " + routeMeanings[route])
+		return g.Text("No human, in this copy. " + v.routeText(route))
 	}
 	at := slices.IndexFunc(reviews, func(r verifier.Review) bool { return !r.Approves })
 	if at < 0 {
@@ -52,9 +55,10 @@ func reviewSummary(reviews []verifier.Review, route bundle.Route) g.Node {
 	return g.Group{g.Text(reviewText(reviews[max(at, 0)]) + " "), g.If(len(reviews) > 1, link("#reviews", "See all "+Count(len(reviews), "review")+"."))}
 }
 
-func reviewSection(reviews []verifier.Review) g.Node {
+func (v View) reviewSection(reviews []verifier.Review) g.Node {
 	return g.If(len(reviews) > 0, part("reviews", "Human review",
 		quiet("A review is added after sealing, and changes nothing that the agents wrote. These are in this copy; others may exist."),
+		g.If(v.judgement().HoldsRejection(), Banner("Rejected.", "The contract holds a rejection of this revision, so no approval stands.")),
 		g.Map(reviews, func(r verifier.Review) g.Node {
 			return g.Group{h.H3(g.Text(reviewText(r))), h.Dl(
 				g.If(r.Comment.Withheld || r.Comment.Value != "", term("Comment", g.Map(commentLines(r), func(line string) g.Node { return h.Div(g.Text(line)) }))),

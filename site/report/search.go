@@ -93,9 +93,15 @@ func (v View) Search(f *Finder, query string, first int) g.Node {
 	if hidden > 0 {
 		count += " Withheld, and so not searched: " + Number(hidden) + "."
 	}
-	return g.Group{
+	found := h.Div(h.Class("control"),
 		h.P(h.ID("hits"), h.Role("status"), h.TabIndex("-1"), g.Text(count)),
 		g.If(len(hits) > recordsPerPage, pager("hit", first, len(hits), fmt.Sprintf("Showing %s to %s.", Number(first), Number(first+len(page)-1)))),
 		g.Map(page, func(n int) g.Node { return v.record(b.Case, n, marks) }),
+	)
+	// Paper has the report as it was checked, whatever was being looked for.
+	var printed g.Group
+	for n := 1; n <= len(f.ends) && len(f.ends) <= recordsAtOnce; n++ {
+		printed = append(printed, v.record(b.Case, n, nil))
 	}
+	return g.Group{found, h.Div(h.Class("on-paper"), printed)}
 }

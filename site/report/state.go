@@ -33,6 +33,8 @@ type View struct {
 	Self bool
 	// Alone is true in an exported page, which has no site around it. Declaration adds a draft to it.
 	Alone, Declaration bool
+	// Arrived says how a case's own page stood before its check.
+	Arrived Arrival
 	// Checked says on what and when the Report was made.
 	Checked Checked
 	// Asked is set once the reader has asked a chain.
@@ -56,6 +58,9 @@ func (v View) State() State {
 		return Failed
 	case !v.Self && r.Result == verifier.Pass:
 		return Confirmed
+	case v.Alone && v.Arrived == Edited:
+		// A host may rewrite a site's pages, but an export is handed over as one signed file.
+		return Incomplete
 	case v.Self && r.Bundle != nil && !slices.ContainsFunc(r.Checks, holdsBackSelfCheck):
 		return SelfCheck
 	}

@@ -11,7 +11,7 @@ import (
 
 var statusWords = map[State][2]string{
 	NotChecked: {"NOT CHECKED", "Nothing on this page has been checked. With scripts on, it checks itself in a moment."},
-	SelfCheck:  {"This page’s self-check passed", "But a page cannot vouch for itself. Each line below has a way to confirm it."},
+	SelfCheck:  {"This page’s self-check passed", "But a page cannot vouch for itself: each line below has a way to confirm it."},
 	Confirmed:  {"Confirmed", "The case is unchanged since a key that you trust sealed it, and its quotes and gate follow from its records."},
 	Incomplete: {"Incomplete: not everything could be established", "No check failed, but that is not a pass. This is what is still open:"},
 	Failed:     {"FAILED: do not rely on this copy", "Its contents are not shown, since any of them may be false."},
@@ -20,8 +20,16 @@ var statusWords = map[State][2]string{
 func (v View) status() g.Node {
 	state := v.State()
 	words, causes := statusWords[state][1], v.causes(state)
-	if state == Incomplete && !slices.ContainsFunc(causes, func(c verifier.Check) bool { return !c.NeedsWithheld() }) {
+	switch {
+	case state == Incomplete && v.Alone && v.Arrived == Edited:
+		words = "The text of this file is not what was written. Ask whoever sent it for a fresh copy."
+	case state == Incomplete && !slices.ContainsFunc(causes, func(c verifier.Check) bool { return !c.NeedsWithheld() }):
 		words, causes = "No check failed, but this copy withholds parts, and what is withheld cannot be checked.", nil
+	case state == Confirmed && !(passed(v.Report, verifier.CheckQuotes) && passed(v.Report, verifier.CheckGate)):
+		words = "The case is unchanged since a key that you trust sealed it. Its quotes and gate could not be checked, because this copy withholds what they rest on."
+	}
+	if state == SelfCheck || state == Confirmed {
+		words += " Checked at " + timeText(v.Checked.At) + "."
 	}
 	list := g.If(len(causes) > 0, h.Ul(g.Map(causes, func(c verifier.Check) g.Node { return h.Li(g.Text(Visible(c.Detail))) })))
 	if state == Failed {
@@ -29,11 +37,20 @@ func (v View) status() g.Node {
 	}
 	b := v.Shown()
 	return h.Div(h.ID("status"), h.Class("status "+string(state)),
-		h.Div(h.Role("status"), h.P(g.Text(statusWords[state][0])), h.P(g.Text(words)), list),
+		h.Div(h.Role("status"), h.P(g.Text(v.heading())), h.P(g.Text(words)), list),
 		g.Iff(b != nil, func() g.Node {
 			return g.Group{v.answers(b), h.P(h.Class("caveat"), g.Text("None of this shows that the conclusion is right, or that the evidence was true when it was collected."))}
 		}),
 	)
+}
+
+// heading does not let a pass that excused checks read as a full one.
+func (v View) heading() string {
+	state := v.State()
+	if state == Confirmed && slices.ContainsFunc(v.Report.Checks, func(c verifier.Check) bool { return c.Excused && c.ID != verifier.CheckWithheld }) {
+		return "Confirmed as unchanged only"
+	}
+	return statusWords[state][0]
 }
 
 // causes picks the checks that explain a state: a pass names what it left out.
@@ -48,12 +65,16 @@ func (v View) causes(state State) []verifier.Check {
 		case Incomplete:
 			return !c.Required || c.Result == verifier.Pass || v.Self && c.ID == verifier.CheckSealer
 		}
-		return (!c.Excused || c.ID != verifier.CheckWithheld) && (v.Self || c.ID != verifier.CheckPage || c.Result == verifier.Pass)
+		return (!c.Excused || c.ID != verifier.CheckWithheld) && (v.Self || !isOfPage(c) || c.Result == verifier.Pass)
 	})
 }
 
+func isOfPage(c verifier.Check) bool {
+	return c.ID == verifier.CheckPage || c.ID == verifier.CheckRendered
+}
+
 func isPageAlone(failed []verifier.Check) bool {
-	return !slices.ContainsFunc(failed, func(c verifier.Check) bool { return c.ID != verifier.CheckPage })
+	return !slices.ContainsFunc(failed, func(c verifier.Check) bool { return !isOfPage(c) })
 }
 
 func affected(failed []verifier.Check) string {

@@ -9,6 +9,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
+	"exhibit/site/coverage"
 	"exhibit/verifier"
 )
 
@@ -25,7 +26,7 @@ func (v View) summary(c *bundle.Case, reviews []verifier.Review) g.Node {
 		h.P(h.Class("lead"), g.Text(conclusion(c))),
 		h.Dl(
 			term("Proposed by", g.Text(proposer(c)+" "), g.Iff(c.Intake.History != nil, func() g.Node { return link("#past", historyVerdict(c)) })),
-			term("Reviewed by", reviewSummary(reviews, c.Gate.Route)),
+			term("Reviewed by", v.reviewSummary(reviews, c.Gate.Route)),
 			term("Response", g.Text(simulated)),
 		),
 	}
@@ -65,6 +66,8 @@ func (v View) unchanged() answerLine {
 	switch result, _ := v.Report.Answer(verifier.Unchanged); {
 	case result != verifier.Pass:
 		return open("Part of this copy could not be checked.")
+	case v.Arrived != AsWritten:
+		return arrivalWords[v.Arrived]
 	case v.Self:
 		return answerLine{verifier.Pass, "Yes,", "by this page’s own check."}
 	case len(v.Report.Bundle.Withheld) > 0:
@@ -105,10 +108,13 @@ func (v View) quotesFound(c *bundle.Case) answerLine {
 // seen is the sealer's word, and so is never shown as a pass.
 func seen(c *bundle.Case) answerLine {
 	a := answerLine{status: "All " + Number(len(c.Records)) + " records,", words: "by the sealer’s word."}
-	if unseen := countOf(unseenSpans(c)); unseen > 0 {
+	if unseen := coverage.Count(unseenSpans(c)); unseen > 0 {
 		a.tone, a.status = verifier.Unknown, Number(len(c.Records)-unseen)+" of "+Count(len(c.Records), "record")+","
 	} else if len(c.Records) == 1 {
 		a.status = "The one record,"
+	}
+	if unexamined := coverage.Count(coverage.Unexamined(c)); unexamined > 0 {
+		a.tone, a.words = verifier.Unknown, a.words+" No rule examined "+Number(unexamined)+"."
 	}
 	if unread := len(unreadSources(c)); unread > 0 {
 		a.words += fmt.Sprintf(" %s of %s not fully read.", Number(unread), Count(len(c.Intake.Sources), "file"))

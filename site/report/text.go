@@ -107,7 +107,7 @@ func (v View) printResponse(p *printer, c *bundle.Case) {
 		p.line("  %s: %s", words(o.Ground), objectionText(o))
 	}
 	printUnmet(p, c.Challenge.Checks)
-	p.line("Gate: %s. %s", c.Gate.Route, routeMeanings[c.Gate.Route])
+	p.line("Gate: %s. %s", c.Gate.Route, v.routeText(c.Gate.Route))
 	printUnmet(p, c.Gate.Rules)
 }
 

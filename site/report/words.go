@@ -38,6 +38,14 @@ var routeMeanings = map[bundle.Route]string{
 	bundle.Review: "The policy sends this case to a human for review.",
 }
 
+// routeText says what an open gate rests on: of all that the gate reads, only the history is not derived from the records.
+func (v View) routeText(route bundle.Route) string {
+	if route == bundle.Auto && !passed(v.Report, verifier.CheckHistory) {
+		return routeMeanings[route] + " That is on the sealer’s word alone: the graded history behind it was not checked."
+	}
+	return routeMeanings[route]
+}
+
 // passWords say no more than each question's checks show.
 var passWords = map[string]string{
 	verifier.Unchanged.Title: "Yes",

@@ -181,3 +181,8 @@ func (j *Judgement) LacksLiveAnswer() bool {
 	return slices.ContainsFunc(j.Answers, func(a Answer) bool { return a.Live }) &&
 		!slices.ContainsFunc(j.Answers, func(a Answer) bool { return a.Live && a.speaks() && a.Outcome != Unreliable })
 }
+
+// HoldsRejection reports whether any witness shows the decision as rejected.
+func (j *Judgement) HoldsRejection() bool {
+	return slices.ContainsFunc(j.Answers, func(a Answer) bool { return a.Decision != nil && a.Decision.State == Rejected })
+}

@@ -59,13 +59,13 @@ func run(check bool) error {
 	return os.WriteFile(built, packed.Bytes(), 0o644)
 }
 
-// compile uses the Go version in go.mod, since each version gives other bytes.
+// compile uses the toolchain that go.mod pins, since each version gives other bytes.
 func compile() ([]byte, error) {
 	text, err := os.ReadFile("go.mod")
 	if err != nil {
 		return nil, err
 	}
-	mod, err := modfile.ParseLax("go.mod", text, nil)
+	mod, err := modfile.Parse("go.mod", text, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func compile() ([]byte, error) {
 		args = append(args, "-gcflags="+pattern+"=-l")
 	}
 	cmd := exec.Command("go", append(args, "-o", out, "./wasm/module")...)
-	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOWASM=", "GOEXPERIMENT=", "GOFLAGS=-mod=readonly", "GOTOOLCHAIN=go"+mod.Go.Version)
+	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOWASM=", "GOEXPERIMENT=", "GOFLAGS=-mod=readonly", "GOTOOLCHAIN="+mod.Toolchain.Name)
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return nil, fmt.Errorf("cannot compile the module: %w", err)

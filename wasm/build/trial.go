@@ -53,7 +53,7 @@ func usedByACheck(code []byte) ([]uint32, error) {
 	}
 	page := bundle.AppendBundle(nil, sample)
 	module.Memory().Write(call("input", uint64(len(page))), page)
-	size := call("checkSelf", api.EncodeF64(0), 0, 0)
+	size := call("checkSelf", 0, api.EncodeF64(0), 0, 0, 0)
 	if answer, _ := module.Memory().Read(call("output"), size); err == nil && !bytes.HasPrefix(answer, []byte("self-check\n")) {
 		err = errors.New("it does not pass wasm/build/sample.zip")
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/anchor"
 	"exhibit/wasm/protocol"
@@ -25,10 +26,14 @@ type Auditor struct {
 	broken error
 }
 
-// Auditor gives the module its reader. o's Name and Asset are not used.
-func (h *Harness) Auditor(ctx context.Context, o verifier.Options) (*Auditor, error) {
+// Auditor gives the module its reader. o's Name, Asset and Renderer are not used:
+// it renders by itself, and needs only the digests of the scripts that it is part of.
+func (h *Harness) Auditor(ctx context.Context, o verifier.Options, scripts document.Scripts) (*Auditor, error) {
+	if o.History != nil {
+		return nil, errors.New("the module cannot consult a history")
+	}
 	a := &Auditor{module: h}
-	_, err := a.send(ctx, protocol.Audit{Reader: protocol.ReaderOf(o)}, nil)
+	_, err := a.send(ctx, protocol.Audit{Reader: protocol.ReaderOf(o, scripts)}, nil)
 	return a, err
 }
 

@@ -112,14 +112,31 @@ async function matchOriginal(file) {
   progress.hidden = !beingHashed || beingHashed === file;
 }
 
+/** @param {HTMLInputElement} input */
+const resultOf = (input) => field(input.id === "original" ? "original-result" : "other-result");
+
+/** @param {HTMLInputElement} input */
+function askForOne(input) {
+  resultOf(input).textContent = "Nothing was compared. Drop one file at a time.";
+}
+
 /** @param {Event} event */
 function take({ target }) {
-  const file = target instanceof HTMLInputElement ? target.files?.[0] : undefined;
   if (target === field("search")) search();
-  if (target === field("original") && file) matchOriginal(file);
-  if (target !== field("other-copy") || !file) return;
-  field("other-result").textContent = file.size > LARGEST_FILE ? "That file is larger than this page’s limit of 1 GiB." : "Checking…";
-  if (file.size <= LARGEST_FILE) fill(field("other-result"), { what: "other-copy", text: file.name }, file);
+  if (!(target instanceof HTMLInputElement) || !["original", "other-copy"].includes(target.id)) return;
+  const [file, result] = [target.files?.[0], resultOf(target)];
+  // No answer about an earlier file may stand, or still arrive.
+  wanted.delete(result);
+  result.replaceChildren();
+  // Otherwise the same file, changed and chosen again, would be no input to a browser.
+  target.value = "";
+  if (target.id === "original") {
+    beingHashed = undefined;
+    if (file) matchOriginal(file);
+  } else if (file) {
+    result.textContent = file.size > LARGEST_FILE ? "That file is larger than this page’s limit of 1 GiB." : "Checking…";
+    if (file.size <= LARGEST_FILE) fill(result, { what: "other-copy", text: file.name }, file);
+  }
 }
 
 /** @type {HTMLDetailsElement[]} */

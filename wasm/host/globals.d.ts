@@ -13,7 +13,8 @@ type VerifierScript = HTMLScriptElement & { idle?: Worker };
 /** See package wasm/protocol. */
 interface Question {
   /** Set when the file is the asking page's own bundle. */
-  own?: { alone: boolean; declaration: boolean };
+  own?: { alone: boolean; declaration: boolean; saved: boolean; text: string };
+  scripts?: { boot: string; selfCheck: string };
   name?: string;
   trust?: string;
   policy?: string;
@@ -58,6 +59,6 @@ interface ModuleExports {
   _initialize(): void;
   input(size: number): number;
   handle(requestSize: number): number;
-  checkSelf(now: number, alone: boolean, declaration: boolean): number;
+  checkSelf(textSize: number, now: number, alone: boolean, declaration: boolean, saved: boolean): number;
   output(): number;
 }

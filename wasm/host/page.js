@@ -11,6 +11,34 @@ function setState(state) {
   document.documentElement.dataset.result = state;
 }
 
+/** @type {Node[]} What a case's page keeps when it shows an answer, so that a copy saved from it can check again. */
+const kept = [];
+
+/**
+ * @param {string} heading
+ * @param {string} text
+ */
+function statusBox(heading, text) {
+  const status = document.createElement("div");
+  status.className = "status";
+  status.role = "status";
+  for (const words of [heading, text]) status.appendChild(document.createElement("p")).textContent = words;
+  return status;
+}
+
+/**
+ * A browser saves a page as it stands on the screen, verdict and all. So an answer is
+ * seen only beside a box whose state no saved file can hold, and a saved file says why.
+ * @param {string} html
+ */
+function whileLive(html) {
+  const live = Object.assign(document.createElement("input"), { id: "live", type: "checkbox", hidden: true, indeterminate: true });
+  const checked = Object.assign(document.createElement("div"), { id: "checked", hidden: true, innerHTML: html });
+  const saved = statusBox("NOT CHECKED", "A browser saved this file from the screen, and no check has run in it, so the case is not shown. " +
+    "Open the file that you were given, or the page that this was saved from. To keep a case, keep that file or its bundle.");
+  return [live, checked, Object.assign(saved, { id: "saved" })];
+}
+
 /**
  * Puts the module's rendering in verify.html's #result, or else in place of the whole page.
  * @param {Answer} answer
@@ -19,23 +47,26 @@ function setState(state) {
 function show({ state, title, html }) {
   if (!state || !html) return false;
   if (IS_READER) {
-    field("result").innerHTML = html;
+    field("result").replaceChildren(...whileLive(html));
   } else {
-    const body = document.createElement("body");
-    body.innerHTML = html;
-    // The head stays in place, or its style would be read again.
-    for (const node of Array.from(document.documentElement.childNodes)) if (node !== document.head) node.remove();
-    document.documentElement.append(body);
+    const { head, body, documentElement } = document;
+    // What is kept stays in place, or a style would be read again.
+    for (const node of [...documentElement.childNodes, ...body.childNodes]) if (node !== head && node !== body && !kept.includes(node)) node.remove();
+    for (const name of body.getAttributeNames()) body.removeAttribute(name);
+    body.prepend(...whileLive(html));
     document.title = title ?? "";
   }
   setState(state);
   return true;
 }
 
+// A saved copy starts with the state that it was saved in.
+setState("not-checked");
+
 /**
  * Gives a dropped file to a field, as if it had been chosen there. Of several, it gives none.
  * @param {(target: Element | undefined) => HTMLInputElement | null} fieldFor
- * @param {() => void} [onSeveral]
+ * @param {(input: HTMLInputElement) => void} onSeveral
  */
 function takeDrops(fieldFor, onSeveral) {
   addEventListener("dragover", (event) => event.preventDefault());
@@ -50,6 +81,6 @@ function takeDrops(fieldFor, onSeveral) {
     input.files = one.files;
     input.scrollIntoView({ block: "nearest" });
     input.dispatchEvent(new Event("input", { bubbles: true }));
-    if (files.length > 1) onSeveral?.();
+    if (files.length > 1) onSeveral(input);
   });
 }

@@ -2,6 +2,8 @@
 
 const LARGEST_SETTING = 1024 * 1024;
 
+const { boot = "", selfCheck = "" } = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+
 /**
  * @param {Blob | undefined} blob
  * @param {string} what
@@ -17,11 +19,7 @@ async function toBase64(blob, what) {
  * @param {string} text
  */
 function say(heading, text) {
-  const status = document.createElement("div");
-  status.className = "status";
-  status.role = "status";
-  for (const words of [heading, text]) status.appendChild(document.createElement("p")).textContent = words;
-  field("result").replaceChildren(status);
+  field("result").replaceChildren(statusBox(heading, text));
 }
 
 /**
@@ -39,6 +37,7 @@ async function questionAbout(file) {
     authorities: await toBase64(field("tsa-root").files?.[0], "the authority’s certificate"),
     allowWithheld: field("allow-withheld").checked,
     bundleOnly: field("bundle-only").checked,
+    scripts: { boot, selfCheck },
   };
 }
 
@@ -77,5 +76,7 @@ addEventListener("DOMContentLoaded", () => {
   field("trust").addEventListener("input", () => (field("trust-file").value = ""));
   field("trust-file").addEventListener("input", () => (field("trust").value = ""));
   field("given").addEventListener("input", recheck);
-  takeDrops(fieldForDrop, () => say("NOT CHECKED", "Drop one file at a time."));
+  // Choosing the same file again is no input to a browser, though the file may have changed.
+  field("given").addEventListener("cancel", recheck);
+  takeDrops(fieldForDrop, (input) => (input.closest(".tool") ? askForOne(input) : say("NOT CHECKED", "Drop one file at a time.")));
 });

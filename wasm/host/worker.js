@@ -95,11 +95,11 @@ async function instantiate(module) {
  */
 function answer(module, question, content) {
   const { own, now = 0 } = question;
-  const request = new TextEncoder().encode(own ? "" : JSON.stringify(question));
+  const request = new TextEncoder().encode(own ? own.text : JSON.stringify(question));
   const at = module.input(request.length + content.length) >>> 0;
   new Uint8Array(module.memory.buffer, at).set(request);
   new Uint8Array(module.memory.buffer, at + request.length).set(content);
-  const size = (own ? module.checkSelf(now, own.alone, own.declaration) : module.handle(request.length)) >>> 0;
+  const size = (own ? module.checkSelf(request.length, now, own.alone, own.declaration, own.saved) : module.handle(request.length)) >>> 0;
   const output = module.output() >>> 0;
   const text = new TextDecoder().decode(new Uint8Array(module.memory.buffer, output, size));
   if (!own) return JSON.parse(text);

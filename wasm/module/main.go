@@ -3,7 +3,7 @@
 // Command module is the verifier as a WebAssembly reactor. A host calls
 // _initialize once. For each request it then calls input, writes the request
 // and the file there, calls handle, and reads that many bytes at output. A page
-// that checks itself writes only its bundle, and calls checkSelf instead.
+// that checks itself writes its text and its bundle, and calls checkSelf instead.
 package main
 
 import (
@@ -33,8 +33,8 @@ func handle(requestSize uint32) uint32 {
 }
 
 //go:wasmexport checkSelf
-func checkSelf(now float64, alone, declaration bool) uint32 {
-	out, in = handler.CheckSelf(in, time.Unix(int64(now), 0), alone, declaration), nil
+func checkSelf(textSize uint32, now float64, alone, declaration, saved bool) uint32 {
+	out, in = handler.CheckSelf(in[:textSize], in[textSize:], time.Unix(int64(now), 0), alone, declaration, saved), nil
 	return uint32(len(out))
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/anchor"
 	"exhibit/verifier/derive"
@@ -39,6 +40,7 @@ type Reader struct {
 	Require       []string          `json:"require"`
 	AllowWithheld bool              `json:"allowWithheld"`
 	BundleOnly    bool              `json:"bundleOnly"`
+	Scripts       document.Scripts  `json:"scripts"`
 }
 
 // A Site has what [verifier.SiteOptions] add. Listed is false if its files cannot be listed.
@@ -62,8 +64,8 @@ type Step struct {
 }
 
 // ReaderOf is for the host.
-func ReaderOf(o verifier.Options) *Reader {
-	r := &Reader{Trust: o.Trust, Now: o.Now.UTC(), Require: o.Require, AllowWithheld: o.AllowWithheld, BundleOnly: o.BundleOnly}
+func ReaderOf(o verifier.Options, scripts document.Scripts) *Reader {
+	r := &Reader{Trust: o.Trust, Now: o.Now.UTC(), Require: o.Require, AllowWithheld: o.AllowWithheld, BundleOnly: o.BundleOnly, Scripts: scripts}
 	if o.Chain != nil {
 		r.Witnesses = new(o.Chain.Witnesses())
 	}
@@ -78,6 +80,7 @@ func ReaderOf(o verifier.Options) *Reader {
 
 func (r *Reader) options() (*verifier.Options, error) {
 	o := &verifier.Options{Trust: r.Trust, Now: r.Now, Require: r.Require, AllowWithheld: r.AllowWithheld, BundleOnly: r.BundleOnly}
+	o.Renderer = rendererOf(r.Scripts)
 	if r.Witnesses != nil {
 		o.Chain = anchor.NewInquiry(*r.Witnesses)
 	}
@@ -96,6 +99,10 @@ func (r *Reader) options() (*verifier.Options, error) {
 		o.Policies = append(o.Policies, p)
 	}
 	return o, nil
+}
+
+func rendererOf(scripts document.Scripts) document.Renderer {
+	return document.Renderer{Scripts: func() document.Scripts { return scripts }}
 }
 
 // An auditor runs one job at a time.
@@ -163,10 +170,13 @@ func (j *job) checkSite(s *Site, o verifier.Options) *Step {
 			return strings.FieldsFunc(string(list), func(r rune) bool { return r == 0 }), err
 		}
 	}
+	renderer := o.Renderer.(document.Renderer)
+	renderer.Verifier = func() bundle.Digest { return s.Verifier }
+	o.Renderer = renderer
 	// The only error is the context's.
 	r, _ := verifier.VerifyFiles(context.Background(), files, verifier.SiteOptions{
 		Options: o, Since: s.Since, AtOnce: s.AtOnce,
-		Verifier: func() bundle.Digest { return s.Verifier },
+		Verifier: renderer.Verifier,
 		Progress: func(total int) { j.total.Store(int64(total)); j.done.Add(1) },
 	})
 	return &Step{Site: r, Cases: r.Cases}

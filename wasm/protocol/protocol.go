@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/verifier"
 	"exhibit/verifier/anchor"
@@ -28,11 +29,13 @@ type Request struct {
 	Trust       []byte `json:"trust"`
 	Policy      []byte `json:"policy"`
 	// Now is the reader's clock in Unix seconds, and Zone its seconds east of UTC.
-	Now           int64        `json:"now"`
-	Zone          int          `json:"zone"`
-	AllowWithheld bool         `json:"allowWithheld"`
-	BundleOnly    bool         `json:"bundleOnly"`
-	Examine       *Examination `json:"examine,omitzero"`
+	Now           int64 `json:"now"`
+	Zone          int   `json:"zone"`
+	AllowWithheld bool  `json:"allowWithheld"`
+	BundleOnly    bool  `json:"bundleOnly"`
+	// Scripts is what a page's own are held to. Without it no page is compared with its bundle.
+	Scripts *document.Scripts `json:"scripts,omitzero"`
+	Examine *Examination      `json:"examine,omitzero"`
 	// Ask starts an inquiry of a chain, and Replies answer its last requests.
 	Ask     *report.Asked  `json:"ask,omitzero"`
 	Replies []anchor.Reply `json:"replies,omitempty"`
@@ -105,25 +108,40 @@ func (h *Handler) handle(request, file []byte) (*Response, error) {
 // CheckSelf checks the bundle in the page that asks, and returns the state, the
 // title and the HTML, with a line feed between them. None of it is JSON, so that
 // the reader does not wait while a browser compiles the JSON library. The flags are
-// those of [report.View].
-func (h *Handler) CheckSelf(file []byte, now time.Time, alone, declaration bool) []byte {
+// those of [report.View]. text is what the page said as it arrived, if it is not a browser's saved copy.
+func (h *Handler) CheckSelf(text, file []byte, now time.Time, alone, declaration, saved bool) []byte {
 	*h = Handler{
-		// A script cannot read the bytes of the page that it runs in, only the bundle there.
+		// A script cannot read the bytes of the page that it runs in, only the bundle and the text there.
 		file: file, options: verifier.Options{Now: now, BundleOnly: true},
 		view: report.View{Self: true, Alone: alone, Declaration: declaration, Checked: report.Checked{At: now.UTC()}},
 	}
-	r := h.check()
+	h.verify()
+	if saved {
+		h.view.Arrived = report.Saved
+	} else if !h.view.Said(text) {
+		h.view.Arrived = report.Edited
+	}
+	r := h.render()
 	return []byte(string(r.State) + "\n" + r.Title + "\n" + r.HTML)
 }
 
 func (h *Handler) check() *Response {
+	h.verify()
+	return h.render()
+}
+
+func (h *Handler) verify() { h.view.Report, h.desk = verifier.Verify(h.file, h.options), desk{} }
+
+func (h *Handler) render() *Response {
 	v := &h.view
-	v.Report, h.desk = verifier.Verify(h.file, h.options), desk{}
 	return &Response{State: v.State(), Title: v.Title(), HTML: report.HTML(v.Body()), Report: v.Report}
 }
 
 func (r *Request) options() (o verifier.Options, err error) {
 	o = verifier.Options{Name: r.Name, Now: time.Unix(r.Now, 0), AllowWithheld: r.AllowWithheld, BundleOnly: r.BundleOnly}
+	if r.Scripts != nil {
+		o.Renderer = rendererOf(*r.Scripts)
+	}
 	if len(r.Trust) > 0 {
 		if o.Trust, err = trust.Parse(r.Trust, time.FixedZone("", r.Zone)); err != nil {
 			return o, fmt.Errorf("the key that you trust cannot be read: %w", err)

@@ -9,8 +9,10 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/endpoint"
+	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/anchor"
+	"exhibit/wasm"
 )
 
 // A report has the shape of "exhibit verify --json".
@@ -19,6 +21,9 @@ type report struct {
 	Cases  []verifier.FileReport `json:"cases"`
 	Sites  []struct{}            `json:"sites"`
 }
+
+// The Worker is given no site, and so needs no digest of verify.html.
+var renderer = document.Renderer{Scripts: wasm.Scripts}
 
 // verify answers 200 only for a pass, so that a caller who reads no further is not misled.
 func (s *settings) verify(w http.ResponseWriter, r *http.Request) {
@@ -43,7 +48,7 @@ func (s *settings) verify(w http.ResponseWriter, r *http.Request) {
 
 func (s *settings) check(r *http.Request, name string, file []byte) *verifier.Report {
 	o := s.options
-	o.Name, o.Now = name, time.Now()
+	o.Name, o.Now, o.Renderer = name, time.Now(), renderer
 	if len(s.endpoints) > 0 {
 		witnesses := anchor.Witnesses{Contract: s.contract}
 		for _, e := range s.endpoints {

@@ -14,6 +14,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/agent"
+	"exhibit/internal/evidence/incident"
 )
 
 // Agents works on one case. Call its methods in the order of the stages.
@@ -35,7 +36,7 @@ func New(v *agent.View) *Agents {
 		}
 		// A test file is flagged on purpose, so what its alert says of it is no
 		// sign of an attack. A real threat in the same alert still is.
-		if a.ofAlert[i].has(testTool) && !a.ofAlert[i].has(threatFamily|attacker|compromised) {
+		if a.ofAlert[i].has(testTool) && !a.ofAlert[i].has(threatFamily|attacker|compromised|controlling|loaded) {
 			a.explainByTest(i)
 		}
 	}
@@ -45,9 +46,15 @@ func New(v *agent.View) *Agents {
 // explainByTest drops the verdicts on an alert's test files and its weak signs.
 func (a *Agents) explainByTest(alert int) {
 	a.ofAlert[alert] = 0
-	for _, n := range a.Alerts[alert].Records {
+	records := a.Alerts[alert].Records
+	files := slices.DeleteFunc(slices.Clone(records), func(n int) bool {
+		return a.Record(n).Kind != incident.Kind || !is(a.Record(n).Get("EntityType"), "File")
+	})
+	for _, n := range records {
+		// An export names the family in the alert, and gives the verdict to the file.
+		isTestFile := len(files) == 1 && files[0] == n || is(a.Record(n).Get("Sha256"), eicarSHA256)
 		s := &a.signals[n-1]
-		if *s &^= weak; s.has(testTool) {
+		if *s &^= weak; s.has(testTool) || isTestFile {
 			*s &^= strong
 		}
 		a.ofAlert[alert] |= *s

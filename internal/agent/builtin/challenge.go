@@ -28,6 +28,7 @@ func (a *Agents) Challenge() agent.Challenge {
 	object(bundle.Escalate, bundle.OutOfProportion, a.unansweredAttack())
 	object(bundle.Escalate, bundle.Miscalibrated, a.overconfidence())
 	object(bundle.Escalate, bundle.Miscalibrated, a.thinPrecedent())
+	object(bundle.Escalate, bundle.Miscalibrated, a.unreadEvidence())
 	return c
 }
 

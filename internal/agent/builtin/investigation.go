@@ -6,6 +6,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/agent"
+	"exhibit/site/coverage"
 )
 
 const (
@@ -100,7 +101,7 @@ func (a *Agents) chain() *agent.Finding {
 
 // noHostileVerdict backs a clean verdict with a search of all the other records.
 func (a *Agents) noHostileVerdict() *agent.Finding {
-	if len(a.with(cleared)) == 0 || len(a.with(strong|weak|testTool)) > 0 {
+	if len(a.with(cleared)) == 0 || len(a.with(strong|weak|testTool)) > 0 || !coverage.Whole(a.Case, "") {
 		return nil
 	}
 	return &agent.Finding{

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"strings"
+	"unicode"
 
 	"exhibit/bundle"
 	"exhibit/internal/agent"
@@ -16,6 +17,8 @@ const (
 	incriminated
 	attacker
 	compromised
+	controlling
+	loaded
 	threatFamily
 	suspectVerdict
 	suspectLevel
@@ -26,7 +29,7 @@ const (
 	impacted
 
 	// One strong signal is enough to call an attack. Weak ones need company.
-	strong = malicious | incriminated | attacker | compromised | threatFamily
+	strong = malicious | incriminated | attacker | compromised | controlling | loaded | threatFamily
 	weak   = suspectVerdict | suspectLevel | suspectRole | ratedHigh
 )
 
@@ -47,6 +50,8 @@ var signs = []sign{
 	{incriminated, "suspicion/incriminated", "SuspicionLevel", bundle.High, "The detector marks an entity as incriminated, in %s."},
 	{attacker, "role/attacker", "Roles", bundle.High, "The detector names an entity as the attacker, in %s."},
 	{compromised, "role/compromised", "Roles", bundle.High, "The detector names an entity as compromised, in %s."},
+	{controlling, "role/command-and-control", "Roles", bundle.High, "The detector names an entity as used for command and control, in %s."},
+	{loaded, "role/loaded", "Roles", bundle.High, "The detector names an entity as loaded by a process that an attacker controls, in %s."},
 	{threatFamily, "family/threat", "ThreatFamily", bundle.High, "The detector names a threat family, in %s."},
 	{suspectVerdict, "verdict/suspicious", "LastVerdict", bundle.Medium, "The detector's last verdict is Suspicious, in %s."},
 	{suspectLevel, "suspicion/suspicious", "SuspicionLevel", bundle.Low, "The detector marks an entity as suspicious, in %s."},
@@ -70,8 +75,15 @@ func rulesOf(signals signal) []agent.Rule {
 // matched whole, since an attacker can choose much of a name.
 var testFamilies = []string{"EICAR_Test_File", "CymRan", "Cymulion", "CymulateRansomTest"}
 
+// eicarSHA256 is that of the test file's 68 bytes. A file's name would be the attacker's to choose.
+const eicarSHA256 = "275a021bbfb6489e54d471899f7db9d1663fc695ec2fe2a2c4538aabf651fd0f"
+
 // These stand for an organisation's own block list, not for a known threat.
 var blockListFamilies = []string{"CustomEnterpriseBlock", "CustomEnterpriseBlockOnly", "CustomCertEnterpriseBlock"}
+
+var roles = map[string]signal{
+	"attacker": attacker, "compromised": compromised, "commandandcontrol": controlling, "loaded": loaded, "suspicious": suspectRole, "attacked": impacted,
+}
 
 func (a *Agents) signalsOf(r *bundle.Record) signal {
 	var s signal
@@ -89,20 +101,13 @@ func (a *Agents) signalsOf(r *bundle.Record) signal {
 		case "SuspicionLevel":
 			when(f.Value, "Incriminated", incriminated)
 			when(f.Value, "Suspicious", suspectLevel)
-		case "Role":
-			when(f.Value, "Attacker", attacker)
-			when(f.Value, "Compromised", compromised)
-			when(f.Value, "Suspicious", suspectRole)
-			when(f.Value, "Attacked", impacted)
 		case "Severity":
 			if !is(r.Get("Level"), "evidence") && is(f.Value, "High", "Critical", "Fatal") {
 				s |= ratedHigh
 			}
-		case "Roles":
-			for role := range strings.FieldsFuncSeq(string(f.Value), isSeparator) {
-				when(bundle.Text(role), "Attacker", attacker)
-				when(bundle.Text(role), "Compromised", compromised)
-				when(bundle.Text(role), "Suspicious", suspectRole)
+		case "Role", "Roles":
+			for role := range strings.FieldsFuncSeq(strings.ToLower(string(f.Value)), isSeparator) {
+				s |= roles[role]
 			}
 		case "EvidenceRole":
 			when(f.Value, "Impacted", impacted)
@@ -136,4 +141,5 @@ func (a *Agents) field(column bundle.Text) bundle.Text {
 
 var exportNames = map[bundle.Text]bundle.Text{"Roles": "Role", "MitreTechniques": "Technique"}
 
-func isSeparator(r rune) bool { return r == ';' || r == ',' || r == ' ' }
+// isSeparator parts a list that stands in one value, as JSON or otherwise.
+func isSeparator(r rune) bool { return strings.ContainsRune(";,|[]\"'\\", r) || unicode.IsSpace(r) }

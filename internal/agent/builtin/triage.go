@@ -30,6 +30,8 @@ func (a *Agents) triageByRules() agent.Triage {
 		}
 	case len(suspicious) > 0:
 		return a.inconclusive(suspicious, "Something is marked as suspicious, but nothing bears that out and nothing clears it.")
+	case len(tests)+len(clean) > 0 && a.lacksAlerts():
+		return a.inconclusive(slices.Concat(tests, clean), "Some of the evidence is explained or was found clean, but the incident may have more than was read.")
 	case len(tests) > 0 && a.everyAlertHas(testTool|cleared):
 		return agent.Triage{
 			Label: bundle.BenignPositive, Confidence: 7000, RestsOn: tests,

@@ -15,7 +15,7 @@ func (a *Agents) Detect() agent.Detection {
 	for _, rule := range fired {
 		d.Rules = append(d.Rules, bundle.Text(rule.Text))
 	}
-	d.Findings = slices.Concat(matches, a.detector.Signs())
+	d.Findings = a.choose(slices.Concat(matches, a.detector.Signs()))
 	agent.SortGravestFirst(d.Findings)
 	for _, f := range d.Findings {
 		if d.Severity == bundle.Informational {

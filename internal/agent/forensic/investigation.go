@@ -13,7 +13,7 @@ const ruleChain agent.Rule = "cluster/several-tactics"
 
 // Investigate reads across the sources, and says what was looked for and not found.
 func (a *Agents) Investigate() agent.Investigation {
-	return agent.Investigation{Findings: slices.Concat(a.detector.Crossings(), a.chain(), a.detector.Absences())}
+	return agent.Investigation{Findings: slices.Concat(a.choose(a.detector.Crossings()), a.chain(), a.detector.Absences())}
 }
 
 // chain looks for a cluster whose findings cover several stages of an attack.

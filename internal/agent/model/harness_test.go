@@ -24,7 +24,7 @@ type job struct{ begun bundle.Case }
 
 func jobsOf(t *testing.T, input intake.Input) (jobs []job) {
 	t.Helper()
-	set, err := intake.Read(t.Context(), []intake.Input{input}, intake.Options{})
+	set, err := intake.Read(t.Context(), []intake.Input{input}, intake.Options{Originals: true})
 	if err != nil {
 		t.Fatal(err)
 	}

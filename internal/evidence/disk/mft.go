@@ -16,6 +16,9 @@ import (
 
 type mftReader struct{}
 
+// Selects is there because the content of small files stands in their entries.
+func (mftReader) Selects() {}
+
 func (mftReader) Format() string { return "NTFS $MFT" }
 
 func (mftReader) Recognises(f *evidence.File) bool { return entrySize(f) != 0 }

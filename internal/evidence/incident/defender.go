@@ -9,16 +9,18 @@ import (
 var (
 	defenderIncident = newNames(map[string]string{
 		used: "id @odata.type @odata.context incidentWebUrl createdDateTime", "Title": "displayName", "Severity": "severity", "TenantId": "tenantId",
+		"Updated": "lastUpdateDateTime",
 	})
 	defenderAlert = newNames(map[string]string{
-		used:    "id @odata.type @odata.context incidentId incidentWebUrl alertWebUrl tenantId providerAlertId firstActivityDateTime",
+		used:    "id @odata.type @odata.context incidentId incidentWebUrl alertWebUrl providerAlertId firstActivityDateTime",
 		"Title": "title", "Description": "description", "Severity": "severity", "Category": "category categories",
 		"Technique": "mitreTechniques", "DetectorId": "detectorId", "Product": "serviceSource", "DetectionSource": "detectionSource",
 		"ThreatFamily": "threatFamilyName", "ThreatName": "threatDisplayName", "Actor": "actorDisplayName",
-		"Created": "createdDateTime", "LastActivity": "lastActivityDateTime",
+		"Created": "createdDateTime", "LastActivity": "lastActivityDateTime", "Updated": "lastUpdateDateTime", "TenantId": "tenantId",
 	})
 	defenderEvidence = newNames(map[string]string{
-		used: "@odata.type", "Role": "roles",
+		// The verdict is that of Defender's automated investigation. No analyst can set it.
+		used: "@odata.type", "Role": "roles", "LastVerdict": "verdict",
 		"DeviceName": "deviceDnsName", "DeviceId": "mdeDeviceId", "IpAddress": "ipAddress senderIp", "Url": "url urls",
 		"AccountName": "userAccount.accountName", "AccountDomain": "userAccount.domainName", "AccountSid": "userAccount.userSid",
 		"AccountUpn": "userAccount.userPrincipalName", "AccountObjectId": "userAccount.azureAdUserId",

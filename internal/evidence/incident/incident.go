@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"exhibit/bundle"
@@ -56,11 +57,13 @@ type object struct {
 	position string
 	fields   []bundle.Field
 	children []evidence.Child
+	// partial is true if it counts more children than it has.
+	partial bool
 }
 
 func parse(position string, entry []byte, lists ...string) (*object, error) {
 	fields, children, err := evidence.FlattenExcept(entry, lists...)
-	return &object{position, fields, children}, err
+	return &object{position: position, fields: fields, children: children}, err
 }
 
 // get ignores case, since PowerShell's modules change it.
@@ -131,10 +134,14 @@ func (w *writer) summary(o *object, level, incident, alert string, known names, 
 	r := w.start(o, level, incident)
 	r.Put("AlertId", alert)
 	r.Put("Time", o.get(times...))
+	if o.partial || slices.ContainsFunc(o.fields, isNextLink) {
+		r.Put(PartialField, "true")
+		w.out.NoteMore("it says that an " + level + " has more than it holds")
+	}
 	for _, f := range o.fields {
 		switch name, value := known[strings.ToLower(string(f.Name))], string(f.Value); {
-		case name == used:
-		case name == "" || answer.InAnyFile("", value) || (name == "Title" || name == "Description") && answer.InProse(value):
+		case name == used || isNextLink(f):
+		case name == "" || answer.IsGrade(value) || (name == "Title" || name == "Description") && answer.InProse(value):
 			w.remove(level, f.Name)
 		case name == "Technique" && strings.HasPrefix(value, "["): // a list within a string
 			for _, id := range techniqueID.FindAllString(value, mostTechniques) {
@@ -146,6 +153,16 @@ func (w *writer) summary(o *object, level, incident, alert string, known names, 
 	}
 	w.add(r)
 	return &r
+}
+
+// PartialField marks an incident or an alert of which the export says that it has only some of the alerts or the evidence.
+const PartialField = "Partial"
+
+// UpdatedField says when the source last changed an incident or an alert.
+const UpdatedField = "Updated"
+
+func isNextLink(f bundle.Field) bool {
+	return f.Value != "" && strings.HasSuffix(strings.ToLower(string(f.Name)), "@odata.nextlink")
 }
 
 var techniqueID = regexp.MustCompile(`T[0-9]{4}(\.[0-9]{3})?`)
@@ -164,12 +181,14 @@ func (w *writer) remove(level string, path bundle.Text) {
 // mostRepeated keeps an alert with very many fields from multiplying them by its evidence.
 const mostRepeated = 256
 
+// FromAlert are the fields that a piece of evidence repeats.
+var FromAlert = []bundle.Text{"AlertId", "Time", "Title", "Severity", "Category", "Technique", "DetectorId"}
+
 // item adds a piece of evidence. It repeats its alert's fields, as a row of GUIDE does.
 func (w *writer) item(o *object, parent *evidence.Record, entityType string, known names) {
 	r := w.start(o, "evidence", string(parent.Incident))
 	for _, f := range parent.Fields[:min(len(parent.Fields), mostRepeated)] {
-		switch f.Name {
-		case "AlertId", "Time", "Title", "Severity", "Category", "Technique", "DetectorId":
+		if slices.Contains(FromAlert, f.Name) {
 			r.Fields = append(r.Fields, f)
 		}
 	}
@@ -178,7 +197,7 @@ func (w *writer) item(o *object, parent *evidence.Record, entityType string, kno
 		path, value := string(f.Name), string(f.Value)
 		switch name := known[strings.ToLower(path)]; {
 		case name == used:
-		case answer.InAnyFile("", value) || name == "" && (answer.InExport(path, value) || answer.InProse(value)):
+		case answer.IsGrade(value) || name == "" && (answer.InExport(path, value) || answer.InProse(value) || w.tool == "ocsf" && answer.InOCSF(path)):
 			w.remove("evidence", f.Name)
 		default:
 			r.Put(cmp.Or(name, "source."+path), value)

@@ -30,6 +30,7 @@ var (
 		"DetectorId": "finding_info.analytic.uid", "Product": "metadata.product.name", "TenantId": "cloud.account.uid metadata.tenant_uid",
 		"FirstActivity": "finding_info.first_seen_time_dt finding_info.first_seen_time",
 		"LastActivity":  "finding_info.last_seen_time_dt finding_info.last_seen_time", "ThreatName": "malware.name",
+		"Updated": "finding_info.modified_time_dt finding_info.modified_time",
 	}))
 	ocsfResource = newNames(map[string]string{"ResourceId": "uid", "ResourceName": "name", "ResourceType": "type", "DeviceName": "hostname", "IpAddress": "ip"})
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"exhibit/bundle"
@@ -16,12 +17,12 @@ var (
 		used: "id name etag type incidentUrl createdTimeUtc", "Title": "title", "Description": "description", "Severity": "severity",
 		"IncidentNumber": "incidentNumber", "Category": "additionalData.tactics", "Technique": "additionalData.techniques",
 		"Product": "additionalData.alertProductNames", "DetectorId": "relatedAnalyticRuleIds",
-		"FirstActivity": "firstActivityTimeUtc", "LastActivity": "lastActivityTimeUtc",
+		"FirstActivity": "firstActivityTimeUtc", "LastActivity": "lastActivityTimeUtc", "Updated": "lastModifiedTimeUtc",
 	})
 	sentinelAlert = newNames(map[string]string{
 		used: "id name type kind systemAlertId friendlyName startTimeUtc", "Title": "alertDisplayName", "Description": "description",
 		"Severity": "severity", "Category": "tactics", "Technique": "techniques additionalData.mitreTechniques", "DetectorId": "alertType", "Product": "productName",
-		"Created": "timeGenerated", "LastActivity": "endTimeUtc",
+		"Created": "timeGenerated", "LastActivity": "endTimeUtc", "Updated": "processingEndTime",
 	})
 	sentinelEntity = newNames(map[string]string{
 		used: "id type kind", "DeviceName": "hostName", "AccountName": "accountName", "AccountDomain": "ntDomain",
@@ -30,6 +31,7 @@ var (
 		"Mailbox": "mailboxPrimaryAddress recipient", "Sender": "p1Sender p2Sender", "Subject": "subject", "NetworkMessageId": "networkMessageId",
 		"FileName": "fileName", "FolderPath": "directory", "ProcessId": "processId", "CommandLine": "commandLine",
 		"RegistryKey": "key", "RegistryValueName": "valueName", "RegistryValueData": "valueData", "ApplicationId": "appId", "ResourceId": "resourceId",
+		"Role": "roles additionalData.roles", "LastVerdict": "lastVerdict additionalData.lastVerdict", "SuspicionLevel": "suspicionLevel additionalData.suspicionLevel",
 	})
 	sentinelTypes = map[string]string{"Host": "Machine", "Account": "User"}
 	hashNames     = map[string]string{"SHA256": "Sha256", "SHA1": "Sha1", "MD5": "Md5"}
@@ -76,6 +78,15 @@ func readSentinel(w *writer, position string, entry []byte) {
 	}
 	id := withoutProperties(o).get("name", "incidentNumber")
 	w.tenant, _, _ = strings.Cut(strings.ToLower(o.get("id")), "/providers/microsoft.securityinsights/") // the workspace
+	held := 0
+	for _, child := range o.children {
+		if slices.Contains(sentinelAlerts, child.List) {
+			held++
+		}
+	}
+	// The API's own list has no alerts at all, which the agents note as a gap.
+	stated, _ := strconv.Atoi(o.get("additionalData.alertsCount"))
+	o.partial = 0 < held && held < stated
 	incident := w.summary(o, "incident", id, "", sentinelIncident, "createdTimeUtc", "firstActivityTimeUtc")
 	owner, alerts := incident, 0
 	for _, list := range sentinelAlerts {

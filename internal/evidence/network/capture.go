@@ -19,6 +19,9 @@ import (
 
 type captureReader struct{}
 
+// Selects is there because payloads are in no record.
+func (captureReader) Selects() {}
+
 func (captureReader) Format() string { return "packet capture" }
 
 const pcapngMagic = "\n\r\r\n"

@@ -129,7 +129,22 @@ func (j *rowJoiner) add(n int, line string, comma rune) (cells []string, done bo
 }
 
 func (csvReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) error {
-	h, w := findHeader(evidence.FirstLines(f)), newWriter(f, out)
+	return EachRow(ctx, f, out, newWriter(f, out).add)
+}
+
+// Columns returns the names in a table's header, or nil if the file is no table.
+func Columns(f *evidence.File) (names []string) {
+	if h := findHeader(evidence.FirstLines(f)); h != nil {
+		for _, name := range h.names {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}
+
+// EachRow calls use with each row of a table, and accounts for every other line.
+func EachRow(ctx context.Context, f *evidence.File, out *evidence.Sink, use func(position string, fields []bundle.Field) error) error {
+	h := findHeader(evidence.FirstLines(f))
 	if h == nil {
 		return errors.New("it has no header")
 	}
@@ -157,7 +172,7 @@ func (csvReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink)
 			// Its cells may have shifted, and an answer with them.
 			out.Lose(position, fmt.Errorf("the row has %d cells where the header has %d", len(cells), len(h.names)))
 		default:
-			return w.add(position, h.fields(cells))
+			return use(position, h.fields(cells))
 		}
 		return nil
 	})

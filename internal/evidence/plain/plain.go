@@ -40,7 +40,7 @@ func (jsonReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 // A writer makes records that hold no analyst's answer.
 type writer struct {
 	out *evidence.Sink
-	// export is true if the file looks like an incident export, in which more gives the answer away.
+	// export is true if the file looks like an incident export, which alone has an analyst's answers.
 	export bool
 	names  map[bundle.Text]column
 }
@@ -65,7 +65,7 @@ var timeNames = strings.Fields(`timestamp timestamputc datetime eventtime utctim
 func (w *writer) column(name bundle.Text) column {
 	c, known := w.names[name]
 	if !known {
-		c.answer = answer.InAnyFile(string(name), "") || w.export && answer.InExport(string(name), "")
+		c.answer = w.export && answer.InExport(string(name), "")
 		c.timeRank = slices.Index(timeNames, evidence.Fold(string(name))) + 1
 		c.inUTC = strings.Contains(evidence.Fold(string(name)), "utc")
 		if len(w.names) < 1<<12 {
@@ -78,9 +78,10 @@ func (w *writer) column(name bundle.Text) column {
 func (w *writer) add(position string, fields []bundle.Field) error {
 	r, best, dated := evidence.NewRecord(Kind, position), len(timeNames)+1, false
 	remark := w.export && answer.IsRemark(fields)
+	ocsf := w.export && evidence.First(fields, "class_uid") != ""
 	for _, f := range fields {
 		c, value := w.column(f.Name), string(f.Value)
-		if remark || c.answer || answer.InAnyFile("", value) || w.export && answer.InProse(value) {
+		if remark || c.answer || w.export && answer.InProse(value) || ocsf && answer.InOCSF(string(f.Name)) {
 			w.out.Remove(f.Name)
 			continue
 		}

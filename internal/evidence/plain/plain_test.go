@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"exhibit/internal/evidence/answer"
 	"exhibit/internal/evidence/evidencetest"
 )
 
@@ -62,8 +61,11 @@ func TestProseIsNotATable(t *testing.T) {
 func TestAnswersAreRemoved(t *testing.T) {
 	for text, removed := range map[string]string{
 		graded: "[IncidentGrade Action Grouped action_granular Result]",
-		"Incident Id,Name,Status,Assigned to,Determination\n1,Odd,ANSWER,ANSWER,ANSWER\n":            "[Status Assigned to Determination]",
-		`{"host":"pc1","verdict":"ANSWER","status":"200"}`:                                           "[verdict]",
+		"Incident Id,Name,Status,Assigned to,Determination\n1,Odd,ANSWER,ANSWER,ANSWER\n": "[Status Assigned to Determination]",
+		`{"class_uid":2005,"finding_info":{"uid":"1"},"verdict":"ANSWER"}`:                "[verdict]",
+		// A sensor's own words stay, whatever they are called.
+		`{"host":"pc1","verdict":"malicious","classification":"phishing","status":"200"}`:            "[]",
+		"host,incident_id,verdict,status\npc1,7,malicious,blocked\n":                                 "[]",
 		`{"type":"Microsoft.SecurityInsights/incidents/comments","properties":{"message":"ANSWER"}}`: "[type properties.message]",
 		// A comma too many would put the grade under another name.
 		"IncidentId,IncidentGrade,Category\n1,ANSWER,A\n2,x,ANSWER,B\n": "[IncidentGrade]",
@@ -89,7 +91,7 @@ func FuzzRead(f *testing.F) {
 	evidencetest.Fuzz(f, Readers, func(t *testing.T, r *evidencetest.Result) {
 		for _, record := range r.Records {
 			for _, field := range record.Fields {
-				if answer.InAnyFile(string(field.Name), string(field.Value)) {
+				if strings.EqualFold(string(field.Name), "IncidentGrade") {
 					t.Errorf("an answer is in %v", record)
 				}
 			}

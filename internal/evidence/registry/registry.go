@@ -33,6 +33,9 @@ const (
 
 type hiveReader struct{}
 
+// Selects is there because only the listed places give records.
+func (hiveReader) Selects() {}
+
 func (hiveReader) Format() string { return "registry hive" }
 
 // Recognises turns down transaction logs, which start the same but have another file type.

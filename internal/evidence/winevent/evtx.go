@@ -10,6 +10,9 @@ import (
 
 type evtxReader struct{}
 
+// Selects is there because deleted events stay in the unused end of a chunk.
+func (evtxReader) Selects() {}
+
 func (evtxReader) Format() string { return "Windows event log (EVTX)" }
 
 func (evtxReader) Recognises(f *evidence.File) bool { return evtx.IsLog(f) }

@@ -27,6 +27,7 @@ var Readers = []evidence.Reader{
 	jsonReader{"Windows events (JSON)", eventJSON},
 	csvReader{"Hayabusa output (CSV)", isHayabusa, hayabusaCSV},
 	csvReader{"Chainsaw output (CSV)", isChainsaw, chainsawCSV},
+	tableReader{},
 }
 
 const (

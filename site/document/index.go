@@ -1,9 +1,11 @@
-package site
+package document
 
 import (
 	"bytes"
 	"cmp"
 	_ "embed"
+	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,7 +22,7 @@ import (
 //go:embed index.js
 var indexScript string
 
-// The rows stand in the index as JSON, for its script and for the next writer.
+// The rows stand in the index as JSON, for its script.
 const (
 	rowsOpen  = `<script type="application/json" id="rows">`
 	rowsClose = `</script>`
@@ -35,12 +37,11 @@ type indexRow struct {
 // mostStatic bounds the rows for a browser without scripts, which has no way to search them.
 const mostStatic = 10_000
 
-func renderIndex(rows []*Row, public bool) ([]byte, error) {
-	shell, banner := report.NewShell(indexScript), report.PrivateBanner("site")
-	indexColumns := []string{"Incident", "First record", "Conclusion", "Severity", "Gate", "Actions", "Records"}
+// Index returns a site's list of cases, unsigned. The rows must be in the order of [CompareRows].
+func Index(rows []*Row, public bool) ([]byte, error) {
+	shell, banner := NewShell(indexScript), report.PrivateBanner("site")
 	if public {
-		indexColumns[0], indexColumns[1] = "Case", "Sealed"
-		shell.Head = h.Link(h.Rel("alternate"), h.Type("application/atom+xml"), h.Href(FeedPath))
+		shell.Head = g.Group{shell.Head, h.Link(h.Rel("alternate"), h.Type("application/atom+xml"), h.Href(FeedPath))}
 		banner = report.Banner("Public copies.", "Parts of each case are withheld. What is shown still checks against the original seal.")
 	}
 	strictest := slices.MaxFunc(rows, func(a, b *Row) int {
@@ -61,12 +62,18 @@ func renderIndex(rows []*Row, public bool) ([]byte, error) {
 				filter("gate", "Any gate", rows, bundle.Routes, func(r *Row) bundle.Route { return r.Gate }),
 			),
 			h.P(h.ID("count"), h.Class("quiet"), h.Role("status")),
-			report.Table(indexColumns, nil),
+			report.Table(columns(public), nil),
 			h.P(h.Button(h.Type("button"), h.ID("more"), g.Text("Show more"))),
 		),
-		h.NoScript(report.Table(indexColumns, g.Map(rows[:min(len(rows), mostStatic)], staticRow)),
+		h.NoScript(staticTable(rows, public),
 			g.If(len(rows) > mostStatic, h.P(g.Text("These are the first "+report.Number(mostStatic)+". The log names every case, and its page is in the folder “cases”.")))),
 	)
+	encoded, err := encodeRows(shownRows(rows))
+	page := shell.Begin("Cases · Exhibit", body)
+	return slices.Concat(page, []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
+}
+
+func shownRows(rows []*Row) []indexRow {
 	data := make([]indexRow, len(rows))
 	for i, r := range rows {
 		data[i].Row = *r
@@ -74,9 +81,23 @@ func renderIndex(rows []*Row, public bool) ([]byte, error) {
 			data[i].Shown = shown
 		}
 	}
-	encoded, err := json.Marshal(data, jsontext.EscapeForHTML(true))
-	page := shell.Begin("Cases · Exhibit", body)
-	return slices.Concat(page, []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
+	return data
+}
+
+func encodeRows(rows []indexRow) ([]byte, error) {
+	return json.Marshal(rows, jsontext.EscapeForHTML(true))
+}
+
+func columns(public bool) []string {
+	names := []string{"Incident", "First record", "Conclusion", "Severity", "Gate", "Actions", "Records"}
+	if public {
+		names[0], names[1] = "Case", "Sealed"
+	}
+	return names
+}
+
+func staticTable(rows []*Row, public bool) g.Node {
+	return report.Table(columns(public), g.Map(rows[:min(len(rows), mostStatic)], staticRow))
 }
 
 func nameOf(r *Row) string { return cmp.Or(report.Visible(r.Incident), report.ShortKey(r.Case)) }
@@ -136,21 +157,30 @@ func staticRow(r *Row) g.Node {
 	)
 }
 
-// readIndex returns nothing unless this writer's key signed the index for this log.
-func (w *Writer) readIndex() ([]*Row, *bundle.Envelope) {
-	page, err := w.read(bundle.IndexPath)
-	if err != nil {
-		return nil, nil
-	}
-	e := bundle.OpenIndex(page, w.o.Key.PublicKey(), w.log.Head.Entries)
-	if e == nil {
-		return nil, nil
-	}
-	_, rest, _ := bytes.Cut(page, []byte(rowsOpen))
+// CheckRows returns an error unless an index, of any release so far, lists just these
+// cases: both in the data for its script, and in the table for a browser without scripts.
+func CheckRows(index []byte, rows []*Row, public bool) error {
+	_, rest, _ := bytes.Cut(index, []byte(rowsOpen))
 	encoded, _, _ := bytes.Cut(rest, []byte(rowsClose))
-	var rows []*Row
-	if json.Unmarshal(encoded, &rows) != nil {
-		return nil, e
+	want := shownRows(rows)
+	// This release's own are the very bytes. An earlier one's have more keys, which nothing reads now.
+	if own, _ := encodeRows(want); !bytes.Equal(encoded, own) {
+		var listed []indexRow
+		if json.Unmarshal(encoded, &listed) != nil {
+			return errors.New("its rows cannot be read")
+		}
+		if len(listed) != len(want) {
+			return fmt.Errorf("it lists %s, and the log %d", bundle.Count(len(listed), "case"), len(want))
+		}
+		for i := range want {
+			ours, _ := encodeRows(want[i : i+1])
+			if theirs, _ := encodeRows(listed[i : i+1]); !bytes.Equal(ours, theirs) {
+				return fmt.Errorf("row %d is not what the bundle of case %s gives", i+1, want[i].Case)
+			}
+		}
 	}
-	return rows, e
+	if _, static, _ := bytes.Cut(index, []byte("<noscript>")); !bytes.HasPrefix(static, []byte(report.HTML(staticTable(rows, public)))) {
+		return errors.New("the table that it shows without scripts is not what the bundles give")
+	}
+	return nil
 }

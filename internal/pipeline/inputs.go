@@ -1,4 +1,4 @@
-package site
+package pipeline
 
 import (
 	"crypto/sha256"
@@ -6,12 +6,13 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/intake"
+	"exhibit/site/coverage"
 )
 
-// Inputs returns a digest of a case's records and settings. It leaves out where
+// inputsOf returns a digest of a case's records and settings. It leaves out where
 // a record stood and in which file, so an export made again gives the same one.
-// It has no salt, and so belongs only where the evidence may be seen.
-func Inputs(c *bundle.Case) bundle.Digest {
+func inputsOf(c *bundle.Case) bundle.Digest {
 	h := sha256.New()
 	var b []byte
 	add := func(s string) { b = append(binary.AppendUvarint(b, uint64(len(s))), s...) }
@@ -20,8 +21,8 @@ func Inputs(c *bundle.Case) bundle.Digest {
 	if c.Synthetic {
 		add("synthetic")
 	}
-	if slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return s.File.Value.Refused > 0 }) {
-		add("rows refused")
+	if slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return coverage.MayHide(&s) }) {
+		add("not whole")
 	}
 	if add(""); c.Intake.Notes != nil {
 		add(string(c.Intake.Notes.Value))
@@ -51,6 +52,10 @@ func Inputs(c *bundle.Case) bundle.Digest {
 	if a := &c.Detection.Agent; a.Model != nil {
 		add("model")
 		add(canonical([]any{a.Model.Value, a.PromptVersion}))
+	}
+	if c.Intake.Kind != bundle.Collection && c.Intake.Kind != intake.GUIDE {
+		add(intake.Content(c.Records).String())
+		return bundle.Sum(b)
 	}
 	for i := range c.Records {
 		r := &c.Records[i].Value

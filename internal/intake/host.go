@@ -1,0 +1,168 @@
+package intake
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/collection"
+	"exhibit/internal/evidence/registry"
+	"exhibit/internal/evidence/winevent"
+)
+
+// A contentSet has the content of some records.
+type contentSet map[mark]bool
+
+func contentIn(files []Portion) contentSet {
+	set := contentSet{}
+	for _, p := range files {
+		for i := range p.Records {
+			set[contentOf(&p.Records[i])] = true
+		}
+	}
+	return set
+}
+
+// lacks counts the records that the set does not have.
+func (set contentSet) lacks(records []bundle.Record) (n int) {
+	for i := range records {
+		if !set[contentOf(&records[i])] {
+			n++
+		}
+	}
+	return n
+}
+
+// mergeFiles keeps each earlier file of a collection, unless the given ones have all
+// that it gave, as when a log has grown. One that has lost its oldest events stands beside its later self.
+func mergeFiles(earlier, given []Portion) []Portion {
+	digests, names := map[bundle.Digest]bool{}, map[bundle.Text]bool{}
+	for _, p := range given {
+		digests[p.digest()], names[p.File.Value.Name] = true, true
+	}
+	var has contentSet
+	carries := false
+	earlier = slices.DeleteFunc(earlier, func(p Portion) bool {
+		switch {
+		case p.digest() == bundle.Digest{}:
+			return len(given) > 0
+		case digests[p.digest()]:
+			return false
+		case len(p.Records) == 0: // all that the case has of it is its digest
+			if names[p.File.Value.Name] || len(given) > 0 && isRepeat(&p) {
+				return true
+			}
+		default:
+			if has == nil {
+				has = contentIn(given)
+			}
+			if has.lacks(p.Records) == 0 {
+				return true
+			}
+		}
+		carries = true
+		return false
+	})
+	if carries {
+		return withoutLostCopies(inPlace(earlier, given))
+	}
+	originals := map[bundle.Digest]*bundle.Part[bundle.Original]{}
+	for _, p := range earlier {
+		if p.Original != nil {
+			originals[p.digest()] = p.Original
+		}
+	}
+	for i, p := range given {
+		if p.Original == nil && len(p.Records) > 0 {
+			given[i].Original = originals[p.digest()]
+		}
+	}
+	return given
+}
+
+func isRepeat(p *Portion) bool {
+	return strings.HasPrefix(string(p.File.Value.Reason), collection.RepeatReason)
+}
+
+// withoutLostCopies drops a carried file that has the very bytes of one that was read again.
+func withoutLostCopies(all []Portion) []Portion {
+	read := map[bundle.Digest]bool{}
+	for _, p := range all {
+		read[p.digest()] = read[p.digest()] || !p.Carried
+	}
+	return slices.DeleteFunc(all, func(p Portion) bool { return p.Carried && read[p.digest()] })
+}
+
+// A likeness is how sure it is that two collections are of one host.
+type likeness int
+
+const (
+	otherHost likeness = iota
+	unrelated
+	sameHost
+)
+
+// compareHosts goes by the hosts' own names. Where one names none, two collections
+// are of one host if one has grown from the other. Machines that were made from one
+// image share much, so a file that differs in both directions counts against.
+func compareHosts(earlier, given Evidence) likeness {
+	a, b := hostsOf(earlier), hostsOf(given)
+	if a.latest != "" && b.latest != "" {
+		if a.has(b.latest) || b.has(a.latest) {
+			return sameHost
+		}
+		return otherHost
+	}
+	before, now := earlier.Portions(), given.Portions()
+	had, has := contentIn(before), contentIn(now)
+	shared, loses := 0, map[bundle.Text]bool{}
+	for _, p := range before {
+		lost := has.lacks(p.Records)
+		shared, loses[p.File.Value.Name] = shared+len(p.Records)-lost, lost > 0
+	}
+	differs := func(p Portion) bool { return loses[p.File.Value.Name] && had.lacks(p.Records) > 0 }
+	if shared == len(earlier.Records) || 2*shared > min(len(earlier.Records), len(given.Records)) && !slices.ContainsFunc(now, differs) {
+		return sameHost
+	}
+	return unrelated
+}
+
+// hosts are the names that a collection gives its computer, which may have been renamed.
+type hosts struct {
+	all    map[string]bool
+	latest string
+}
+
+func hostsOf(e Evidence) hosts {
+	h := hosts{all: map[string]bool{}}
+	var newest time.Time
+	for i := range e.Records {
+		r := &e.Records[i].Value
+		var name bundle.Text
+		switch {
+		case r.Kind == winevent.KindEvent || r.Kind == winevent.KindDetection:
+			name = r.Get("Computer")
+		case r.Kind == registry.Kind && r.Get("Category") == "system" && r.Get("ValueName") == "ComputerName":
+			name = r.Get("ValueData")
+		}
+		if name == "" {
+			continue
+		}
+		lower := strings.ToLower(string(name))
+		if h.all[lower] = true; h.latest == "" || r.Time.After(newest) {
+			h.latest, newest = lower, r.Time
+		}
+	}
+	return h
+}
+
+// has takes a name with no domain for the same name with one.
+func (h hosts) has(name string) bool {
+	for own := range h.all {
+		if own == name || strings.HasPrefix(own, name+".") || strings.HasPrefix(name, own+".") {
+			return true
+		}
+	}
+	return false
+}

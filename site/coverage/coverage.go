@@ -1,0 +1,97 @@
+// Package coverage says how much of a case's evidence the rules could see. A record
+// that was read is not thereby examined, and a file that is listed is not thereby read.
+// The agents, the terminal and the pages all go by it.
+package coverage
+
+import (
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+)
+
+// A source's Reason starts so if it gave no record and hides none either.
+const (
+	RepeatReason = "it repeats "
+	EmptyReason  = "it is empty"
+	NoteReason   = "its format is not one that Exhibit reads, and it is a short note with no time, id or path in it"
+)
+
+const (
+	eventKind     = "windows-event"
+	detectionKind = "windows-detection"
+	plainKind     = "plain"
+)
+
+// No rule or check is written for these kinds of record.
+var unexaminedKinds = []string{plainKind, "network-dns", "network-http", "network-tls", "network-other"}
+
+// Examined reports whether a rule or a check for the record's kind can see its fields.
+func Examined(r *bundle.Record) bool {
+	if r.Kind == eventKind {
+		// Rules find an event by its channel, and its data by their names.
+		return r.Get("Channel") != "" && !slices.ContainsFunc(r.Fields, isPackedData)
+	}
+	return !slices.Contains(unexaminedKinds, r.Kind)
+}
+
+// isPackedData is true of a field in which an export keeps all of an event's data, as JSON or XML.
+func isPackedData(f bundle.Field) bool {
+	if f.Name != "Payload" && f.Name != "EventData" && f.Name != "UserData" {
+		return false
+	}
+	start := string(f.Value[:min(len(f.Value), len(`{"EventData"`))])
+	return strings.ContainsAny(start[:min(len(start), 1)], "{<") && (f.Name != "Payload" || strings.Contains(start, "Data"))
+}
+
+// Unexamined returns the records that no rule or check examined, as first and last numbers.
+// It says nothing of those that a copy withholds.
+func Unexamined(c *bundle.Case) (spans [][2]int) {
+	for i := range c.Records {
+		switch r, last := &c.Records[i], len(spans)-1; {
+		case r.Withheld || Examined(&r.Value):
+		case last >= 0 && spans[last][1] == i:
+			spans[last][1]++
+		default:
+			spans = append(spans, [2]int{i + 1, i + 1})
+		}
+	}
+	return spans
+}
+
+// Count returns the number of records in some spans.
+func Count(spans [][2]int) (n int) {
+	for _, span := range spans {
+		n += span[1] - span[0] + 1
+	}
+	return n
+}
+
+// MayHide reports whether a source may hold evidence that became no record.
+func MayHide(s *bundle.Source) bool {
+	reason := string(s.File.Value.Reason)
+	isHarmless := slices.ContainsFunc([]string{RepeatReason, EmptyReason, NoteReason}, func(start string) bool { return strings.HasPrefix(reason, start) })
+	return s.Status == bundle.PartlyRead || s.Status == bundle.OnlyListed && !isHarmless
+}
+
+// Whole reports whether a search of one kind of record, or of any if that is "",
+// meets all the evidence that could hold the thing. Only then may its absence be claimed.
+func Whole(c *bundle.Case, kind string) bool {
+	// A file that was partly read can hide only more of what it gave.
+	givesOthers := make([]bool, len(c.Intake.Sources))
+	givesSuch := make([]bool, len(c.Intake.Sources))
+	for i := range c.Records {
+		r := &c.Records[i].Value
+		such := kind == "" || r.Kind == kind
+		if r.Kind == plainKind || such && !Examined(r) || kind == eventKind && r.Kind == detectionKind {
+			return false
+		}
+		givesSuch[r.Source-1], givesOthers[r.Source-1] = givesSuch[r.Source-1] || such, givesOthers[r.Source-1] || !such
+	}
+	for i := range c.Intake.Sources {
+		if MayHide(&c.Intake.Sources[i]) && (givesSuch[i] || !givesOthers[i]) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,164 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"sync"
+
+	"exhibit/bundle"
+	"exhibit/internal/release"
+	"exhibit/verifier"
+)
+
+// A Renderer is this release's [verifier.Renderer].
+type Renderer struct {
+	// Scripts and Verifier, the digest of verify.html, are asked for only when they are needed.
+	Scripts  func() Scripts
+	Verifier func() bundle.Digest
+}
+
+var generator = regexp.MustCompile(`^([0-9]+\.[0-9]+\.[0-9]+(?:-[a-z0-9.]{1,40})?)">`)
+
+// releaseOf returns the release that a document names. Evidence cannot name one, since it is escaped.
+func releaseOf(page []byte) string {
+	_, rest, _ := bytes.Cut(page, []byte(generatorOpen))
+	if m := generator.FindSubmatch(rest[:min(len(rest), 64)]); m != nil {
+		return string(m[1])
+	}
+	return release.First
+}
+
+// ofOtherRelease judges a document that this release cannot make again. Without the
+// rule on age, whoever changed one would only have to call it old.
+func ofOtherRelease(what, claimed string, sealedBy ...string) error {
+	if !release.IsOlder(claimed) {
+		return fmt.Errorf("%w: %s claims to be from release %s, and this is %s. Use that release, or check the bundles alone", verifier.ErrLaterRelease, what, claimed, release.Version)
+	}
+	for _, sealer := range sealedBy {
+		// A program of someone's own may seal under any number, and no page of ours is older than that.
+		if release.Compare(claimed, sealer) < 0 && release.Compare(sealer, release.Version) <= 0 {
+			return fmt.Errorf("%s claims to be from release %s, which is older than the one that sealed its case, %s", what, claimed, sealer)
+		}
+	}
+	return fmt.Errorf("%w: %s is from release %s, and this is %s", verifier.ErrEarlierRelease, what, claimed, release.Version)
+}
+
+// ComparePage implements [verifier.Renderer].
+func (r Renderer) ComparePage(html []byte, e *bundle.Envelope, b *bundle.Bundle) error {
+	if claimed := releaseOf(html); claimed != release.Version {
+		return ofOtherRelease("the page", claimed, b.Case.Intake.Release)
+	}
+	// The page's own script is taken, once it is known to be this release's.
+	_, rest, _ := bytes.Cut(html, []byte("<script"))
+	attributes, rest, _ := bytes.Cut(rest, []byte(">"))
+	script, _, _ := bytes.Cut(rest, []byte("</script>"))
+	var want []byte
+	switch s, digest := r.Scripts(), bundle.Sum(script); {
+	case digest == s.Boot && slices.Equal(e.Assets, s.PageAssets()):
+		want = s.SitePage(NewShell(string(script)).Asking(), b)
+	case digest == s.SelfCheck && len(e.Assets) == 0:
+		want = Export(string(script), b, bytes.Contains(attributes, []byte("data-declaration")))
+	default:
+		return errors.New("the page's script is not this release's")
+	}
+	if !bytes.Equal(html, want) {
+		return errors.New("the page does not say what this release makes of its bundle")
+	}
+	return nil
+}
+
+// NewListing implements [verifier.Renderer].
+func (r Renderer) NewListing(public bool) verifier.Listing {
+	return &listing{Renderer: r, public: public, rows: map[bundle.Digest]*Row{}}
+}
+
+type listing struct {
+	Renderer
+	public bool
+
+	mu   sync.Mutex
+	rows map[bundle.Digest]*Row
+}
+
+func (l *listing) Add(b *bundle.Bundle) {
+	if !l.public && len(b.Withheld) > 0 {
+		return // it is not the copy that the row was made from
+	}
+	row := RowOf(b, l.public)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.rows[b.Fingerprint] = row
+}
+
+// rowsOf returns a row for each case's last entry.
+func (l *listing) rowsOf(entries []bundle.LogEntry) (rows []*Row, err error) {
+	seen := map[bundle.CaseKey]bool{}
+	for _, e := range slices.Backward(entries) {
+		if seen[e.Case] {
+			continue
+		}
+		if seen[e.Case] = true; l.rows[e.Fingerprint] == nil {
+			return nil, verifier.ErrBundleLacking
+		}
+		rows = append(rows, l.rows[e.Fingerprint])
+	}
+	slices.SortFunc(rows, CompareRows)
+	return rows, nil
+}
+
+func (l *listing) CompareRows(index []byte, entries []bundle.LogEntry) error {
+	rows, err := l.rowsOf(entries)
+	if err != nil {
+		return err
+	}
+	return CheckRows(index, rows, l.public)
+}
+
+// IsScript reports whether a path in a site is that of some release's SelfCheck.
+func IsScript(path string) bool { return scriptPath.MatchString(path) }
+
+var scriptPath = regexp.MustCompile(`^` + bundle.AssetsDir + `/verifier-[0-9a-f]{16}\.js$`)
+
+func (l *listing) CompareIndex(html []byte, e *bundle.Envelope, entries []bundle.LogEntry) error {
+	rows, err := l.rowsOf(entries)
+	if err != nil {
+		return err
+	}
+	if !l.public {
+		return l.Renderer.CompareIndex(html, e, rows, nil)
+	}
+	return l.Renderer.CompareIndex(html, e, rows, Feed(rows, entries[0]))
+}
+
+// CompareIndex is that of [verifier.Listing], for a site with those rows. Only a public one has a feed.
+func (r Renderer) CompareIndex(html []byte, e *bundle.Envelope, rows []*Row, feed []byte) error {
+	if claimed := releaseOf(html); claimed != release.Version {
+		var sealedBy []string
+		for _, row := range rows {
+			sealedBy = append(sealedBy, row.Release)
+		}
+		return ofOtherRelease("the index", claimed, slices.Compact(sealedBy)...)
+	}
+	if want, _ := Index(rows, feed != nil); !bytes.Equal(html, want) {
+		return errors.New("the index does not say what this release makes of the bundles")
+	}
+	// The files are held to these digests, so it is enough to hold the digests to ours.
+	want := []bundle.Asset{{Path: bundle.VerifierPath, SHA256: r.Verifier()}}
+	if feed != nil {
+		want = append(want, bundle.Asset{Path: FeedPath, SHA256: bundle.Sum(feed)})
+	}
+	for _, a := range want {
+		if !slices.Contains(e.Assets, a) {
+			return fmt.Errorf("the index vouches for another %s than this release makes", a.Path)
+		}
+	}
+	for _, a := range e.Assets {
+		if !slices.Contains(want, a) && !IsScript(a.Path) {
+			return fmt.Errorf("the index vouches for %s, which this release does not write", a.Path)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+package document
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	g "maragu.dev/gomponents"
+
+	"exhibit/bundle"
+	"exhibit/internal/release"
+	"exhibit/site/report"
+)
+
+// FeedPath is a published site's Atom feed of its newest revisions.
+const FeedPath = "feed.xml"
+
+// Feed gives links relative to itself, since a site does not know its address. It
+// is written without encoding/xml, which would add much to the module that compares it.
+func Feed(rows []*Row, first bundle.LogEntry) []byte {
+	const most = 100
+	text := func(name, value string) g.Node { return g.El(name, g.Text(value)) }
+	link := func(path string) g.Node { return g.Raw(`<link href="` + path + `"/>`) }
+	rows = slices.Clone(rows)
+	slices.SortStableFunc(rows, func(a, b *Row) int { return strings.Compare(b.Sealed, a.Sealed) })
+	entries := g.Map(rows[:min(len(rows), most)], func(r *Row) g.Node {
+		summary := fmt.Sprintf("%s. Severity %s, gate %s. Remediation is simulated. This entry is not checked; its page checks itself.", r.Marking, r.Severity, r.Gate)
+		if r.Synthetic {
+			summary = "Synthetic. " + summary
+		}
+		return g.Group{g.Raw("\n"), g.El("entry",
+			text("id", "urn:exhibit:revision:"+r.Fingerprint.String()),
+			text("title", fmt.Sprintf("Case %s, revision %d: %s", report.ShortKey(r.Case), r.Revision, conclusionOf(r))),
+			text("updated", r.Sealed), link(bundle.PagePath(r.Case)), text("summary", summary),
+		)}
+	})
+	feed := g.El("feed", g.Attr("xmlns", "http://www.w3.org/2005/Atom"),
+		text("id", "urn:exhibit:site:"+first.Fingerprint.String()), text("title", "Sealed case records"), text("updated", rows[0].Sealed),
+		g.El("author", text("name", "The sealer")), link(bundle.IndexPath), g.El("generator", g.Attr("version", release.Version), g.Text("Exhibit")), entries,
+	)
+	return []byte(`<?xml version="1.0" encoding="UTF-8"?>` + "\n" + report.HTML(feed) + "\n")
+}

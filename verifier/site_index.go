@@ -1,0 +1,78 @@
+package verifier
+
+import (
+	"errors"
+	"slices"
+
+	"exhibit/bundle"
+)
+
+// checkIndex must come after the cases, whose rows it needs.
+func (a *siteAudit) checkIndex() []Check {
+	page, err := a.read(bundle.IndexPath)
+	if errors.Is(err, errMissingFromSite) {
+		return []Check{fail(CheckIndex, "The site's %s is missing.", bundle.IndexPath)}
+	}
+	if err != nil {
+		return []Check{unknown(CheckIndex, "The index cannot be read: %v.", err)}
+	}
+	// The assets are judged below, once the reader's own verify.html is allowed for.
+	e, checks := openPage(page, CheckIndex, &a.o.Options, nil)
+	if e == nil {
+		return checks
+	}
+	if e.Log == nil || *e.Log != a.log.Head.Entries && *e.Log != a.next.Head.Entries {
+		return []Check{fail(CheckIndex, "The index was not written for this log: one of the two was swapped or rolled back.")}
+	}
+	index, entries := a.checkSigned(e, checks[1]), a.next.Entries[:e.Log.Count]
+	if a.listing == nil {
+		return []Check{index, rendered("", errNoRenderer)}
+	}
+	switch err := a.listing.CompareRows(page, entries); {
+	case index.Result == Fail:
+		return []Check{index}
+	case errors.Is(err, ErrBundleLacking):
+		// That bundle's own report has the cause.
+		return []Check{unknown(CheckIndex, "The index is as it was signed, but %v.", err)}
+	case err != nil:
+		return []Check{fail(CheckIndex, "The index is well signed, but %v.", err)}
+	case index.Result == Pass:
+		index.Detail += " Its rows are those that the bundles give."
+	}
+	err = a.listing.CompareIndex(bundle.BeforeEnvelope(page), e, entries)
+	// An interrupted run has put its feed or its verify.html in place, so its index answers for those.
+	if waiting := a.waitingIndex(e); waiting != nil && (err == nil || errors.Is(err, ErrEarlierRelease)) {
+		next, _, _ := bundle.OpenPage(waiting)
+		if later := a.listing.CompareIndex(bundle.BeforeEnvelope(waiting), next, a.next.Entries); later != nil {
+			err = later
+		}
+	}
+	return []Check{index, rendered("The index, and any feed, is", err)}
+}
+
+// waitingIndex returns the staged index if a file that only it vouches for has arrived, and otherwise nil.
+func (a *siteAudit) waitingIndex(inPlace *bundle.Envelope) []byte {
+	if !slices.ContainsFunc(a.arrived, func(asset bundle.Asset) bool { return !slices.Contains(inPlace.Assets, asset) }) {
+		return nil
+	}
+	return a.staged
+}
+
+// checkSigned holds the index's assets to their digests, and its key to the reader's trust.
+func (a *siteAudit) checkSigned(e *bundle.Envelope, writer Check) Check {
+	named, assets := slices.Clone(e.Assets), a.assetsOf(bundle.IndexPath)
+	for i, asset := range named {
+		if at := slices.IndexFunc(a.arrived, func(next bundle.Asset) bool { return next.Path == asset.Path }); at >= 0 {
+			named[i] = a.arrived[at]
+		} else if found, _ := assets(asset.Path); asset.Path == bundle.VerifierPath && found != asset.SHA256 && a.o.Verifier != nil {
+			named[i].SHA256 = a.o.Verifier()
+		}
+	}
+	if check := checkAssets(CheckIndex, named, assets); check.Result != Pass {
+		return check
+	}
+	if writer.Result != Pass {
+		return unknown(CheckIndex, "%s", writer.Detail)
+	}
+	return pass(CheckIndex, "The index, %s and the scripts are as they were signed, and the index was written for this log.", bundle.VerifierPath)
+}
