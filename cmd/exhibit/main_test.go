@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -33,6 +34,7 @@ func TestScripts(t *testing.T) {
 			env.Values["model"] = new(mockModel)
 			env.Setenv("POLICY", filepath.Join(need.Root(), "verifier", "derive", "policy-1.json"))
 			env.Setenv("ROOT", need.Root())
+			env.Setenv("NOW", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
 			env.Values["t"] = env.T()
 			return nil
 		},

@@ -118,3 +118,34 @@ func TestAReaderAsksAboutAReviewedDecision(t *testing.T) {
 		t.Errorf("a case that was never anchored is %s", got)
 	}
 }
+
+func TestARejectionOnTheChainIsOnTheFirstScreen(t *testing.T) {
+	n, _ := chaintest.Devnet(t, devnet.Options{})
+	dir, cases := build(t, "", demo.Input())
+	sealed := filepath.Join(dir, bundle.BundlePath(cases[0].Case))
+	anchorOn(t, n, sealed)
+	other := write(t, filepath.Join(t.TempDir(), "other.zip"), read(t, sealed))
+	for path, approves := range map[string]bool{sealed: true, other: false} {
+		target := openTarget(t, path)
+		review, change, err := target.Review(bundle.HumanReview{Approves: approves, Time: time.Now(), Name: bundle.Hold[bundle.Text]("Ada")}, corpus.Key("reviewer"))
+		if err == nil {
+			_, err = target.Apply(t.Context(), change, nil)
+		}
+		if err == nil && !approves {
+			_, err = anchoring.Record(t.Context(), n.As(t, n.Approver), target, review)
+		}
+		if target.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	const reviewedBy = `Array.from(document.querySelectorAll("dt")).find(dt => dt.innerText == "Reviewed by").nextSibling.innerText`
+	tab := newTab(t)
+	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
+	if tab.wantState("self-check"); !strings.Contains(tab.eval(reviewedBy), "Approved") {
+		t.Fatal(tab.eval(reviewedBy))
+	}
+	tab.ask(n.Contract.String(), "", n.Endpoint.URL())
+	if got := tab.eval(reviewedBy); !strings.Contains(got, "Rejected") || strings.Contains(got, "Approved") {
+		t.Error(got)
+	}
+}

@@ -129,3 +129,23 @@ func TestAPictureNeedsSomethingToShow(t *testing.T) {
 		t.Errorf("one record gives %s", tab.eval(pictures))
 	}
 }
+
+func TestAMatchDoesNotOutliveItsFile(t *testing.T) {
+	original := CSV(R("Url=u1"))
+	dir, cases := build(t, "", Input("a.csv", original))
+	tab := newTab(t)
+	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
+	tab.wantState("self-check")
+	path := write(t, filepath.Join(t.TempDir(), "a.csv"), original)
+	other := write(t, filepath.Join(t.TempDir(), "b.csv"), []byte("other"))
+
+	tab.choose("original", path)
+	tab.waitForText("#original-result", "It matches.")
+	tab.drop("#original", other, other)
+	tab.waitForText("#original-result", "Nothing was compared")
+
+	tab.choose("original", path)
+	tab.waitForText("#original-result", "It matches.")
+	tab.choose("original", write(t, path, CSV(R("Url=u2"))))
+	tab.waitForText("#original-result", "No match.")
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -68,29 +69,50 @@ func TestPagesAreAccessibleAtAnyWidth(t *testing.T) {
 	}
 }
 
+// printed returns the text of the page on paper, with a form feed after each sheet.
+func (b *tab) printed() string {
+	b.t.Helper()
+	pdftotext := need.Program(b.t, "pdftotext")
+	pdf, err := chromedp.Call(b.ctx, page.PrintToPDF, page.PrintToPDFParams{})
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	text, err := exec.CommandContext(b.ctx, pdftotext, "-layout", write(b.t, filepath.Join(b.t.TempDir(), "case.pdf"), pdf.Data), "-").Output()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return string(text)
+}
+
 func TestEveryPrintedPageNamesItsCase(t *testing.T) {
-	pdftotext := need.Program(t, "pdftotext")
 	tab, _, b := openCase(t)
-	pdf, err := chromedp.Call(tab.ctx, page.PrintToPDF, page.PrintToPDFParams{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	text, err := exec.CommandContext(t.Context(), pdftotext, "-layout", write(t, filepath.Join(t.TempDir(), "case.pdf"), pdf.Data), "-").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	pages := strings.Split(strings.TrimSuffix(string(text), "\f"), "\f")
+	text := tab.printed()
+	pages := strings.Split(strings.TrimSuffix(text, "\f"), "\f")
 	for i, sheet := range pages {
 		if !strings.Contains(sheet, "TLP:AMBER · Case "+b.Manifest.Case.String()) || !strings.Contains(sheet, "Page ") {
 			t.Errorf("page %d:\n%s", i+1, sheet)
 		}
 	}
 	for _, words := range []string{"Run on", "Run at", "The manifest matches its signature", "203.0.113.50", b.Fingerprint.String()} {
-		if len(pages) < 3 || !strings.Contains(string(text), words) {
+		if len(pages) < 3 || !strings.Contains(text, words) {
 			t.Errorf("%d pages do not say %q", len(pages), words)
 		}
 	}
-	if strings.Contains(string(text), "Exclude") || tab.count("details:not([open])") == "0" {
+	if strings.Contains(text, "Exclude") || tab.count("details:not([open])") == "0" {
 		t.Error("controls are printed, or the folds stay open afterwards")
+	}
+}
+
+func TestPaperHasTheReportAsItWasChecked(t *testing.T) {
+	tab, _, b := openCase(t)
+	tab.click("#finding-2 > summary")
+	tab.waitFor(`document.querySelector("#finding-2 [data-exclude]")`)
+	before := tab.printed()
+	tab.click("#finding-2 [data-exclude]")
+	tab.waitFor(`document.querySelector("#finding-2.lost")`)
+	tab.fillIn("search", string(b.Case.Findings()[1].Quotes[0].Quote.Value.Value))
+	tab.waitForText("#hits", "Found in")
+	if after := tab.printed(); !slices.Equal(strings.Fields(before), strings.Fields(after)) {
+		t.Errorf("it was:\n%s\nand after Exclude and a search it is:\n%s", before, after)
 	}
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -54,6 +55,13 @@ func TestAReaderConfirmsACase(t *testing.T) {
 	tab.drop("h1", sealed, given("their.pub", []byte(publicKey)))
 	if tab.waitFor(`document.body.innerText.includes("one file at a time")`); tab.state() != "not-checked" {
 		t.Errorf("after two files at once, the page is %s", tab.state())
+	}
+
+	withheld, _ := opened(t, dir, cases[1].Case).Withhold(func(int, bundle.Kind) bool { return true })
+	tab.eval(`document.getElementById("allow-withheld").click()`)
+	tab.choose("file", given("withheld.zip", withheld))
+	if tab.wantState("confirmed", "Confirmed as unchanged only", "could not be checked"); strings.Contains(tab.text(), "quotes and gate follow") {
+		t.Error("quotes that are withheld are said to follow")
 	}
 
 	tab.choose("file", sealed)

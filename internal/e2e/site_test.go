@@ -10,6 +10,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/audit"
+	"exhibit/internal/collection"
 	"exhibit/internal/corpus"
 	"exhibit/internal/intake"
 	"exhibit/internal/need"
@@ -27,12 +28,17 @@ var (
 func build(t testing.TB, notes bundle.Text, inputs ...intake.Input) (string, []pipeline.Outcome) {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "a site #1")
+	return dir, runInto(t, dir, notes, inputs...)
+}
+
+func runInto(t testing.TB, dir string, notes bundle.Text, inputs ...intake.Input) []pipeline.Outcome {
+	t.Helper()
 	w, err := site.Open(t.Context(), dir, site.Options{Key: key, Policy: derive.Released()})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer w.Close()
-	set, err := intake.Read(t.Context(), inputs, intake.Options{})
+	set, err := intake.Read(t.Context(), inputs, intake.Options{Collections: &collection.Options{}, Site: w})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +48,7 @@ func build(t testing.TB, notes bundle.Text, inputs ...intake.Input) (string, []p
 	if err != nil {
 		t.Fatal(err)
 	}
-	return dir, outcomes
+	return outcomes
 }
 
 func TestRealIncidents(t *testing.T) {

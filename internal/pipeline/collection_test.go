@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/agent"
 	"exhibit/internal/agent/model"
 	"exhibit/internal/collection"
 	"exhibit/internal/intake"
@@ -18,6 +19,7 @@ import (
 	"exhibit/internal/llm/llmtest"
 	"exhibit/internal/need"
 	"exhibit/internal/sigma"
+	"exhibit/internal/skeptic"
 	"exhibit/verifier/derive"
 )
 
@@ -316,6 +318,32 @@ func TestRealMemory(t *testing.T) {
 	for _, want := range []string{"memory/hidden-process upheld", "memory/injected-and-connected upheld", "memory/hidden-and-connected upheld"} {
 		if !slices.Contains(standings(c), want) || c.Triage.Label != bundle.TruePositive {
 			t.Errorf("%s, without %q", c.Triage.Label, want)
+		}
+	}
+}
+
+// A model may claim what the rules would not, so the skeptics hold every such claim to the same test.
+func TestNoAbsenceStandsPastWhatWasNotExamined(t *testing.T) {
+	const logoff = `{"EventID":4634,"Channel":"Security","Computer":"ws","TimeCreated":"2024-06-03T11:05:00Z"}` + "\n"
+	claim := *judgeOne(t, synthetic(logoff), Settings{}).Findings()[0]
+	for name, test := range map[string]struct {
+		beside string
+		want   bundle.Status
+	}{
+		"memory":                   {processes(false), bundle.Upheld},
+		"a short note":             {"Taken on site.", bundle.Upheld},
+		"memory that is cut":       {processes(false) + "900\t800\timpl", bundle.Upheld},
+		"an archive":               {"7z\xbc\xaf\x27\x1c\x00\x04", bundle.Refuted},
+		"a table that is unknown":  {"when,what\n2024-06-03T11:00:00Z,log cleared\n", bundle.Refuted},
+		"events that are cut":      {strings.Replace(logoff, "05:00", "06:00", 1) + logoff[:40], bundle.Refuted},
+		"an event with no channel": {`{"EventID":1102,"Provider_Name":"Microsoft-Windows-Eventlog","Computer":"ws","TimeCreated":"2024-06-03T11:05:00Z"}`, bundle.Refuted},
+	} {
+		c := judgeOne(t, synthetic(logoff, test.beside), Settings{})
+		claimed := slices.Contains(standings(c), "absence/log-cleared upheld")
+		again := claim
+		again.Votes = nil
+		if skeptic.Try(agent.NewView(c, policy), []*bundle.Finding{&again}); again.Status != test.want || claimed != (test.want == bundle.Upheld) {
+			t.Errorf("beside %s, the rules claim it: %t, and the skeptics leave it %s", name, claimed, again.Status)
 		}
 	}
 }

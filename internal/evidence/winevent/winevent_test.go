@@ -51,6 +51,7 @@ var containers = map[string]struct{ text, tool string }{
 	"Chainsaw CSV":     {"timestamp,detections,path,Channel,Event ID,Record ID,Computer,Event Data\n" + stamp + ",R,T1059.evtx," + log + ",1,7,pc,\"CommandLine: a & b\nProcessId: 4\"\n", "Chainsaw"},
 	"semicolons":       {"sep=;\r\nTimestamp;RuleTitle;Level;Computer;Channel;EventID;RecordID; Details;\r\n" + stamp + ";R;med;pc;Sysmon;1;7;Cmdline: a & b;\r\n;;;;;;;;\r\n \r\n", "Hayabusa"},
 	"spaces":           {"timestamp, detections, Channel, Event ID, Record ID, Computer, CommandLine\n" + stamp + ", R, " + log + ", 1, 7, pc, a & b\n", "Chainsaw"},
+	"a table":          {"EventID,Channel,Computer,TimeCreated,EventRecordID,CommandLine,Other\n1," + log + ",pc," + stamp + ",7,a & b,\n", ""},
 	"local time":       {strings.Replace(flat, stamp, `2024-05-06 03:08:09","UtcTime":"2024-05-06 07:08:09.000`, 1), ""},
 }
 
