@@ -121,7 +121,7 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 		return err
 	}
 	if p.Hide != nil {
-		say("Searched the output: no hidden value comes from a case, plainly, in another character set, or in escapes, hex or base64.")
+		say("Searched the output: no hidden value comes from a case, plainly, in another character set, or in escapes, hex or base64, packed or not.")
 		if unmet := p.Hide.Unmet(); len(unmet) > 0 && p.Show != publish.Nothing {
 			say("  in no part that would have been shown, so check the spelling: value number %s", bundle.List(unmet, report.Number))
 		}

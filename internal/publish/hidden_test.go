@@ -36,6 +36,9 @@ func TestAValueIsFoundHoweverItIsSpelt(t *testing.T) {
 		"Jörgquill": {
 			"powershell -enc bgBlAHQAIAB1AHMAZQByACAASgD2AHIAZwBxAHUAaQBsAGwA", "J\xf6rgquill", "J\xd6RGQUILL", "J\x94rgquill", "x\x00J\x00\xf6\x00r\x00g\x00q\x00u\x00i\x00l\x00l",
 			"J%F6rgquill", `J\u00f6rgquill`, "J&#246;rgquill", "J&ouml;rgquill", "JÃ¶rgquill", "J\ufffdrgquill", "J?rgquill", "4af672677175696c6c",
+			// Packed with zlib, with bare deflate, and with gzip within an encoded command.
+			"eJzLSy1RKC1OLVLwOrytKL2wNDMnR0E/MSXFWiEPq0xySWZZKgAwAxSx", "FromBase64String('y0stUSgtTi1S8Dq8rSi9sDQzJ0dBPzElxVohD6tMcklmWSoA')",
+			"-enc SQBFAFgAIAAoAGcAdQBuAHoAaQBwACgAJwBIADQAcwBJAEEAQQBBAEEAQQBBAEEAQwBBADgAdABMAEwAVgBFAG8ATABVADQAdABVAHYAQQA2AHYASwAwAG8AdgBiAEEAMABNAHkAZABIAFEAVAA4AHgASgBjAFYAYQBJAFEAKwByAFQASABKAEoAWgBsAGsAcQBBAEEAbABCAEkAbABrADEAQQBBAEEAQQAnACkAKQA=",
 		},
 		"Иванов":         {"\xc8\xe2\xe0\xed\xee\xe2", "-enc GAQyBDAEPQQ+BDIE"},
 		"山田":             {"\x8e\x52\x93\x63"},

@@ -1,13 +1,19 @@
 package publish
 
 import (
+	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"compress/zlib"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"html"
+	"io"
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -54,7 +60,7 @@ var (
 	urlSafe   = strings.NewReplacer("-", "+", "_", "/")
 )
 
-// readings returns text folded, and what it says once escapes, hex and base64 are
+// readings returns text folded, and what it says once escapes, hex, base64 and packing are
 // undone, that many layers deep. Rules quote encoded commands more than any other value.
 func (h *Hidden) readings(text string, layers int) []string {
 	forms := []string{fold(text)}
@@ -64,7 +70,12 @@ func (h *Hidden) readings(text string, layers int) []string {
 	if layers == 0 {
 		return forms
 	}
-	add := func(plain []byte) { forms = append(forms, h.readings(string(plain), layers-1)...) }
+	add := func(plain []byte) {
+		forms = append(forms, h.readings(string(plain), layers-1)...)
+		if unpacked := inflate(plain); len(unpacked) > 0 {
+			forms = append(forms, h.readings(string(unpacked), layers-1)...)
+		}
+	}
 	// The zeros of UTF-16 would break up a run.
 	text = strings.ReplaceAll(text, "\x00", "")
 	if plain := html.UnescapeString(codePoint.ReplaceAllStringFunc(text, unescapeCodePoint)); plain != text {
@@ -90,6 +101,32 @@ func (h *Hidden) readings(text string, layers int) []string {
 		}
 	}
 	return forms
+}
+
+var inflaters = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+
+// inflate returns what it can of gzip, zlib or bare deflate, in which scripts pack their next stage.
+func inflate(data []byte) []byte {
+	const shortest, mostTimes = 12, 200
+	if len(data) < shortest {
+		return nil
+	}
+	var unpacking io.Reader
+	if gz, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
+		unpacking = gz
+	} else if z, err := zlib.NewReader(bytes.NewReader(data)); err == nil {
+		unpacking = z
+	} else {
+		bare := inflaters.Get().(interface {
+			io.Reader
+			flate.Resetter
+		})
+		defer inflaters.Put(bare)
+		_ = bare.Reset(bytes.NewReader(data), nil)
+		unpacking = bare
+	}
+	plain, _ := io.ReadAll(io.LimitReader(unpacking, mostTimes*int64(len(data))))
+	return plain
 }
 
 // unescapeCodePoint takes a run of JSON's or JavaScript's escapes.
