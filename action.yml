@@ -64,7 +64,7 @@ runs:
     - name: Build Exhibit
       if: inputs.exhibit == ''
       shell: bash
-      run: GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" install -buildvcs=false ./cmd/exhibit
+      run: GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" install -buildvcs=false ./cmd/exhibit
 
     - name: Verify
       id: verify
