@@ -52,6 +52,7 @@ var containers = map[string]struct{ text, tool string }{
 	"semicolons":       {"sep=;\r\nTimestamp;RuleTitle;Level;Computer;Channel;EventID;RecordID; Details;\r\n" + stamp + ";R;med;pc;Sysmon;1;7;Cmdline: a & b;\r\n;;;;;;;;\r\n \r\n", "Hayabusa"},
 	"spaces":           {"timestamp, detections, Channel, Event ID, Record ID, Computer, CommandLine\n" + stamp + ", R, " + log + ", 1, 7, pc, a & b\n", "Chainsaw"},
 	"a table":          {"EventID,Channel,Computer,TimeCreated,EventRecordID,CommandLine,Other\n1," + log + ",pc," + stamp + ",7,a & b,\n", ""},
+	"a retyped table":  {"EVENT ID, Channel, Computer, Time Created, event_record_id, CommandLine\n1, " + log + " , pc, " + stamp + ", 7, a & b\n", ""},
 	"local time":       {strings.Replace(flat, stamp, `2024-05-06 03:08:09","UtcTime":"2024-05-06 07:08:09.000`, 1), ""},
 }
 
