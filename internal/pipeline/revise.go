@@ -47,7 +47,8 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Ev
 	}
 	keepErrorRate(c, earlier)
 	outcome := Outcome{Row: latest, Before: latest, Unexamined: coverage.Count(coverage.Unexamined(c))}
-	same := inputsOf(c) == inputsOf(earlier) && !(b.Originals && includesMore(c, earlier)) && !(b.Rejudge && release.IsOlder(earlier.Intake.Release))
+	isAskedFor := b.Originals && includesMore(c, earlier) || b.Rejudge && release.IsOlder(earlier.Intake.Release)
+	same := !isAskedFor && inputsOf(c) == inputsOf(earlier)
 	if same && len(latest.Fallbacks) == 0 {
 		return outcome, b.Site.Keep(latest)
 	}
