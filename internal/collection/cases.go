@@ -2,6 +2,7 @@ package collection
 
 import (
 	"cmp"
+	"slices"
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
@@ -73,6 +74,7 @@ func group(name string, files []*File) []Case {
 		if len(f.records) == 0 {
 			cases[0].Files = append(cases[0].Files, f)
 		}
+		f.Lacking = isLacking(f)
 		for _, r := range f.records {
 			k := keyOf(&r)
 			if shared[k] {
@@ -87,16 +89,17 @@ func group(name string, files []*File) []Case {
 		}
 		f.records = nil
 	}
-	// An export that could not be read may have had more of any of these incidents.
-	for _, f := range cases[0].Files {
-		for i := 1; i < len(cases) && f.export && f.Records == 0 && f.RepeatOf == ""; i++ {
-			cases[i].Files = append(cases[i].Files, f)
-		}
-	}
 	if len(cases[0].Records) == 0 {
 		return cases[1:]
 	}
 	return cases
+}
+
+// isLacking is false of a page of whole incidents, which lacks only other incidents.
+func isLacking(f *File) bool {
+	isExport := f.export || len(f.records) > 0 && f.records[0].Incident != ""
+	hasIncidents := slices.ContainsFunc(f.records, func(r evidence.Record) bool { return r.Get("Level") == "incident" })
+	return isExport && f.RepeatOf == "" && f.Status != bundle.WhollyRead && (f.Lost > 0 || !hasIncidents)
 }
 
 func (c *Case) add(f *File, r bundle.Record) {

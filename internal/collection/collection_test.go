@@ -54,7 +54,7 @@ func TestFolder(t *testing.T) {
 		if !f.Hashed || f.SHA256 != sha256.Sum256([]byte(text)) || f.Size != int64(len(text)) || counts[f] != f.Records {
 			t.Errorf("%v has the wrong hash or size, or is the source of %d records", f, counts[f])
 		}
-		if included := f.Original != nil; included != (f.Records > 0) || included && string(f.Original) != text {
+		if included := f.Original != nil; included != (f.Records > 0 && !strings.HasSuffix(f.Name, "z")) || included && string(f.Original) != text {
 			t.Errorf("%v has the original %q", f, f.Original)
 		}
 	}
@@ -83,7 +83,7 @@ func TestTheSameHoweverItArrives(t *testing.T) {
 }
 
 func TestOriginalsGiveTheSameRecords(t *testing.T) {
-	first := read(t, host(t).folder(t), nil).Cases[0]
+	first := read(t, host(t).folder(t), func(r *run) { r.Originals = true }).Cases[0]
 	var inputs []Input
 	for _, f := range first.Files {
 		inputs = append(inputs, Input{f.Name, f.Original})

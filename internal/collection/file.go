@@ -43,6 +43,8 @@ type File struct {
 	// content is the digest of what was parsed, so a file matches its gzipped copy.
 	content bundle.Digest
 	litter  bool
+	// Lacking is true of an export that may have had more of any incident than was read.
+	Lacking bool
 	// export is true if something in the file was not read, and it shows signs of an incident export.
 	export bool
 }

@@ -35,7 +35,8 @@ func (r *run) parse(ctx context.Context, f *File, c *content) error {
 	f.settle(f.Records > 0, append(troubles, out.More...)...)
 	f.export = (f.Status != bundle.WhollyRead || f.Skipped > 0) && answer.Marked(c.start(c.size).Text())
 	_, selects := reader.(evidence.Selective)
-	f.Shown = !selects && f.Lost+f.Skipped+len(f.Removed) == 0
+	// Packing has room of its own for names, comments and trailing bytes.
+	f.Shown = !selects && f.Lost+f.Skipped+len(f.Removed) == 0 && f.content == f.SHA256
 	return nil
 }
 

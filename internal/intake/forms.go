@@ -71,6 +71,8 @@ func itemOf(r *bundle.Record) item {
 		it.entity = contentOf(r)
 	case it.level == "evidence" && r.Get("Tool") == "sentinel": // its entities belong to the incident, and to no one alert
 		it.alert, it.entity = "", markOf(r, slices.Concat(incident.FromAlert, []bundle.Text{"Role", "LastVerdict", "SuspicionLevel"})...)
+	case it.level == "evidence" && r.Get(incident.PartialField) != "": // some of an alert's evidence replaces none
+		it.entity = contentOf(r)
 	}
 	return it
 }
@@ -79,6 +81,7 @@ type form struct {
 	portion int
 	// content counts the records with each content.
 	content map[mark]int
+	records []*bundle.Record
 	// updated is when the source last changed the item, or zero if it does not say.
 	updated time.Time
 }
@@ -93,6 +96,18 @@ func (f *form) holds(other *form) bool {
 	return true
 }
 
+// outdoes reports whether each of other's records has only fields that one of f's has too.
+func (f *form) outdoes(other *form) bool {
+	const mostPairs = 1 << 16
+	return len(f.records)*len(other.records) <= mostPairs && !slices.ContainsFunc(other.records, func(less *bundle.Record) bool {
+		return !slices.ContainsFunc(f.records, func(more *bundle.Record) bool {
+			return !slices.ContainsFunc(less.Fields, func(field bundle.Field) bool {
+				return field.Name != incident.PartialField && !slices.Contains(more.Fields, field)
+			})
+		})
+	})
+}
+
 type forms map[item]*form
 
 func formsOf(p *Portion, place int) forms {
@@ -105,6 +120,7 @@ func formsOf(p *Portion, place int) forms {
 		}
 		f := all[it]
 		f.content[contentOf(r)]++
+		f.records = append(f.records, r)
 		if updated := updateOf(r); updated.After(f.updated) {
 			f.updated = updated
 		}
@@ -141,7 +157,10 @@ func (all forms) yields(it item, later forms) bool {
 	case later[it].holds(held):
 		return true
 	}
-	return later.updated(it).IsZero() || !later.updated(it).Before(all.updated(it))
+	if then, now := all.updated(it), later.updated(it); !now.IsZero() && !then.IsZero() && !now.Equal(then) {
+		return now.After(then)
+	}
+	return !all[it].outdoes(later[it])
 }
 
 // take returns the forms that gave way to different ones, and whether anything changed.
@@ -153,7 +172,7 @@ func (all forms) take(later forms, always bool) (replaced []*form, changed bool)
 		switch held := all[it]; {
 		case held != nil && held.holds(f) && f.holds(held):
 			if always || !later.updated(it).Before(all.updated(it)) {
-				won = append(won, it)
+				won, changed = append(won, it), changed || later.updated(it).After(all.updated(it))
 			}
 		case always || all.yields(it, later):
 			if won, changed = append(won, it), true; held != nil {
@@ -234,7 +253,9 @@ func Adds(kind string, files []Portion, records []bundle.Record) bool {
 		standing.take(each[i], false)
 	}
 	for it, f := range other {
-		if standing.yields(it, other) && !slices.ContainsFunc(each, func(own forms) bool { return own[it] != nil && own[it].holds(f) }) {
+		// A file that repeats an older form adds nothing, unless the source says that it went back to that.
+		isOld := slices.ContainsFunc(each, func(own forms) bool { return own[it] != nil && own[it].holds(f) })
+		if standing.yields(it, other) && (!isOld || other.updated(it).After(standing.updated(it))) {
 			return true
 		}
 	}

@@ -65,7 +65,7 @@ func mergeFiles(earlier, given []Portion) []Portion {
 		return false
 	})
 	if carries {
-		return withoutLostCopies(inPlace(earlier, given))
+		return withoutLostCopies(inPlace(earlier, given, false))
 	}
 	originals := map[bundle.Digest]*bundle.Part[bundle.Original]{}
 	for _, p := range earlier {
@@ -103,15 +103,18 @@ const (
 	sameHost
 )
 
-// compareHosts goes by the hosts' own names. Where one names none, two collections
-// are of one host if one has grown from the other. Machines that were made from one
-// image share much, so a file that differs in both directions counts against.
+// compareHosts goes by the hosts' own names. Where one names none, or has the other's name only in its
+// past, two collections are of one host if one has grown from the other. Machines that were
+// made from one image share much, so a file that differs in both directions counts against.
 func compareHosts(earlier, given Evidence) likeness {
 	a, b := hostsOf(earlier), hostsOf(given)
-	if a.latest != "" && b.latest != "" {
-		if a.has(b.latest) || b.has(a.latest) {
-			return sameHost
-		}
+	otherwise := otherHost
+	switch {
+	case a.own == "" || b.own == "":
+		otherwise = unrelated
+	case isSameName(a.own, b.own):
+		return sameHost
+	case !a.has(b.own) && !b.has(a.own):
 		return otherHost
 	}
 	before, now := earlier.Portions(), given.Portions()
@@ -125,18 +128,40 @@ func compareHosts(earlier, given Evidence) likeness {
 	if shared == len(earlier.Records) || 2*shared > min(len(earlier.Records), len(given.Records)) && !slices.ContainsFunc(now, differs) {
 		return sameHost
 	}
-	return unrelated
+	return otherwise
 }
 
-// hosts are the names that a collection gives its computer, which may have been renamed.
+// hosts are the names in a collection. Its computer may have been renamed, and may hold events of others.
 type hosts struct {
-	all    map[string]bool
-	latest string
+	all map[string]bool
+	own string
 }
 
+type naming struct {
+	name string
+	at   time.Time
+}
+
+// hostsOf takes the commonest of the latest names for the computer's own, with the domain that it last had.
 func hostsOf(e Evidence) hosts {
-	h := hosts{all: map[string]bool{}}
-	var newest time.Time
+	const latest = 100
+	h, all := hosts{all: map[string]bool{}}, namingsIn(e)
+	slices.SortStableFunc(all, func(a, b naming) int { return b.at.Compare(a.at) })
+	counts := map[string]int{}
+	for i, n := range all {
+		if h.all[n.name] = true; i < latest {
+			if counts[n.name]++; counts[n.name] > counts[h.own] {
+				h.own = n.name
+			}
+		}
+	}
+	if at := slices.IndexFunc(all, func(n naming) bool { return strings.HasPrefix(n.name, h.own+".") }); at >= 0 {
+		h.own = all[at].name
+	}
+	return h
+}
+
+func namingsIn(e Evidence) (all []naming) {
 	for i := range e.Records {
 		r := &e.Records[i].Value
 		var name bundle.Text
@@ -146,23 +171,23 @@ func hostsOf(e Evidence) hosts {
 		case r.Kind == registry.Kind && r.Get("Category") == "system" && r.Get("ValueName") == "ComputerName":
 			name = r.Get("ValueData")
 		}
-		if name == "" {
-			continue
-		}
-		lower := strings.ToLower(string(name))
-		if h.all[lower] = true; h.latest == "" || r.Time.After(newest) {
-			h.latest, newest = lower, r.Time
+		if name != "" {
+			all = append(all, naming{strings.ToLower(string(name)), r.Time})
 		}
 	}
-	return h
+	return all
 }
 
-// has takes a name with no domain for the same name with one.
 func (h hosts) has(name string) bool {
 	for own := range h.all {
-		if own == name || strings.HasPrefix(own, name+".") || strings.HasPrefix(name, own+".") {
+		if isSameName(own, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// isSameName takes a name with no domain for the same name with one.
+func isSameName(a, b string) bool {
+	return a == b || strings.HasPrefix(a, b+".") || strings.HasPrefix(b, a+".")
 }

@@ -85,7 +85,7 @@ func (in *Incident) Given() (Evidence, error) {
 		}
 		return cmp.Or(strings.Compare(a.cells, b.cells), a.source-b.source, a.line-b.line)
 	})
-	var used []int
+	used := in.set.lacking(in.ID)
 	for _, r := range in.rows {
 		if at, found := slices.BinarySearch(used, r.source); !found {
 			used = slices.Insert(used, at, r.source)

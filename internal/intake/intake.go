@@ -110,6 +110,7 @@ type source struct {
 	// content is the digest of the text, so a file matches its gzipped copy.
 	content  bundle.Digest
 	repeat   bool
+	lost     losses
 	original *extent
 }
 
@@ -132,12 +133,17 @@ func Read(ctx context.Context, inputs []Input, o Options) (*Set, error) {
 				return nil, err
 			}
 		}
+		s.listLackingExports()
 	}
 	for _, in := range inputs {
 		if err := s.add(ctx, in, o); err != nil {
 			s.Close()
 			return nil, fmt.Errorf("%s: %w", in.Path, cmp.Or(ctx.Err(), err))
 		}
+	}
+	if err := s.reachSiteCases(o.Site); err != nil {
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }
@@ -160,7 +166,7 @@ func (s *Set) add(ctx context.Context, in Input, o Options) error {
 	if err := r.account.judge(o); err != nil {
 		return err
 	}
-	src := source{content: stream.contentDigest(), file: bundle.File{
+	src := source{content: stream.contentDigest(), lost: r.lost, file: bundle.File{
 		Name: bundle.Text(in.Name), Size: stream.size, SHA256: stream.digest(),
 		Format: "GUIDE incidents (CSV)", Removed: r.header.removed, Records: r.account.Used, Refused: r.account.Refused,
 	}}
@@ -168,7 +174,7 @@ func (s *Set) add(ctx context.Context, in Input, o Options) error {
 		src.repeat, r.account.RepeatOf = true, s.Accounts[at].Path
 	}
 	// A row that was refused, or a title, may be about another incident. A removed column is in no record.
-	if stream.kept != nil && r.account.Refused == 0 && r.header.titles == 0 && (o.Originals || len(r.header.removed) == 0) {
+	if stream.kept != nil && r.account.Refused == 0 && r.header.titles == 0 && (o.Originals || len(r.header.removed) == 0 && src.content == src.file.SHA256) {
 		original, err := s.spill.write(stream.kept)
 		if err != nil {
 			return err

@@ -57,26 +57,40 @@ func Merge(kind string, earlier, given Evidence) Evidence {
 	case kind == collection.Host:
 		return Join(kind, mergeFiles(earlier.Portions(), given.Portions()))
 	}
-	return Join(kind, inPlace(earlier.Portions(), withoutOldRepeats(earlier, given.Portions())))
+	return Join(kind, inPlace(earlier.Portions(), withoutOldRepeats(earlier, given.Portions()), true))
 }
 
-// inPlace puts each given file where the earlier revision had it, and the new ones after those.
-func inPlace(earlier, given []Portion) []Portion {
+// inPlace puts each given file where the earlier revision had it. With keepOrder, a new file
+// that is given before one of those goes before it, since the order may say which is the newer. Any other comes last.
+func inPlace(earlier, given []Portion, keepOrder bool) (all []Portion) {
 	places := map[bundle.Digest][]int{}
 	for i := range earlier {
 		earlier[i].Sealed, earlier[i].Carried = true, true
 		places[earlier[i].digest()] = append(places[earlier[i].digest()], i)
 	}
+	before := make([][]Portion, len(earlier))
+	var added []Portion
 	for _, p := range given {
 		free := places[p.digest()]
 		if len(free) == 0 || p.digest() == (bundle.Digest{}) {
-			earlier = append(earlier, p)
+			added = append(added, p)
 			continue
 		}
 		p.Sealed, p.Original = true, cmp.Or(p.Original, earlier[free[0]].Original)
-		earlier[free[0]], places[p.digest()] = p, free[1:]
+		if earlier[free[0]], places[p.digest()] = p, free[1:]; keepOrder {
+			before[free[0]], added = added, nil
+		}
 	}
-	return earlier
+	// Carried records stand against every file before them, so no new file may go there.
+	carried := len(earlier)
+	for carried > 0 && !earlier[carried-1].Carried {
+		carried--
+	}
+	all = slices.Concat(earlier[:carried], slices.Concat(before[:carried]...))
+	for i := carried; i < len(earlier); i++ {
+		all = append(append(all, before[i]...), earlier[i])
+	}
+	return append(all, added...)
 }
 
 // Join makes a case's evidence of its files, the oldest first. Of what an export

@@ -21,6 +21,7 @@ type fileReader struct {
 	stream  *stream
 	header  *header
 	account Account
+	lost    losses
 	// first is the number of the file's first incident.
 	first int
 	// gradeAt is the place of the grade in a row, if the set keeps grades.
@@ -49,7 +50,7 @@ func (r *fileReader) readRows() (err error) {
 			// There is no telling how many rows that swallowed, so none can be skipped.
 			return fmt.Errorf("line %d: a quoted cell is not closed", r.header.line+bad.StartLine)
 		case isBad:
-			r.refuse(r.header.line+bad.Line, bad.Err)
+			r.refuse(r.header.line+bad.Line, new(row), bad.Err)
 			continue
 		case err != nil:
 			return fmt.Errorf("after line %d: %w", line, err)
@@ -87,7 +88,7 @@ func (r *fileReader) take(line int, cells []string) error {
 	case isHeader(cells):
 		return errors.New("a second header has other columns than the first; give the two exports as separate files")
 	default:
-		r.refuse(line, err)
+		r.refuse(line, &evidence, err)
 	}
 	return nil
 }
@@ -107,7 +108,8 @@ func (r *fileReader) parse(cells []string, evidence *row) (time.Time, error) {
 	return evidence.check()
 }
 
-func (r *fileReader) refuse(line int, cause error) {
+func (r *fileReader) refuse(line int, legible *row, cause error) {
+	r.lost.note(legible)
 	a := &r.account
 	a.Read++
 	if a.Refused++; a.Refused <= mostRefusals {

@@ -150,7 +150,11 @@ func readRows(ctx context.Context, file intake.Input, id bundle.Text, o intake.O
 			}
 		}
 	}
-	return portions, nil
+	if len(portions) > 0 {
+		return portions, nil
+	}
+	lacking, err := set.Lacking(id)
+	return intake.Evidence{Sources: lacking}.Portions(), err
 }
 
 // addsRows reports whether a file has rows of the incident that its originals lack.

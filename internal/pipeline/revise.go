@@ -49,6 +49,16 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Ev
 	outcome := Outcome{Row: latest, Before: latest, Unexamined: coverage.Count(coverage.Unexamined(c))}
 	isAskedFor := b.Originals && includesMore(c, earlier) || b.Rejudge && release.IsOlder(earlier.Intake.Release)
 	same := !isAskedFor && inputsOf(c) == inputsOf(earlier)
+	if same && earlier.Gate.Route == bundle.Auto {
+		// An earlier revision may have been rejected since this one was sealed.
+		before, err := b.Site.Before(last)
+		if err == nil {
+			outcome.Held, err = pastObjection(b.Site, before)
+		}
+		if same = outcome.Held == ""; err != nil {
+			return Outcome{}, err
+		}
+	}
 	if same && len(latest.Fallbacks) == 0 {
 		return outcome, b.Site.Keep(latest)
 	}
@@ -77,7 +87,7 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Ev
 
 // keptOf returns the evidence that a new revision starts from.
 func (r *Revising) keptOf(earlier *bundle.Case, given intake.Evidence) intake.Evidence {
-	if r.Replace && len(given.Sources) > 0 {
+	if r.Replace && len(given.Records) > 0 {
 		return intake.Evidence{}
 	}
 	e := intake.EvidenceOf(earlier)

@@ -62,7 +62,7 @@ var (
 	marks = strings.Fields(`microsoft.graph.security securityinsights finding_info incidentweburl incidentgrade actiongrouped resolvingcomment classificationreason`)
 	// Sensors use these words too, so it takes one of each.
 	incidentMarks = []string{"incidentid", "incident_id", "incident id", "incidentnumber", "incident number"}
-	answerMarks   = strings.Fields(`classification determination truepositive falsepositive benignpositive`)
+	answerMarks   = []string{"determination", "truepositive", "falsepositive", "benignpositive", "true positive", "false positive", "benign positive"}
 )
 
 // Marked reports whether text shows any sign of being an incident export or a

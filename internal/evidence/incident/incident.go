@@ -182,7 +182,7 @@ func (w *writer) remove(level string, path bundle.Text) {
 const mostRepeated = 256
 
 // FromAlert are the fields that a piece of evidence repeats.
-var FromAlert = []bundle.Text{"AlertId", "Time", "Title", "Severity", "Category", "Technique", "DetectorId"}
+var FromAlert = []bundle.Text{"AlertId", "Time", "Title", "Severity", "Category", "Technique", "DetectorId", PartialField}
 
 // item adds a piece of evidence. It repeats its alert's fields, as a row of GUIDE does.
 func (w *writer) item(o *object, parent *evidence.Record, entityType string, known names) {

@@ -117,7 +117,9 @@ func (zeekTSV) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) e
 	h := zeekHeader{separator: "\t", setSeparator: ",", empty: "(empty)", unset: "-"}
 	return evidence.EachLine(ctx, f, out, func(n int, line string) error {
 		if strings.HasPrefix(line, "#") {
-			h.note(line)
+			if h.note(line); !zeekDirective.MatchString(line) {
+				out.Skipped++
+			}
 			return nil
 		}
 		cells := strings.SplitN(line, h.separator, evidence.MaxFields)
@@ -128,6 +130,8 @@ func (zeekTSV) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) e
 		return addZeek(out, evidence.Line(n), h.fields(cells))
 	})
 }
+
+var zeekDirective = regexp.MustCompile(`^#(separator|set_separator|empty_field|unset_field|path|open|close|fields|types)\b`)
 
 func (h *zeekHeader) note(line string) {
 	if separator, found := strings.CutPrefix(line, "#separator "); found {
