@@ -17,6 +17,8 @@ type choice struct {
 	hidesIncident bool
 	// secret has the targets that stay withheld.
 	secret []bundle.Quote
+	// decoder reads a text in each way that could spell a target.
+	decoder *Hidden
 
 	shown   map[int]bundle.Kind
 	offered map[int]bool
@@ -33,6 +35,11 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 		return ch
 	}
 	ch.hidesIncident = c.Intake.Kind != bundle.Collection && hide.namesIncident(c.Intake.Incident.Value)
+	var targets []string
+	for _, a := range c.Remediation.Actions {
+		targets = append(targets, string(a.Target.Quote.Value.Value))
+	}
+	ch.decoder = &Hidden{charsets: charsetsFor(targets)}
 	quotes := slices.Clone(c.Triage.Quotes)
 	for _, f := range c.Findings() {
 		quotes = append(quotes, f.Quotes...)
@@ -47,7 +54,7 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 	for _, a := range c.Remediation.Actions {
 		t := a.Target.Quote
 		isPublic := slices.ContainsFunc(public, func(r *bundle.Record) bool {
-			return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return gives(f, t.Value) })
+			return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return ch.gives(f, t.Value) })
 		})
 		if !isPublic || !ch.offerQuote(a.Target, bundle.KindTarget) {
 			ch.secret = append(ch.secret, t.Value)
@@ -69,7 +76,7 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 func (ch *choice) offer(number int, withheld bool, kind bundle.Kind, texts []bundle.Text, fields ...bundle.Field) bool {
 	namesIncident := func(f bundle.Field) bool { return ch.hidesIncident && slices.Contains(idFields, f.Name) }
 	givesSecret := func(f bundle.Field) bool {
-		return kind != bundle.KindTarget && slices.ContainsFunc(ch.secret, func(target bundle.Quote) bool { return gives(f, target) })
+		return kind != bundle.KindTarget && ch.gives(f, ch.secret...)
 	}
 	switch {
 	case withheld || ch.offered[number]:
@@ -102,10 +109,16 @@ func (ch *choice) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
 	return ch.offer(cited.Quote.Number, cited.Quote.Withheld, kind, texts, bundle.Field{Name: q.Field, Value: q.Value})
 }
 
-// gives reports whether a field has a target's value. A small number counts only under the target's own name.
-func gives(f bundle.Field, target bundle.Quote) bool {
-	value := strings.TrimSpace(fold(string(target.Value)))
-	return value != "" && (f.Name == target.Field && f.Value == target.Value || hasWord(fold(string(f.Value)), value))
+// gives reports whether a field has a target's value, plainly or encoded. A small number counts only under the target's own name.
+func (ch *choice) gives(f bundle.Field, targets ...bundle.Quote) bool {
+	if len(targets) == 0 {
+		return false
+	}
+	forms := ch.decoder.readings(string(f.Value), 2)
+	return slices.ContainsFunc(targets, func(target bundle.Quote) bool {
+		value := strings.TrimSpace(fold(string(target.Value)))
+		return value != "" && (f.Name == target.Field && f.Value == target.Value || slices.ContainsFunc(forms, func(form string) bool { return hasWord(form, value) }))
+	})
 }
 
 func textsOf(r *bundle.Record) []bundle.Text {

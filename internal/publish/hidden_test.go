@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 	"testing"
@@ -42,7 +43,7 @@ func TestAValueIsFoundHoweverItIsSpelt(t *testing.T) {
 		},
 		"Иванов":         {"\xc8\xe2\xe0\xed\xee\xe2", "-enc GAQyBDAEPQQ+BDIE"},
 		"山田":             {"\x8e\x52\x93\x63"},
-		"Ann Lee":        {"ann\u00a0lee", "Ann%20Lee"},
+		"Ann Lee":        {"ann\u00a0lee", "Ann%20Lee", "?u=Ann+Lee"},
 		"evil[.]example": {"http://EVIL.example/"},
 	} {
 		for _, text := range texts {
@@ -91,7 +92,7 @@ func TestATargetIsShownOrNothingGivesIt(t *testing.T) {
 	target := b.Case.Remediation.Actions[0].Target
 	f := b.Case.Findings()[0]
 	f.Quotes[0].Record, f.Quotes[0].Quote.Value = target.Record, target.Quote.Value
-	f.Statement.Value = "It was " + target.Quote.Value.Value + "."
+	f.Statement.Value = "It was " + bundle.Text(base64.StdEncoding.EncodeToString([]byte("?h="+target.Quote.Value.Value))) + "."
 	for level, want := range map[Level]bool{Findings: false, Records: true} {
 		shown := choose(b.Case, level, nil).shown
 		for what, n := range map[string]int{"target": target.Quote.Number, "quote": f.Quotes[0].Quote.Number, "statement": f.Statement.Number} {

@@ -38,7 +38,7 @@ func fold(text string) string {
 	}
 	text = strings.Map(func(r rune) rune {
 		switch {
-		case unicode.IsSpace(r):
+		case unicode.IsSpace(r), r == '+': // as in a URL's query
 			return ' '
 		case report.IsHidden(r):
 			return -1 // and so the zeros between the letters of UTF-16
