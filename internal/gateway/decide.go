@@ -49,18 +49,28 @@ func (g *Gateway) Grant(ctx context.Context, c *Case, n int, life time.Duration)
 	if err := g.judge(ctx, d, w); err != nil {
 		return nil, err
 	}
-	// A revision cannot change, so once is enough: the warrant is on record only if this held.
-	if !w.IsApproved() && !c.historyHolds() && !slices.Contains(d.Bars, bundle.Uncalibrated) {
-		d.Bars = append(d.Bars, bundle.Uncalibrated)
-		slices.SortFunc(d.Bars, func(a, b bundle.Bar) int { return slices.Index(bundle.Bars, a) - slices.Index(bundle.Bars, b) })
-	}
+	d.needHistory(c.historyHolds())
 	if d.Allows() {
 		_, _ = rand.Read(w.Nonce[:]) // it never fails
+		// A revision cannot change, so its history need be checked only once.
+		if c.historyHolds() {
+			if _, err := g.Memory.Mark(historyMark(c.Bundle()), nil); err != nil {
+				return nil, err
+			}
+		}
 		if _, err := g.Memory.Mark(issuedMark(w), nil); err != nil {
 			return nil, err
 		}
 	}
 	return d, nil
+}
+
+// needHistory bars an action with no human behind it, unless the gateway's own history gives the sealed score.
+func (d *Decision) needHistory(holds bool) {
+	if !holds && !d.Warrant.IsApproved() && !slices.Contains(d.Bars, bundle.Uncalibrated) {
+		d.Bars = append(d.Bars, bundle.Uncalibrated)
+		slices.SortFunc(d.Bars, func(a, b bundle.Bar) int { return slices.Index(bundle.Bars, a) - slices.Index(bundle.Bars, b) })
+	}
 }
 
 // Redeem judges a warrant again, and spends it whatever the result. Of all the
@@ -75,6 +85,11 @@ func (g *Gateway) Redeem(ctx context.Context, c *Case, w *bundle.Warrant) (*Deci
 	if err := g.judge(ctx, d, w); err != nil {
 		return nil, err
 	}
+	_, held, err := g.Memory.Recall(historyMark(c.Bundle()))
+	if err != nil {
+		return nil, err
+	}
+	d.needHistory(held || c.historyHolds())
 	if first, err := g.Memory.Mark(spentMark(w), nil); err != nil {
 		return nil, err
 	} else if !first {

@@ -3,6 +3,8 @@ package gateway_test
 import (
 	"bytes"
 	"errors"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -153,6 +155,22 @@ func TestAWarrantNeedsItsApprovalAtUse(t *testing.T) {
 	b := must(bundle.Open(mustIssue(t, g, data)))
 	d, _, err := g.Use(t.Context(), must(g.Admit(must(b.WithAddenda(must(b.Addenda())[1])))), 1)
 	if err != nil || !slices.Equal(d.Bars, bars{bundle.Unapproved}) {
+		t.Errorf("%+v, %v", d, err)
+	}
+}
+
+// The first release issued warrants on the sealer's word, and its state is still read.
+func TestAWarrantOnRecordStillNeedsTheHistory(t *testing.T) {
+	var s setting
+	data := s.seal()
+	g := s.gateway(data)
+	g.Memory = gateway.Folder(t.TempDir())
+	warranted := mustIssue(t, g, data)
+	if err := os.Remove(filepath.Join(string(g.Memory.(gateway.Folder)), "history-"+must(bundle.Open(data)).Fingerprint.String())); err != nil {
+		t.Fatal(err)
+	}
+	g.History = nil
+	if d, _, err := g.Use(t.Context(), must(g.Admit(warranted)), 1); err != nil || !slices.Equal(d.Bars, bars{bundle.Uncalibrated}) {
 		t.Errorf("%+v, %v", d, err)
 	}
 }

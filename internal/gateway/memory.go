@@ -24,6 +24,7 @@ func issuedMark(w *bundle.Warrant) string   { return "issued-" + w.Nonce.String(
 func spentMark(w *bundle.Warrant) string    { return "spent-" + w.Nonce.String() }
 func outcomeMark(w *bundle.Warrant) string  { return "outcome-" + w.Nonce.String() }
 func rejectedMark(b *bundle.Bundle) string  { return "rejected-" + b.Fingerprint.String() }
+func historyMark(b *bundle.Bundle) string   { return "history-" + b.Fingerprint.String() }
 func contestedMark(b *bundle.Bundle) string { return "contested-" + b.Manifest.Case.String() }
 
 func releasedMark(b *bundle.Bundle, action int) string {
