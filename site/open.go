@@ -160,7 +160,7 @@ func (w *Writer) discard() error {
 func (w *Writer) loadRows() error {
 	w.latest = latestOf(w.log.Entries)
 	index, _ := w.read(bundle.IndexPath)
-	envelope := bundle.OpenIndex(index, w.o.Key.PublicKey(), w.log.Head.Entries)
+	envelope := bundle.OpenIndex(index, w.log.Signer, w.log.Head.Entries)
 	if envelope != nil {
 		w.stale = w.stale || !w.hasAssets(envelope)
 		w.scripts = scriptsOf(envelope)
@@ -180,16 +180,9 @@ func (w *Writer) loadRows() error {
 		return nil
 	})
 	if err == nil && !w.stale {
-		w.stale = envelope == nil || !w.isHonest(index, envelope)
+		w.stale = envelope == nil || Renderer.CompareIndex(bundle.BeforeEnvelope(index), envelope, w.Rows(), nil) != nil
 	}
 	return err
-}
-
-// isHonest reports whether the index says what the bundles do, as far as this release can tell.
-func (w *Writer) isHonest(index []byte, e *bundle.Envelope) bool {
-	rows := w.Rows()
-	err := Renderer.CompareIndex(bundle.BeforeEnvelope(index), e, rows, nil)
-	return err == nil || errors.Is(err, verifier.ErrEarlierRelease) && document.CheckRows(index, rows, false) == nil
 }
 
 // inParallel is for work that grows with the site. It stops at an error or an interruption.

@@ -219,6 +219,8 @@ func checkGate(p *derive.Policy, c *bundle.Case) Check {
 		return fail(CheckGate, "The risk is sealed as %q, but the catalogue gives %q.", sealed.Risk, derived.Risk)
 	case !sameConfidence:
 		return fail(CheckGate, "The sealed calibrated confidence is not the one that the calibration table gives.")
+	case derived.Route == bundle.Auto:
+		return pass(CheckGate, "The policy gives the sealed result, %q. The history's score in it is the sealer's word, unless your own history gives it too.", derived.Route)
 	}
 	return pass(CheckGate, "The policy gives the sealed result, %q.", derived.Route)
 }

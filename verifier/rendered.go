@@ -31,6 +31,7 @@ var (
 	ErrEarlierRelease = errors.New("its text was not compared with what was sealed")
 	ErrLaterRelease   = errors.New("its text cannot be compared with what was sealed")
 	ErrBundleLacking  = errors.New("it cannot be compared with the bundles, because one of them did not check")
+	ErrUnknownFrame   = errors.New("what stands around its rows is not what any earlier release is known to write, so a browser may show other rows")
 
 	errNoRenderer = errors.New("its text was not compared with what was sealed: this verifier was given no renderer")
 )

@@ -31,8 +31,7 @@ func (a *siteAudit) checkIndex() []Check {
 	switch err := a.listing.CompareRows(page, entries); {
 	case index.Result == Fail:
 		return []Check{index}
-	case errors.Is(err, ErrBundleLacking):
-		// That bundle's own report has the cause.
+	case errors.Is(err, ErrBundleLacking), errors.Is(err, ErrUnknownFrame):
 		return []Check{unknown(CheckIndex, "The index is as it was signed, but %v.", err)}
 	case err != nil:
 		return []Check{fail(CheckIndex, "The index is well signed, but %v.", err)}

@@ -1,11 +1,8 @@
 package document
 
 import (
-	"bytes"
 	"cmp"
 	_ "embed"
-	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,15 +36,23 @@ const mostStatic = 10_000
 
 // Index returns a site's list of cases, unsigned. The rows must be in the order of [CompareRows].
 func Index(rows []*Row, public bool) ([]byte, error) {
-	shell, banner := NewShell(indexScript), report.PrivateBanner("site")
+	shell := NewShell(indexScript)
 	if public {
 		shell.Head = g.Group{shell.Head, h.Link(h.Rel("alternate"), h.Type("application/atom+xml"), h.Href(FeedPath))}
+	}
+	encoded, err := encodeRows(shownRows(rows))
+	return slices.Concat(shell.Begin("Cases · Exhibit", indexBody(rows, public)), []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
+}
+
+func indexBody(rows []*Row, public bool) g.Node {
+	banner := report.PrivateBanner("site")
+	if public {
 		banner = report.Banner("Public copies.", "Parts of each case are withheld. What is shown still checks against the original seal.")
 	}
 	strictest := slices.MaxFunc(rows, func(a, b *Row) int {
 		return slices.Index(bundle.Markings, a.Marking) - slices.Index(bundle.Markings, b.Marking)
 	})
-	body := h.Main(h.Class("cases"),
+	return h.Main(h.Class("cases"),
 		report.Masthead(h.Span(h.Strong(g.Text("Exhibit")), g.Text(" · sealed case records")), h.A(h.Href(bundle.VerifierPath), g.Text("Verify a copy")),
 			h.A(h.Href(bundle.LogPath), g.Text("Log")), g.If(public, h.A(h.Href(FeedPath), g.Text("Feed"))), report.Marking(strictest.Marking)),
 		syntheticBanner(rows), banner,
@@ -68,9 +73,6 @@ func Index(rows []*Row, public bool) ([]byte, error) {
 		h.NoScript(staticTable(rows, public),
 			g.If(len(rows) > mostStatic, h.P(g.Text("These are the first "+report.Number(mostStatic)+". The log names every case, and its page is in the folder “cases”.")))),
 	)
-	encoded, err := encodeRows(shownRows(rows))
-	page := shell.Begin("Cases · Exhibit", body)
-	return slices.Concat(page, []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
 }
 
 func shownRows(rows []*Row) []indexRow {
@@ -155,32 +157,4 @@ func staticRow(r *Row) g.Node {
 			strings.ReplaceAll(strings.Join(r.Actions, ", "), "_", " "), strconv.Itoa(r.Records),
 		}, func(text string) g.Node { return h.Td(g.Text(text)) }),
 	)
-}
-
-// CheckRows returns an error unless an index, of any release so far, lists just these
-// cases: both in the data for its script, and in the table for a browser without scripts.
-func CheckRows(index []byte, rows []*Row, public bool) error {
-	_, rest, _ := bytes.Cut(index, []byte(rowsOpen))
-	encoded, _, _ := bytes.Cut(rest, []byte(rowsClose))
-	want := shownRows(rows)
-	// This release's own are the very bytes. An earlier one's have more keys, which nothing reads now.
-	if own, _ := encodeRows(want); !bytes.Equal(encoded, own) {
-		var listed []indexRow
-		if json.Unmarshal(encoded, &listed) != nil {
-			return errors.New("its rows cannot be read")
-		}
-		if len(listed) != len(want) {
-			return fmt.Errorf("it lists %s, and the log %d", bundle.Count(len(listed), "case"), len(want))
-		}
-		for i := range want {
-			ours, _ := encodeRows(want[i : i+1])
-			if theirs, _ := encodeRows(listed[i : i+1]); !bytes.Equal(ours, theirs) {
-				return fmt.Errorf("row %d is not what the bundle of case %s gives", i+1, want[i].Case)
-			}
-		}
-	}
-	if _, static, _ := bytes.Cut(index, []byte("<noscript>")); !bytes.HasPrefix(static, []byte(report.HTML(staticTable(rows, public)))) {
-		return errors.New("the table that it shows without scripts is not what the bundles give")
-	}
-	return nil
 }

@@ -25,7 +25,7 @@ func (v View) status() g.Node {
 		words = "The text of this file is not what was written. Ask whoever sent it for a fresh copy."
 	case state == Incomplete && !slices.ContainsFunc(causes, func(c verifier.Check) bool { return !c.NeedsWithheld() }):
 		words, causes = "No check failed, but this copy withholds parts, and what is withheld cannot be checked.", nil
-	case state == Confirmed && !(passed(v.Report, verifier.CheckQuotes) && passed(v.Report, verifier.CheckGate)):
+	case state == Confirmed && (!passed(v.Report, verifier.CheckQuotes) || !passed(v.Report, verifier.CheckGate)):
 		words = "The case is unchanged since a key that you trust sealed it. Its quotes and gate could not be checked, because this copy withholds what they rest on."
 	}
 	if state == SelfCheck || state == Confirmed {

@@ -114,7 +114,7 @@ func seen(c *bundle.Case) answerLine {
 		a.status = "The one record,"
 	}
 	if unexamined := coverage.Count(coverage.Unexamined(c)); unexamined > 0 {
-		a.tone, a.words = verifier.Unknown, a.words+" No rule examined "+Number(unexamined)+"."
+		a.tone, a.words = verifier.Unknown, a.words+" No rule examined "+Number(unexamined)+" of them."
 	}
 	if unread := len(unreadSources(c)); unread > 0 {
 		a.words += fmt.Sprintf(" %s of %s not fully read.", Number(unread), Count(len(c.Intake.Sources), "file"))

@@ -1,0 +1,21 @@
+package site
+
+import (
+	"testing"
+
+	"exhibit/bundle"
+	"exhibit/internal/release"
+)
+
+// readerPages has the SHA-256 of each release's verify.html, which covers the module, the renderer in it, and the scripts.
+var readerPages = map[string]string{
+	"0.1.1": "0e2977ce1292cf48036597a1fadfa6a39de4cf145b7b2028c6809bb30692d733",
+}
+
+// A verifier fails a page that names its release and is not what it renders. So if
+// two builds rendered differently under one number, each would fail the other's pages.
+func TestAReleaseRendersInOneWay(t *testing.T) {
+	if got := bundle.Sum(VerifyPage()).String(); got != readerPages[release.Version] {
+		t.Errorf("verify.html is %s. If release %s is out, raise release.Version and run make module. Then give the digest in readerPages", got, release.Version)
+	}
+}
