@@ -35,6 +35,9 @@ type Options struct {
 	// Inspect, if set, sees each file before it is written anywhere, and may refuse it.
 	// It must be safe for concurrent use.
 	Inspect func(name string, data []byte) error
+	// Summarise, if set, sums up each case as the site is opened, for [Writer.Summary].
+	// It must be safe for concurrent use.
+	Summarise func(*bundle.Case) bundle.Digest
 	// Waiting, if set, is called when another writer has the site.
 	Waiting func()
 }
@@ -78,6 +81,7 @@ func open(ctx context.Context, dir folder, d disk, o Options) (*Writer, error) {
 func newWriter(ctx context.Context, dir folder, d disk, l *lock, o Options) *Writer {
 	return &Writer{
 		o: o, dir: dir, disk: d, lock: l, log: new(bundle.Log), rows: map[incident]*Row{}, interrupted: ctx.Err,
+		summaries:   map[bundle.CaseKey]bundle.Digest{},
 		makeStaging: sync.OnceValue(func() error { return d.mkdir(bundle.StagingDir) }),
 	}
 }
@@ -173,10 +177,13 @@ func (w *Writer) loadRows() error {
 		if err != nil {
 			return err
 		}
-		r := document.RowOf(b, false)
+		r, summary := document.RowOf(b, false), bundle.Digest{}
+		if w.o.Summarise != nil {
+			summary = w.o.Summarise(b.Case)
+		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.rows[incident{r.Kind, r.Incident}] = r
+		w.rows[incident{r.Kind, r.Incident}], w.summaries[r.Case] = r, summary
 		return nil
 	})
 	if err == nil && !w.stale {

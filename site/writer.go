@@ -25,6 +25,8 @@ type Writer struct {
 	log         *bundle.Log
 	// latest is each case's last entry in that log.
 	latest map[bundle.CaseKey]bundle.LogEntry
+	// summaries are of those revisions.
+	summaries map[bundle.CaseKey]bundle.Digest
 	// scripts are the verifiers that the site's pages load, one for each release.
 	scripts []bundle.Asset
 	// rekeyed is true if another key signed that log.
@@ -53,6 +55,9 @@ func (w *Writer) Find(kind string, id bundle.Text) *Row {
 	defer w.mu.Unlock()
 	return w.rows[incident{kind, id}]
 }
+
+// Summary returns what [Options.Summarise] made of a case, which can spare reading it again. Without that it is zero.
+func (w *Writer) Summary(key bundle.CaseKey) bundle.Digest { return w.summaries[key] }
 
 // Rows returns each case as it now stands, in the order of the index.
 func (w *Writer) Rows() []*Row {

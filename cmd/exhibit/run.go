@@ -130,7 +130,7 @@ func (j *job) do(ctx context.Context, inputs []intake.Input, size int64) (err er
 	if err != nil {
 		return err
 	}
-	w, err := openSite(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey})
+	w, err := openSite(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey, Summarise: pipeline.Inputs})
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ import (
 func (r *run) parse(ctx context.Context, f *File, c *content) error {
 	reader := r.recognise(c)
 	if reader == nil {
-		f.export = answer.Marked(c.start(r.freeToRead).Text())
+		f.export = answer.Marked(c.start(1 << 20).Text())
 		return whyUnknown(c)
 	}
 	p := &parsing{run: r}

@@ -33,7 +33,7 @@ func build(t testing.TB, notes bundle.Text, inputs ...intake.Input) (string, []p
 
 func runInto(t testing.TB, dir string, notes bundle.Text, inputs ...intake.Input) []pipeline.Outcome {
 	t.Helper()
-	w, err := site.Open(t.Context(), dir, site.Options{Key: key, Policy: derive.Released()})
+	w, err := site.Open(t.Context(), dir, site.Options{Key: key, Policy: derive.Released(), Summarise: pipeline.Inputs})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -156,14 +156,14 @@ func TestWithholdingHidesWhatHistoryTellsOfOtherIncidents(t *testing.T) {
 
 func TestACaseGetsTheErrorRateOfItsKindOfOrganisation(t *testing.T) {
 	s := withHistory(t, pastRows())
-	bare := inputsOf(runRowsWith(t, s, ""))
+	bare := Inputs(runRowsWith(t, s, ""))
 	s.ErrorRates = []bundle.ErrorRate{{Method: bundle.FixedHistory, Seen: true, Incidents: 10, Wrong: 1}}
 	if c := runRowsWith(t, s, "OrgId=5"); c.Intake.ErrorRate != nil {
 		t.Errorf("an unseen organisation has %+v", c.Intake.ErrorRate)
 	}
 	c := runRowsWith(t, s, "")
-	before := inputsOf(c)
-	if sealed := seal(t, c).Case; *sealed.Intake.ErrorRate != s.ErrorRates[0] || inputsOf(sealed) != before || before == bare {
+	before := Inputs(c)
+	if sealed := seal(t, c).Case; *sealed.Intake.ErrorRate != s.ErrorRates[0] || Inputs(sealed) != before || before == bare {
 		t.Errorf("the rate %+v does not count among the inputs, or sealing changes those", sealed.Intake.ErrorRate)
 	}
 }

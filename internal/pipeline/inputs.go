@@ -10,9 +10,9 @@ import (
 	"exhibit/site/coverage"
 )
 
-// inputsOf returns a digest of a case's records and settings. It leaves out where
+// Inputs returns a digest of a case's records and settings. It leaves out where
 // a record stood and in which file, so an export made again gives the same one.
-func inputsOf(c *bundle.Case) bundle.Digest {
+func Inputs(c *bundle.Case) bundle.Digest {
 	h := sha256.New()
 	var b []byte
 	add := func(s string) { b = append(binary.AppendUvarint(b, uint64(len(s))), s...) }

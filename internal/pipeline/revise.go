@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -32,6 +33,9 @@ type Revising struct {
 func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Evidence, latest *site.Row, s *Settings) (_ Outcome, err error) {
 	last := in.Earlier
 	if last == nil {
+		if b.repeats(in, given, latest, *s) {
+			return Outcome{Row: latest, Before: latest}, b.Site.Keep(latest)
+		}
 		if last, err = b.Site.Latest(in.Kind, in.ID); err != nil {
 			return Outcome{}, err
 		}
@@ -48,7 +52,7 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Ev
 	keepErrorRate(c, earlier)
 	outcome := Outcome{Row: latest, Before: latest, Unexamined: coverage.Count(coverage.Unexamined(c))}
 	isAskedFor := b.Originals && includesMore(c, earlier) || b.Rejudge && release.IsOlder(earlier.Intake.Release)
-	same := !isAskedFor && inputsOf(c) == inputsOf(earlier)
+	same := !isAskedFor && Inputs(c) == Inputs(earlier)
 	if same && earlier.Gate.Route == bundle.Auto {
 		// An earlier revision may have been rejected since this one was sealed.
 		before, err := b.Site.Before(last)
@@ -83,6 +87,18 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, given intake.Ev
 	outcome.Renewed = e.Renewed
 	outcome.Row, err = b.add(c)
 	return outcome, err
+}
+
+// repeats spares reading a bundle again for the commonest incident of all: one whose evidence
+// and settings in this run alone are just what its case has. If it is false, [Batch.revise] decides.
+func (b *Batch) repeats(in *intake.Incident, given intake.Evidence, latest *site.Row, s Settings) bool {
+	mayBeHeld := latest.Gate == bundle.Auto && latest.Revision > 1
+	if b.Originals || b.Rejudge || mayBeHeld || len(latest.Fallbacks) > 0 || len(given.Records) != latest.Records {
+		return false
+	}
+	s.Marking = cmp.Or(s.Marking, latest.Marking)
+	e := intake.Merge(in.Kind, intake.Evidence{}, given)
+	return Inputs(begin(in.Kind, in.ID, e.Records, e.Sources, &s)) == b.Site.Summary(latest.Case)
 }
 
 // keptOf returns the evidence that a new revision starts from.
