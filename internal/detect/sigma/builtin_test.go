@@ -1,7 +1,22 @@
 package sigma
 
+// Each built-in rule has one line or more in testdata/examples/*.txt:
+//
+//	title | source | fields that match | the changes to them that stop the match
+//
+// Fields are Name=value¦Name=value, and a name may repeat. A change replaces the first
+// field of its name, or adds one. Write \| for a bar that has a space on each side.
+// A source is one of these:
+//
+//	sysmon 1                      a Windows service of logsource.go, and an event id
+//	Some-Channel/Operational 12   a Windows channel, and an event id
+//	aws/cloudtrail, linux/sshd    a record with that LogSource, with the names that its reader gives
+//	web                           a request in a web server's log
+//	zeek/dns, suricata/http       a network record of that tool: flow, dns, http, tls, alert or other
+
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,30 +25,78 @@ import (
 	"exhibit/internal/base/attack"
 )
 
-// synthetic makes an event from "service id" and "Name=value¦Name=value".
+func fieldsOf(text string) (fields []bundle.Field) {
+	for field := range strings.SplitSeq(text, "¦") {
+		if name, value, ok := strings.Cut(field, "="); ok {
+			fields = append(fields, bundle.Field{Name: bundle.Text(name), Value: bundle.Text(value)})
+		}
+	}
+	return fields
+}
+
+// synthetic makes a record from a source and fields, as an example has them.
 func synthetic(source, fields string) *bundle.Record {
-	service, id, hasID := strings.Cut(source, " ")
-	r := &bundle.Record{Kind: eventKind, Fields: []bundle.Field{{Name: "Channel", Value: bundle.Text(services[service][0])}}}
-	if hasID {
-		fields = "EventID=" + id + "¦" + fields
+	record := func(kind, heading string) *bundle.Record {
+		return &bundle.Record{Kind: kind, Fields: fieldsOf(heading + "¦" + fields)}
 	}
-	for field := range strings.SplitSeq(fields, "¦") {
-		name, value, _ := strings.Cut(field, "=")
-		r.Fields = append(r.Fields, bundle.Field{Name: bundle.Text(name), Value: bundle.Text(value)})
+	channel, id := source, ""
+	if space := strings.LastIndexByte(source, ' '); space >= 0 {
+		channel, id = source[:space], "¦EventID="+source[space+1:]
 	}
-	return r
+	switch product, rest, _ := strings.Cut(source, "/"); {
+	case services[channel] != nil:
+		return record(eventKind, "Channel="+services[channel][0]+id)
+	case id != "":
+		return record(eventKind, "Channel="+channel+id)
+	case product == "web":
+		return record("web-request", "LogSource=webserver")
+	case product == "zeek" || product == "suricata" || product == "capture":
+		return record("network-"+rest, "Tool="+product)
+	case product == "linux":
+		return record("linux-event", "LogSource="+source)
+	}
+	return record("cloud-event", "LogSource="+source)
+}
+
+func change(r *bundle.Record, changes string) {
+	for _, f := range fieldsOf(changes) {
+		if i := slices.IndexFunc(r.Fields, func(own bundle.Field) bool { return own.Name == f.Name }); i >= 0 {
+			r.Fields[i] = f
+		} else {
+			r.Fields = append(r.Fields, f)
+		}
+	}
+}
+
+type example struct{ source, hit, miss string }
+
+// readExamples returns the examples by their rules' titles.
+func readExamples(t *testing.T) map[string][]example {
+	examples := map[string][]example{}
+	files, _ := filepath.Glob("testdata/examples/*.txt")
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.Lines(string(data)) {
+			if line = strings.TrimRight(line, "\r\n"); line == "" || line[0] == '#' {
+				continue
+			}
+			row := strings.Split(line, " | ")
+			if len(row) != 4 {
+				t.Errorf("%s: %d columns in %s", file, len(row), line)
+				continue
+			}
+			bars := strings.NewReplacer(` \| `, " | ")
+			examples[row[0]] = append(examples[row[0]], example{row[1], bars.Replace(row[2]), bars.Replace(row[3])})
+		}
+	}
+	return examples
 }
 
 func TestEachBuiltinRuleHasExamples(t *testing.T) {
-	data, err := os.ReadFile("testdata/examples.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	examples := map[string][]string{}
-	for line := range strings.SplitSeq(string(data), "\n") {
-		row := strings.Split(line, " | ")
-		examples[row[0]] = row[1:]
-	}
+	examples := readExamples(t)
 	for _, rule := range Builtin().Rules() {
 		if rule.Author != "Exhibit" || !uuid.MatchString(rule.ID) || len(rule.FalsePositives) == 0 || len(rule.Techniques) == 0 {
 			t.Errorf("%s lacks its author, id, false positives or techniques", rule.Title)
@@ -43,23 +106,24 @@ func TestEachBuiltinRuleHasExamples(t *testing.T) {
 				t.Errorf("%s: %s is not a current technique", rule.Title, id)
 			}
 		}
-		example := examples[rule.Title]
-		if len(example) != 3 {
-			t.Errorf("%s has no examples", rule.Title)
-			continue
+		if examples[rule.Title] == nil {
+			t.Errorf("%s has no examples, or shares its title", rule.Title)
 		}
-		r := synthetic(example[0], example[1])
-		fires := func() bool {
-			return slices.ContainsFunc(Builtin().Match(r), func(m Match) bool { return m.Rule == rule })
+		for _, example := range examples[rule.Title] {
+			r := synthetic(example.source, example.hit)
+			fires := func() bool {
+				return slices.ContainsFunc(Builtin().Match(r), func(m Match) bool { return m.Rule == rule })
+			}
+			if !fires() {
+				t.Errorf("%s misses %s", rule.Title, example.hit)
+			}
+			if change(r, example.miss); fires() {
+				t.Errorf("%s fires on %s", rule.Title, example.miss)
+			}
 		}
-		if !fires() {
-			t.Errorf("%s misses %s", rule.Title, example[1])
-		}
-		for _, change := range synthetic(example[0], example[2]).Fields {
-			r.Fields[slices.IndexFunc(r.Fields, func(f bundle.Field) bool { return f.Name == change.Name })] = change
-		}
-		if fires() {
-			t.Errorf("%s fires on %s", rule.Title, example[2])
-		}
+		delete(examples, rule.Title)
+	}
+	for title := range examples {
+		t.Errorf("the example %q has no rule", title)
 	}
 }

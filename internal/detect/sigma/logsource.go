@@ -175,4 +175,18 @@ var services = map[string][]string{
 	"vhdmp":                                      {microsoft + "vhdmp/operational", microsoft + "vhdmp-operational"},
 	"windefend":                                  {defender},
 	"wmi":                                        {microsoft + "wmi-activity/operational"},
+
+	// Sigma's taxonomy has no name for these.
+	"adfs":                       {"ad fs/admin"},
+	"directory-service":          {"directory service"},
+	"group-policy":               {microsoft + "grouppolicy/operational"},
+	"kernel-pnp":                 {microsoft + "kernel-pnp/configuration"},
+	"mssql":                      {"application"},
+	"office-alerts":              {"oalerts"},
+	"rdpcorets":                  {microsoft + "remotedesktopservices-rdpcorets/operational"},
+	"smbserver-security":         {microsoft + "smbserver/security"},
+	"terminalservices-gateway":   {microsoft + "terminalservices-gateway/operational"},
+	"terminalservices-rdpclient": {microsoft + "terminalservices-rdpclient/operational"},
+	"terminalservices-remoteconnectionmanager": {microsoft + "terminalservices-remoteconnectionmanager/operational"},
+	"winrm": {microsoft + "winrm/operational"},
 }
