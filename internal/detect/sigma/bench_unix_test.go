@@ -76,7 +76,7 @@ func BenchmarkLoad(b *testing.B) {
 	for name, files := range map[string]fs.FS{"built-in": builtinFiles, "SigmaHQ": os.DirFS(testenv.Data(b, "sigma/rules"))} {
 		b.Run(name, func(b *testing.B) {
 			reportCPU(b, time.Millisecond, "cpu-ms/op", func() int {
-				if _, _, err := load(files); err != nil {
+				if _, _, err := parseRead(readTree(files)); err != nil {
 					b.Fatal(err)
 				}
 				return 1

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path"
 	"regexp"
 	"runtime"
 	"strings"
@@ -33,30 +31,30 @@ type Problem struct{ File, Reason string }
 
 func (p Problem) String() string { return p.File + ": " + p.Reason }
 
-// Load reads every .yml and .yaml file in a folder and below it, and follows
-// no link there. A problem's file is relative to the folder.
-func Load(dir string) (*Set, []Problem, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer root.Close()
-	return load(root.FS())
-}
+// Load makes a set from what [Read] finds at a path.
+func Load(name string) (*Set, []Problem, error) { return parseRead(Read(name)) }
 
 //go:embed rules
 var builtinFiles embed.FS
 
 // Builtin returns Exhibit's own rules.
 var Builtin = sync.OnceValue(func() *Set {
-	set, problems, err := load(builtinFiles)
+	set, problems, err := parseRead(readTree(builtinFiles))
 	if err != nil || len(problems) > 0 {
 		panic(fmt.Sprint("sigma: the built-in rules: ", err, problems))
 	}
 	return set
 })
 
-func load(files fs.FS) (*Set, []Problem, error) {
+func parseRead(sources []Source, unread []Problem, err error) (*Set, []Problem, error) {
+	if err != nil {
+		return nil, nil, err
+	}
+	set, unusable := Parse(sources)
+	return set, append(unread, unusable...), nil
+}
+
+func readTree(files fs.FS) ([]Source, []Problem, error) {
 	var sources []Source
 	var problems []Problem
 	var raw bytes.Buffer
@@ -65,14 +63,14 @@ func load(files fs.FS) (*Set, []Problem, error) {
 		if entries++; entries > maxEntries || size > maxTotalSize {
 			return fmt.Errorf("the folder of rules has more than %d entries or %d MiB", maxEntries, maxTotalSize>>20)
 		}
-		switch extension := strings.ToLower(path.Ext(name)); {
+		switch {
 		case err != nil:
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
 		case entry.IsDir():
 		case !entry.Type().IsRegular():
 			err = errors.New("it is a link or a special file")
-		case extension == ".yml" || extension == ".yaml":
+		case isYAML(name):
 			var text string
 			if text, err = readText(files, name, &raw); err == nil {
 				sources, size = append(sources, Source{name, text}), size+len(text)
@@ -83,11 +81,7 @@ func load(files fs.FS) (*Set, []Problem, error) {
 		}
 		return nil
 	})
-	if err != nil {
-		return nil, nil, err
-	}
-	set, unusable := Parse(sources)
-	return set, append(problems, unusable...), nil
+	return sources, problems, err
 }
 
 func readText(files fs.FS, name string, raw *bytes.Buffer) (string, error) {
@@ -96,6 +90,10 @@ func readText(files fs.FS, name string, raw *bytes.Buffer) (string, error) {
 		return "", err
 	}
 	defer f.Close()
+	return decode(f, raw)
+}
+
+func decode(f io.Reader, raw *bytes.Buffer) (string, error) {
 	// A file in UTF-16 may be twice as large as its text.
 	raw.Reset()
 	if _, err := raw.ReadFrom(io.LimitReader(f, 2*(maxFileSize+2))); err != nil {
