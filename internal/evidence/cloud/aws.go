@@ -13,9 +13,10 @@ var cloudTrail = &source{
 		requestID readOnly recipientAccountId apiVersion sharedEventID requestParameters.userName
 		userIdentity.type userIdentity.arn userIdentity.userName userIdentity.principalId userIdentity.invokedBy`,
 	time:    first("eventTime"),
-	user:    either(first("userIdentity.userName"), awsCaller),
+	user:    either(first("userIdentity.userName"), awsCaller, first("additionalEventData.UserName userIdentity.onBehalfOf.userId")),
 	target:  first("requestParameters.userName"),
 	address: firstAddress("sourceIPAddress"),
+	attempt: awsAttempt,
 }
 
 // awsCaller names a caller who is no IAM user as the console does: a role's session by its name.

@@ -18,6 +18,7 @@ var signIns = &source{
 	computer: first("deviceDetail.displayName"),
 	user:     first("userPrincipalName servicePrincipalName userDisplayName userId servicePrincipalId"),
 	address:  firstAddress("ipAddress export.callerIpAddress"),
+	attempt:  entraAttempt,
 	forRules: []derived{
 		{"ResultType", signInCode}, {"ResultDescription", first("status.failureReason")}, {"Status", signInStatus},
 		{"ClientApp", first("clientAppUsed")},

@@ -21,6 +21,8 @@ type source struct {
 	spell func(name string) string
 
 	time, computer, user, target, address, url picker
+	// attempt, if set, tells the sign-ins among its events.
+	attempt func(fields []bundle.Field) attempt
 	// forRules are the fields that Sigma's rules ask for, and that some forms have under another name or not at all.
 	forRules []derived
 }

@@ -17,6 +17,7 @@ var workspace = &source{
 	user:    first("actor.email actor.key actor.profileId"),
 	target:  first("events.parameters.USER_EMAIL events.parameters.affected_email_address events.parameters.target_user"),
 	address: firstAddress("ipAddress"),
+	attempt: workspaceAttempt,
 	forRules: []derived{
 		{"eventService", workspaceService}, {"eventName", first("events.name")},
 		{"setting_name", first("events.parameters.SETTING_NAME")}, {"new_value", first("events.parameters.NEW_VALUE")},
@@ -38,6 +39,7 @@ var googleCloud = &source{
 	target:  either(firstWhere("protoPayload.serviceData.policyDelta.bindingDeltas.member", withoutMemberType), first(googleParameters+".USER_EMAIL "+googleParameters+".affected_email_address")),
 	pairs:   []string{googleParameters},
 	address: firstAddress("protoPayload.requestMetadata.callerIp"),
+	attempt: workspaceAttempt,
 	forRules: []derived{
 		{"gcp.audit.method_name", first("protoPayload.methodName")},
 		{"eventService", workspaceSender}, {"eventName", first("protoPayload.metadata.event.eventName")},

@@ -15,6 +15,7 @@ var microsoft365 = &source{
 	user:     first("UserId"),
 	target:   either(first("TargetUserOrGroupName MailboxOwnerUPN"), directoryObject),
 	address:  firstAddress("ClientIP ClientIPAddress ActorIpAddress"),
+	attempt:  auditAttempt,
 	url:      firstWith("://", "ObjectId"),
 	forRules: []derived{{"RequestType", first("ExtendedProperties.RequestType")}},
 }
@@ -38,6 +39,7 @@ var defender = &source{
 	user:     first("AccountUpn RawEventData.UserId AccountName AccountDisplayName InitiatingProcessAccountUpn"),
 	target:   first("TargetAccountUpn"),
 	address:  firstAddress("IPAddress"),
+	attempt:  defenderAttempt,
 }
 
 var microsoft365Forms = []*form{

@@ -11,6 +11,7 @@ var okta = &source{
 	// Apps, groups and factors are targets too, and have no login.
 	target:  firstWith("@", "target.alternateId"),
 	address: firstAddress("client.ipAddress request.ipChain.ip"),
+	attempt: oktaAttempt,
 }
 
 func unlessUnknown(value string) string {

@@ -15,12 +15,20 @@ import (
 func (ev event) record(position string) evidence.Record {
 	s, own := ev.form.source, ev.ownFields()
 	r := evidence.NewRecord(Kind, position)
-	r.Fields = make([]bundle.Field, 0, 8+len(own)+len(s.forRules))
+	r.Fields = make([]bundle.Field, 0, 10+len(own)+len(s.forRules))
 	r.Put("LogSource", s.name+s.service.from(own))
 	r.Put("Time", s.time.from(own))
 	r.Put("Computer", s.computer.from(own))
-	r.Put("User", s.user.from(own))
-	r.Put("TargetUserName", s.target.from(own))
+	user, target := s.user.from(own), s.target.from(own)
+	if s.attempt != nil {
+		if a := s.attempt(own); a.action != "" {
+			r.Put("Action", a.action)
+			r.Put("Outcome", a.outcome)
+			target = user
+		}
+	}
+	r.Put("User", user)
+	r.Put("TargetUserName", target)
 	r.Put("SourceIp", s.address.from(own))
 	r.Put("Url", s.url.from(own))
 	r.Fields = append(r.Fields, own...)
@@ -92,7 +100,7 @@ func isOneValue(text bundle.Text) bool {
 }
 
 // reserved are the names that only this package gives.
-var reserved = []bundle.Text{"LogSource", "Time", "Computer", "User", "TargetUserName", "SourceIp", "Url"}
+var reserved = []bundle.Text{"LogSource", "Time", "Computer", "Action", "Outcome", "User", "TargetUserName", "SourceIp", "Url"}
 
 // valueNames are those under which a pair has its value.
 var valueNames = []bundle.Text{"Value", "value", "intValue", "boolValue", "multiValue", "multiIntValue"}
