@@ -18,7 +18,7 @@ import (
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/detect/skeptic"
 	"exhibit/internal/evidence/collection"
-	"exhibit/internal/evidence/windows"
+	"exhibit/internal/evidence/network"
 	"exhibit/verifier/derive"
 )
 
@@ -115,7 +115,7 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 	n.leads = d.AppendLeads(n.leads[:0], number)
 	mayCorroborate := slices.ContainsFunc(n.leads, func(l checks.Lead) bool { return l.Role == checks.Whole || l.Role == checks.Call })
 	for _, found := range d.Alone(s.Rules, number) {
-		m, corroborates := matchOf(d, found, r.Kind != windows.KindEvent)
+		m, corroborates := matchOf(d, found, r.Kind == network.Alert || !sigma.Reads(r.Kind))
 		n.matches, mayCorroborate = append(n.matches, m), mayCorroborate || corroborates
 	}
 	if p, isPart := checks.PartOf(r); isPart {

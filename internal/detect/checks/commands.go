@@ -56,7 +56,7 @@ func field(name bundle.Text, value string) bundle.Field {
 func firedBy(rules *sigma.Set, channel, id string, command bundle.Field, others ...bundle.Field) (fired []*sigma.Rule) {
 	event := bundle.Record{Kind: windows.KindEvent, Fields: slices.Concat([]bundle.Field{field("EventID", id), field("Channel", channel)}, others, []bundle.Field{command})}
 	for _, m := range rules.Match(&event) {
-		if slices.ContainsFunc(m.Quotes, func(q bundle.Quote) bool { return q.Field == command.Name }) {
+		if m.FiredOn(command.Name) {
 			fired = append(fired, m.Rule)
 		}
 	}

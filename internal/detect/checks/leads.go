@@ -96,11 +96,8 @@ func (d *Detector) AppendLeads(leads []Lead, n int) []Lead {
 
 // Alone returns the findings that record n would give if it were the only one.
 func (d *Detector) Alone(rules *sigma.Set, n int) (findings []claim.Finding) {
-	switch r := d.Record(n); r.Kind {
-	case windows.KindEvent:
-		for _, m := range matchAlone(rules, r) {
-			findings = append(findings, findingOf(m.Rule, quotesIn(n, m.Quotes)))
-		}
+	r := d.Record(n)
+	switch r.Kind {
 	case windows.KindDetection:
 		findings = d.toolDetections([]int{n})
 	case artefact.Kind:
@@ -109,6 +106,9 @@ func (d *Detector) Alone(rules *sigma.Set, n int) (findings []claim.Finding) {
 		}
 	case network.Alert:
 		findings = d.networkAlerts([]int{n})
+	}
+	for _, m := range matchAlone(rules, r) {
+		findings = append(findings, findingOf(m.Rule, quotesIn(n, m.Quotes)))
 	}
 	return findings
 }

@@ -12,7 +12,6 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/sigma"
-	"exhibit/internal/evidence/windows"
 )
 
 // A tally has the quotes of each match of each rule.
@@ -46,7 +45,7 @@ func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, fired []*s
 			f.Rule = claim.Rule("sigma/" + strconv.Itoa(numbered))
 		}
 		for _, f.Quotes = range t[rule] {
-			if f.Covers = 0; len(f.Quotes) > 0 && d.Record(f.Quotes[0].Record).Kind == windows.KindEvent {
+			if f.Covers = 0; len(f.Quotes) > 0 && sigma.Reads(d.Record(f.Quotes[0].Record).Kind) {
 				f.Covers = 1
 			}
 			findings = append(findings, f)
@@ -87,7 +86,13 @@ func matchAlone(rules *sigma.Set, r *bundle.Record) []sigma.Match {
 
 // matchEvents gives each core a stretch, and joins them in order.
 func (d *Detector) matchEvents(rules *sigma.Set) tally {
-	events := d.byKind[windows.KindEvent]
+	var events []int
+	for kind, records := range d.byKind {
+		if sigma.Reads(kind) {
+			events = append(events, records...)
+		}
+	}
+	slices.Sort(events)
 	stretches := slices.Collect(slices.Chunk(events, max(len(events)/runtime.GOMAXPROCS(0)+1, 1024)))
 	tallies := make([]tally, len(stretches))
 	var workers sync.WaitGroup

@@ -34,6 +34,8 @@ type Finding struct {
 	Family string `json:"-"`
 	// Covers counts the records of a stream that it stands for.
 	Covers int `json:"-"`
+	// Count is how many events it stands for, if it is about a burst of them. Otherwise it is 0.
+	Count int `json:"-"`
 	// SearchedInAll is set for an absence that was looked for in more records than the case keeps.
 	SearchedInAll int `json:"-"`
 	// Author is for code to set. Empty stands for the rules.

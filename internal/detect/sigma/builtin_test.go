@@ -49,7 +49,7 @@ func synthetic(source, fields string) *bundle.Record {
 	case id != "":
 		return record(eventKind, "Channel="+channel+id)
 	case product == "web":
-		return record("web-request", "LogSource=webserver")
+		return record("web-request", "LogSource=web/webserver")
 	case product == "zeek" || product == "suricata" || product == "capture":
 		return record("network-"+rest, "Tool="+product)
 	case product == "linux":

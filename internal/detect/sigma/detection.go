@@ -3,6 +3,7 @@ package sigma
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -13,6 +14,8 @@ type detection struct {
 	searches map[string]*node
 	// left bounds what aliases, modifiers and repeated names may unfold into.
 	left int
+	// blanks are the values that the readers of its log source leave out, and which so match an absent field.
+	blanks []string
 }
 
 const (
@@ -29,11 +32,11 @@ func (d *detection) spend(cost int) error {
 	return nil
 }
 
-func parseDetection(n *yaml.Node, textSize int) (*node, error) {
+func parseDetection(n *yaml.Node, textSize int, source logSource) (*node, error) {
 	if n.Kind != yaml.MappingNode {
 		return nil, errors.New("it has no detection")
 	}
-	d := &detection{searches: map[string]*node{}, left: 1<<14 + growthAllowed*textSize}
+	d := &detection{searches: map[string]*node{}, left: 1<<14 + growthAllowed*textSize, blanks: source.blanks()}
 	var conditions []*yaml.Node
 	for pairs := n.Content; len(pairs) >= 2; pairs = pairs[2:] {
 		switch name := pairs[0].Value; {
@@ -130,13 +133,15 @@ func (d *detection) field(key string, values []*yaml.Node) (*node, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.field = name
+		if t.field = name; m.place == 0 && len(t.patterns) > 0 && slices.Contains(d.blanks, v.Value) {
+			t.absent = true
+		}
 		if err := d.spend(len(key) + itemCost*(1+len(t.patterns)) + len(v.Value)*max(1, len(t.patterns)/3)); err != nil {
 			return nil, err
 		}
 		// Alternatives share one test, so that the field is looked up once.
 		if plain != nil && len(t.patterns) > 0 && !m.all {
-			plain.patterns = append(plain.patterns, t.patterns...)
+			plain.patterns, plain.absent = append(plain.patterns, t.patterns...), plain.absent || t.absent
 			continue
 		}
 		if len(t.patterns) > 0 {
@@ -149,7 +154,7 @@ func (d *detection) field(key string, values []*yaml.Node) (*node, error) {
 		n = combine(opAnd, tests)
 	}
 	if m.neq {
-		present := &node{test: &test{field: name, accepts: func(*value, *event) bool { return true }}, size: 1}
+		present := &node{test: &test{field: name, ofPresence: true, accepts: func(*value, *event) bool { return true }}, size: 1}
 		n = combine(opAnd, []*node{present, negate(n)})
 	}
 	return n, nil

@@ -23,6 +23,15 @@ func fieldKey(name string) string {
 	return name
 }
 
+func keysOf(names []string) (keys []string) {
+	for _, name := range names {
+		if name != anyField {
+			keys = append(keys, fieldKey(name))
+		}
+	}
+	return keys
+}
+
 // A value is a field's text as rules see it.
 type value struct {
 	key, text string
@@ -30,7 +39,24 @@ type value struct {
 	from [2]int32
 	// forms is its place among the event's, counted from 1, once a test has asked for one.
 	forms int32
+	// slot is its place in the layout, counted from 1, unless it was worked out from the event's other values.
+	slot int32
+	role role
 }
+
+// A role says how a value came by its key, and so which tests see it.
+type role uint8
+
+const (
+	// recorded is a field under its own name. Only these are searched for keywords.
+	recorded role = iota
+	// renamed is one under another name, or one that a reader added.
+	renamed
+	// member is one under the name of an object that holds it. It is no value to group by.
+	member
+	// aside is what rules may also mean by a name. It is not grouped by, nor does it make the field exist.
+	aside
+)
 
 func (v *value) appendPlaces(places []int) []int {
 	for _, place := range v.from {
@@ -52,33 +78,40 @@ type event struct {
 	referenced *value
 
 	layouts map[heading]*layout
-	keys    map[bundle.Text]string
+	namings map[naming][]alias
 	// names counts what those two hold.
 	names int
 }
 
 func newEvent() *event {
-	return &event{layouts: map[heading]*layout{}, keys: map[bundle.Text]string{}}
+	return &event{layouts: map[heading]*layout{}, namings: map[naming][]alias{}}
 }
 
 func (e *event) reset(r *bundle.Record, l *layout) {
-	own := e.own[:0]
-	// Appending a literal would build it on the stack and copy it, which takes three times as long.
-	add := func(i int, text string) {
-		own = slices.Grow(own, 1)[:len(own)+1]
+	own := slices.Grow(e.own[:0], len(l.slots))
+	for i := range l.slots {
+		s := &l.slots[i]
+		text := string(r.Fields[s.place].Value)
+		if s.read != nil {
+			other := s.read(text)
+			if other == "" || other == text && s.respells {
+				continue
+			}
+			text = other
+		}
+		// Appending a literal would build it on the stack and copy it, which takes three times as long.
+		own = own[:len(own)+1]
 		v := &own[len(own)-1]
-		v.key, v.text, v.from[0], v.forms = l.keys[i], text, int32(i+1), 0
-	}
-	for i := range r.Fields {
-		text := string(r.Fields[i].Value)
-		if add(i, text); l.readings[i] == nil {
-			continue
-		}
-		if other := l.readings[i](text); other != text {
-			add(i, other)
-		}
+		v.key, v.text, v.from, v.forms, v.slot, v.role = s.key, text, [2]int32{s.place + 1}, 0, int32(i+1), s.role
 	}
 	e.own, e.forms = own, e.forms[:0]
+	for _, derive := range l.derivations {
+		first := len(e.own)
+		e.own = derive(e, e.own)
+		for i := first; i < len(e.own); i++ {
+			e.own[i].role = max(e.own[i].role, renamed)
+		}
+	}
 }
 
 func (e *event) view(f *feed) {
@@ -105,12 +138,14 @@ func (e *event) in(v *value, f form) string {
 	return *text
 }
 
-func (v *value) isIn(field string) bool { return field == anyField || v.key == field }
+func (v *value) isIn(field string) bool {
+	return v.key == field || field == anyField && v.role == recorded
+}
 
 // first returns the first value that rules see in a field, or nil.
 func (e *event) first(field string) *value {
 	for i := range e.shown {
-		if e.shown[i].isIn(field) {
+		if e.shown[i].isIn(field) && e.shown[i].role <= renamed {
 			return &e.shown[i]
 		}
 	}

@@ -67,8 +67,8 @@ func TestMemoryOfLayoutsIsBounded(t *testing.T) {
 	for i := range 2 * mostNames {
 		r := synthetic("system "+strconv.Itoa(min(i, 2*mostLayouts)), "A=x")
 		r.Fields = append(r.Fields, bundle.Field{Name: bundle.Text(strconv.Itoa(i))})
-		if l := e.layoutOf(set, r); !l.fits(r) || len(l.routes) != 1 || len(e.layouts) > mostLayouts || len(e.keys) > mostNames+len(r.Fields) {
-			t.Fatalf("after %d events it has %d layouts and %d keys", i, len(e.layouts), len(e.keys))
+		if l := e.layoutOf(set, r); !l.fits(r) || len(l.routes) != 1 || len(e.layouts) > mostLayouts || len(e.namings) > mostNames+len(r.Fields) {
+			t.Fatalf("after %d events it has %d layouts and %d keys", i, len(e.layouts), len(e.namings))
 		}
 	}
 }

@@ -121,6 +121,9 @@ func (c clause) strength() int {
 }
 
 func (t *test) clause() (c clause) {
+	if t.absent {
+		return nil
+	}
 	for _, text := range t.needles {
 		c = append(c, needle{t.field, text, anywhere})
 	}
@@ -154,7 +157,7 @@ type sieve struct {
 	passed  []*Rule
 }
 
-// candidates is given the finder for each of the record's own fields.
+// candidates is given the finder for each slot of the record's layout.
 func (x *index) candidates(e *event, finders []*finder) []*Rule {
 	s := &e.sieve
 	if len(s.found.seen) < len(x.marks) {
@@ -167,12 +170,12 @@ func (x *index) candidates(e *event, finders []*finder) []*Rule {
 	for i := range e.shown {
 		v := &e.shown[i]
 		var own *finder
-		if e.partial {
+		if v.slot == 0 {
 			own = x.fields[v.key]
 		} else {
-			own = finders[v.from[0]-1]
+			own = finders[v.slot-1]
 		}
-		text, inOwn, inKeywords := v.text, own.fitsIn(v.text), x.keywords.fitsIn(v.text)
+		text, inOwn, inKeywords := v.text, own.fitsIn(v.text), v.role == recorded && x.keywords.fitsIn(v.text)
 		if (inOwn || inKeywords) && !isASCII(text) {
 			text = e.in(v, loosest)
 		}

@@ -13,30 +13,26 @@ func (s logSource) folded() logSource {
 	return logSource{strings.ToLower(s.Product), strings.ToLower(s.Category), strings.ToLower(s.Service)}
 }
 
-// An origin is a channel in lower case, and an event id.
-type origin struct{ channel, id string }
+// An origin is a log. For a Windows event that is no kind, a channel in lower case, and an event id.
+// For another record it is its kind, and its LogSource or Tool in the channel's place. "" stands for any channel or id.
+type origin struct{ kind, channel, id string }
 
 // A feed is events that belong to a log source.
 type feed struct {
 	origin
-	// eventTypes narrows it by Sysmon's EventType.
-	eventTypes []bundle.Text
+	// only, if set, narrows it.
+	only func(*bundle.Record) bool
 	// translate is set for events whose fields are not those that the rules name. It appends those.
 	translate func(*event, []value) []value
 }
 
-func (f *feed) admits(r *bundle.Record) bool {
-	if f.eventTypes == nil {
-		return true
-	}
-	return slices.Contains(f.eventTypes, r.Get("EventType"))
-}
+func (f *feed) admits(r *bundle.Record) bool { return f.only == nil || f.only(r) }
 
-// feeds returns none for a log source that no event log records.
+// feeds returns none for a log source that is not read.
 func (s logSource) feeds() (feeds []feed) {
 	switch {
 	case s.Product != "windows" && (s.Product != "" || s.Category != "antivirus"):
-		return nil
+		return s.otherFeeds()
 	case s.Category != "":
 		return slices.DeleteFunc(slices.Clone(categories[s.Category]), func(f feed) bool {
 			return s.Service != "" && !slices.Contains(services[s.Service], f.channel)
@@ -48,6 +44,28 @@ func (s logSource) feeds() (feeds []feed) {
 		return feeds
 	}
 	return []feed{{}}
+}
+
+// where narrows feeds to the records that pass a test.
+func where(only func(*bundle.Record) bool, feeds []feed) []feed {
+	for i := range feeds {
+		feeds[i].only = only
+	}
+	return feeds
+}
+
+// is tests whether any field of that name has one of the values.
+func is(name bundle.Text, values ...bundle.Text) func(*bundle.Record) bool {
+	return func(r *bundle.Record) bool {
+		return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return f.Name == name && slices.Contains(values, f.Value) })
+	}
+}
+
+// has tests whether there is a field with one of the names.
+func has(names ...bundle.Text) func(*bundle.Record) bool {
+	return func(r *bundle.Record) bool {
+		return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return slices.Contains(names, f.Name) })
+	}
 }
 
 // channelOf goes by the provider where an export has left the channel out.
@@ -75,7 +93,7 @@ var providerChannels = map[bundle.Text]bundle.Text{
 
 func events(channel string, ids ...string) (feeds []feed) {
 	for _, id := range ids {
-		feeds = append(feeds, feed{origin: origin{channel, id}})
+		feeds = append(feeds, feed{origin: origin{channel: channel, id: id}})
 	}
 	return feeds
 }
@@ -100,8 +118,8 @@ var categories = map[string][]feed{
 	"process_access":            events(sysmon, "10"),
 	"file_event":                events(sysmon, "11"),
 	"registry_event":            append(events(sysmon, "12", "13", "14"), translated(auditedValue, events(security, "4657"))...),
-	"registry_add":              {{origin: origin{sysmon, "12"}, eventTypes: []bundle.Text{"CreateKey"}}},
-	"registry_delete":           {{origin: origin{sysmon, "12"}, eventTypes: []bundle.Text{"DeleteKey", "DeleteValue"}}},
+	"registry_add":              where(is("EventType", "CreateKey"), events(sysmon, "12")),
+	"registry_delete":           where(is("EventType", "DeleteKey", "DeleteValue"), events(sysmon, "12")),
 	"registry_set":              append(events(sysmon, "13"), translated(auditedValue, events(security, "4657"))...),
 	"registry_rename":           events(sysmon, "14"),
 	"create_stream_hash":        events(sysmon, "15"),

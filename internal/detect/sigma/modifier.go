@@ -85,7 +85,7 @@ func (m *modifiers) test(v *yaml.Node) (*test, error) {
 	case v.Tag == "!!null" && (m.keyword || m.kind != ""):
 		return nil, errors.New("a value is missing")
 	case v.Tag == "!!null":
-		return &test{absent: true, accepts: func(v *value, _ *event) bool { return v.text == "" }}, nil
+		return &test{absent: true, ofPresence: true, accepts: func(v *value, _ *event) bool { return v.text == "" }}, nil
 	case m.timePart != "" || comparisons[m.kind] != nil:
 		return m.numberTest(text)
 	case m.kind == "re":
@@ -99,7 +99,7 @@ func (m *modifiers) test(v *yaml.Node) (*test, error) {
 		if v.Decode(&wanted) != nil {
 			return nil, errors.New("exists takes true or false")
 		}
-		return &test{absent: !wanted, accepts: func(*value, *event) bool { return wanted }}, nil
+		return &test{absent: !wanted, ofPresence: true, accepts: func(*value, *event) bool { return wanted }}, nil
 	}
 	texts := []string{text}
 	if v.Tag != "!!int" || m.place != 0 {

@@ -80,6 +80,17 @@ func (n *node) decide(try func(*test) truth) truth {
 	return result
 }
 
+// eachKey gives use the key of each field that the condition names.
+func (n *node) eachKey(use func(string)) {
+	for _, o := range n.operands {
+		o.eachKey(use)
+	}
+	if n.op == opTest {
+		use(n.test.field)
+		use(n.test.reference)
+	}
+}
+
 // witnesses are the places in a record of the values that passed a test, and of those that had to fail one.
 type witnesses struct{ matched, unmatched []int }
 
@@ -101,7 +112,7 @@ func (w *witnesses) gather(n *node, e *event, want truth) {
 		}
 	case n.test.field != anyField:
 		for _, v := range e.shown {
-			if v.isIn(n.test.field) {
+			if v.isIn(n.test.field) && v.role <= renamed {
 				w.unmatched = v.appendPlaces(w.unmatched)
 			}
 		}
@@ -119,6 +130,8 @@ type test struct {
 	needles []string
 	// absent makes it pass when there is no such field.
 	absent bool
+	// ofPresence is true if it asks only whether the field is there.
+	ofPresence bool
 	// reference is the other field of a comparison.
 	reference string
 }
@@ -131,8 +144,8 @@ func (t *test) eval(e *event) (truth, *value) {
 	}
 	present := false
 	for i := range e.shown {
-		if v := &e.shown[i]; v.isIn(t.field) {
-			if present = true; t.passes(v, e) {
+		if v := &e.shown[i]; v.isIn(t.field) && (v.role != aside || !t.ofPresence) {
+			if present = present || v.role != aside; t.passes(v, e) {
 				return yes, v
 			}
 		}

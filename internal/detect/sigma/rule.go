@@ -31,6 +31,8 @@ type Rule struct {
 	// Text is the rule's YAML.
 	Text string
 
+	// fields has the keys of those that it wants a reader to see.
+	fields    []string
 	logSource logSource
 	condition *node
 }
@@ -43,7 +45,7 @@ func IsUUID(id string) bool { return uuid.MatchString(id) }
 
 type document struct {
 	Title, ID, Description, Status, Level, Action, Taxonomy string
-	Author, FalsePositives, Tags                            list
+	Author, FalsePositives, Tags, Fields                    list
 	LogSource                                               logSource
 	Detection, Correlation, Filter                          yaml.Node
 }
@@ -93,7 +95,7 @@ func parseRule(text string) (*Rule, error) {
 	case !slices.Contains(bundle.Levels, r.Level):
 		return nil, fmt.Errorf("unknown level %q", d.Level)
 	case len(r.logSource.feeds()) == 0:
-		return nil, fmt.Errorf("no Windows event log is known for its log source (product %q, category %q, service %q)", d.LogSource.Product, d.LogSource.Category, d.LogSource.Service)
+		return nil, fmt.Errorf("Exhibit reads no log for its log source (product %q, category %q, service %q)", d.LogSource.Product, d.LogSource.Category, d.LogSource.Service)
 	}
 	if !r.HasUUID() {
 		r.ID = fmt.Sprintf("sigma/%.16x", sha256.Sum256([]byte(text)))
@@ -104,7 +106,8 @@ func parseRule(text string) (*Rule, error) {
 			r.Techniques = append(r.Techniques, id)
 		}
 	}
+	r.fields = keysOf(d.Fields[:min(len(d.Fields), mostQuotes)])
 	var err error
-	r.condition, err = parseDetection(&d.Detection, len(text))
+	r.condition, err = parseDetection(&d.Detection, len(text), r.logSource)
 	return r, err
 }

@@ -1,26 +1,26 @@
-// Package sigma matches Windows events against Sigma rules.
+// Package sigma matches records against Sigma rules.
 package sigma
 
 import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"exhibit/bundle"
-	"exhibit/verifier/derive"
 )
 
-// eventKind is the one kind of record that rules apply to.
+// eventKind is that of a Windows event.
 const eventKind = "windows-event"
 
 // A Set is rules that are ready to match. It is safe for concurrent use.
 type Set struct {
 	rules []*Rule
 	// groups holds the rules for each channel and event id. Either may be "", for any.
-	groups  map[origin][]group
+	groups map[origin][]group
+	// asked has the key of each field that a rule names. A record's other names are worked out only for those.
+	asked   map[string]bool
 	scratch sync.Pool
 
 	indexing sync.Mutex
@@ -30,18 +30,34 @@ type Set struct {
 // A Match is a rule that fired on a record.
 type Match struct {
 	Rule *Rule
-	// Quotes are the fields that made it fire, in the record's order. There is
-	// at least one, and all hold under the released policy.
+	// Quotes are the rule's own fields, then those that made it fire, then what tells a reader most of
+	// such a record. There is at least one, and all hold under the released policy.
 	Quotes []bundle.Quote
+	// causes has a bit for each quote that made it fire.
+	causes uint32
+}
+
+// FiredOn reports whether a field of that name is among those that made the rule fire.
+func (m *Match) FiredOn(field bundle.Text) bool {
+	for i, q := range m.Quotes {
+		if q.Field == field && m.causes&(1<<i) != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func newSet(rules []*Rule) *Set {
 	slices.SortFunc(rules, byID)
-	s := &Set{rules: rules, groups: map[origin][]group{}, indexes: map[string]func() *index{}}
+	s := &Set{rules: rules, groups: map[origin][]group{}, asked: map[string]bool{}, indexes: map[string]func() *index{}}
 	s.scratch.New = func() any { return newEvent() }
 	bySource := map[logSource][]int{}
 	for i, r := range rules {
 		bySource[r.logSource] = append(bySource[r.logSource], i)
+		r.condition.eachKey(func(key string) { s.asked[key] = true })
+		for _, key := range r.fields {
+			s.asked[key] = true
+		}
 	}
 	for source, places := range bySource {
 		for _, f := range source.feeds() {
@@ -83,7 +99,7 @@ func (s *Set) Digest() bundle.Digest {
 
 // Match returns the rules that fire on a record, in the order of their ids.
 func (s *Set) Match(r *bundle.Record) (matches []Match) {
-	if r.Kind != eventKind {
+	if !Reads(r.Kind) {
 		return nil
 	}
 	e := s.scratch.Get().(*event)
@@ -100,41 +116,10 @@ func (s *Set) Match(r *bundle.Record) (matches []Match) {
 		e.view(route.feed)
 		for _, rule := range route.index.candidates(e, l.finders[i]) {
 			if rule.condition.eval(e) == yes {
-				matches = append(matches, Match{rule, quotes(rule, e, r)})
+				matches = append(matches, quoted(rule, e, l, r))
 			}
 		}
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return byID(a.Rule, b.Rule) })
 	return matches
 }
-
-func isEventID(text bundle.Text) bool {
-	_, err := strconv.ParseUint(string(text), 10, 32)
-	return err == nil
-}
-
-// quotes falls back on the event id, for a rule that fires on what is absent or empty.
-func quotes(rule *Rule, e *event, r *bundle.Record) (quotes []bundle.Quote) {
-	var w witnesses
-	w.gather(rule.condition, e, yes)
-	used := w.matched
-	// With nothing else to show, what got the event past the filters is the point.
-	if !slices.ContainsFunc(used, func(i int) bool { return r.Fields[i].Name != "EventID" }) {
-		used = append(used, w.unmatched...)
-	}
-	slices.Sort(used)
-	for _, i := range slices.Compact(used) {
-		f := r.Fields[i : i+1]
-		if q := (bundle.Quote{Field: f[0].Name, Value: f[0].Value}); derive.Released().QuoteHolds(&bundle.Record{Fields: f}, q) {
-			if quotes = append(quotes, q); len(quotes) == mostQuotes {
-				break
-			}
-		}
-	}
-	if len(quotes) == 0 {
-		quotes = append(quotes, bundle.Quote{Field: "EventID", Value: r.Get("EventID")})
-	}
-	return quotes
-}
-
-const mostQuotes = 16

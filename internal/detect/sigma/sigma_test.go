@@ -110,14 +110,14 @@ func TestLogSourcesAndQuotes(t *testing.T) {
 	const process, renamed = "category: process_creation", "s: {Image|endswith: a.exe}, f: {OriginalFileName: a.exe}, condition: s and not f"
 	const image = "s: {Image|endswith: a.exe}, condition: s"
 	for _, c := range []struct{ source, detection, log, fields, quoted string }{
-		{process, image, "sysmon 1", "Image=A.exe¦User=u", "Image=A.exe"},
+		{process, image, "sysmon 1", "Image=A.exe¦User=u¦Company=c", "Image=A.exe¦User=u"},
 		{process, image, "sysmon 5", "Image=a.exe", ""},
 		{process, image, "system 1", "Image=a.exe¦Channel=" + sysmon, ""},
 		{process, image, "security 4688", "NewProcessName=a.exe", "NewProcessName=a.exe"},
 		{process, renamed, "sysmon 1", "Image=a.exe¦OriginalFileName=b.exe", "Image=a.exe"},
 		{process, renamed, "security 4688", "NewProcessName=a.exe", ""},
 		{process, "s: {CommandLine: null}, condition: s", "security 4688", "CommandLine=", ""},
-		{process, "s: {CommandLine: '-'}, condition: s", "sysmon 1", "CommandLine=-", "EventID=1"},
+		{process, "s: {CommandLine: '-'}, condition: s", "sysmon 1", "CommandLine=-¦Computer=pc", "Channel=" + sysmon + "¦EventID=1¦Computer=pc"},
 		{process, "s: {CommandLine: '%a%'}, condition: s", "sysmon 1", "CommandLine=%%a%%", "CommandLine=%%a%%"},
 		{process, "s: {IntegrityLevel: High}, condition: s", "security 4688", "MandatoryLabel=S-1-16-12288", "MandatoryLabel=S-1-16-12288"},
 		{"category: registry_add", image, "sysmon 12", "Image=a.exe¦EventType=DeleteKey", ""},
@@ -125,7 +125,7 @@ func TestLogSourcesAndQuotes(t *testing.T) {
 			`ObjectName=\REGISTRY\MACHINE\k¦ObjectValueName=v¦NewValueType=%%1876¦NewValue=10`, `ObjectName=\REGISTRY\MACHINE\k¦ObjectValueName=v¦NewValue=10`},
 		{"category: antivirus", "s: {Signature: x}, condition: s", "windefend 1116", "Threat Name=x", "Threat Name=x"},
 		{"service: security", "s: {AccessList|contains: WriteData}, condition: s", "security 5145", "AccessList=%%4417", "AccessList=%%4417"},
-		{"service: security", "s: {EventID: 4625}, f: {Ip: a}, condition: s and not f", "security 4625", "Ip=b", "EventID=4625¦Ip=b"},
+		{"service: security", "s: {EventID: 4625}, f: {Ip: a}, condition: s and not f", "security 4625", "Ip=b", "Ip=b"},
 	} {
 		set, r := setOf(t, c.source, c.detection), synthetic(c.log, c.fields)
 		var quoted []string
@@ -156,7 +156,7 @@ func TestUnusableRulesAreReported(t *testing.T) {
 		"taxonomy":         good + "taxonomy: ecs",
 		"status":           good + "status: unsupported",
 		"level":            good + "level: dire",
-		"log source":       strings.Replace(good, "windows", "linux", 1),
+		"log source":       strings.Replace(good, "windows", "macos", 1),
 		"aggregations":     system("s: {A: 1}, condition: s | count() > 5"),
 		"no search":        system("s: {A: 1}, condition: s and not 1 of f*"),
 		"bracket":          system("s: {A: 1}, condition: (s"),
@@ -182,13 +182,13 @@ func TestUnusableRulesAreReported(t *testing.T) {
 // matchPlainly tries each rule on each event of its log source, with no index and no memory of earlier events.
 func matchPlainly(set *Set, r *bundle.Record) (matches []Match) {
 	e := newEvent()
-	l := e.layoutOf(newSet(nil), r)
+	l := e.layoutOf(set, r)
 	if l == nil {
 		return nil
 	}
 	e.reset(r, l)
 	for o, groups := range set.groups {
-		if o.channel != "" && o.channel != l.channel || o.id != "" && o.id != string(r.Get("EventID")) {
+		if o.kind != l.kind || o.channel != "" && o.channel != l.channel || o.id != "" && o.id != l.id {
 			continue
 		}
 		for _, g := range groups {

@@ -12,19 +12,6 @@ import (
 // accessRights are the names that Event Viewer shows for the codes of rights.
 var accessRights = strings.NewReplacer(windows.AccessRights...)
 
-// otherReading returns what gives a field's value as rules may also spell it, or nil. They see both.
-func otherReading(channel, key string) func(string) string {
-	switch {
-	case channel == security && key == "accesslist":
-		return accessRights.Replace
-	case channel != sysmon:
-		return nil
-	case key == "targetobject":
-		return sysmonKey
-	}
-	return sysmonText
-}
-
 func sysmonKey(text string) string {
 	if strings.HasPrefix(text, `\REGISTRY\`) {
 		return hives.Replace(text) // as early versions wrote keys
@@ -84,6 +71,21 @@ func auditedValue(e *event, values []value) []value {
 
 func defenderThreat(e *event, values []value) []value {
 	return append(kept(e, values, "eventid", "computer"), e.as("signature", "threatname"), e.as("filename", "path"))
+}
+
+// filteredConnection shows an event of the Windows Filtering Platform with a firewall's fields.
+func filteredConnection(e *event, values []value) []value {
+	values = append(kept(e, values, "computer", "application"),
+		e.as("srcip", "sourceaddress"), e.as("srcport", "sourceport"), e.as("dstip", "destaddress"), e.as("dstport", "destport"))
+	return verdict(values, e.as("", idKey).text == "5156")
+}
+
+func verdict(values []value, isAccepted bool) []value {
+	action := "drop"
+	if isAccepted {
+		action = "accept"
+	}
+	return append(values, value{key: "action", text: action}, value{key: "blocked", text: strconv.FormatBool(!isAccepted)})
 }
 
 func kept(e *event, values []value, keys ...string) []value {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -60,6 +61,17 @@ var zeekLogs = []struct {
 	{TLS, []string{"established resumed", "cipher !request_type", "server_name !client_initial_dcid !server_nb_computer_name"}, map[string]string{
 		"server_name": "ServerName", "version": "Version", "subject": "Subject", "issuer": "Issuer", "issuer_subject": "Issuer", "ja3": "Ja3",
 	}},
+}
+
+// ZeekNames returns Zeek's names for the fields that a record of some kind has under others.
+func ZeekNames(kind string) map[string]string {
+	names := maps.Clone(zeekNames)
+	for _, log := range zeekLogs {
+		if log.kind == kind {
+			maps.Copy(names, log.names)
+		}
+	}
+	return names
 }
 
 // shows reports whether fields has every name in sign, and none that follows a "!".

@@ -1,0 +1,204 @@
+package sigma
+
+import (
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/evidence/secret"
+	"exhibit/verifier/derive"
+)
+
+const (
+	mostQuotes = 16
+	// enoughQuotes is where those stop that neither the rule names nor made it fire.
+	enoughQuotes = 7
+	// longestUnasked keeps whole messages and documents out of those.
+	longestUnasked = 1024
+	// mostOfAName is for a field that repeats.
+	mostOfAName = 3
+)
+
+// A quoter gathers the places in a record of the fields to quote.
+type quoter struct {
+	record *bundle.Record
+	places []int
+}
+
+// add passes over a field that is quoted already, or whose quote would not hold.
+func (q *quoter) add(place int) {
+	f := q.record.Fields[place : place+1]
+	if len(q.places) < mostQuotes && !slices.ContainsFunc(q.places, func(i int) bool { return q.record.Fields[i] == f[0] }) &&
+		derive.Released().QuoteHolds(&bundle.Record{Fields: f}, bundle.Quote{Field: f[0].Name, Value: f[0].Value}) {
+		q.places = append(q.places, place)
+	}
+}
+
+// addData adds fields in the record's order, but for those that only say which event it is.
+func (q *quoter) addData(places []int) {
+	slices.Sort(places)
+	for _, place := range places {
+		if !isHeading(q.record, place) {
+			q.add(place)
+		}
+	}
+}
+
+// addNamed adds the fields that a rule knows by those keys.
+func (q *quoter) addNamed(e *event, keys []string) {
+	for _, key := range keys {
+		values := e.shown
+		if e.first(key) == nil {
+			values = e.own
+		}
+		var places []int
+		for i := range values {
+			if v := &values[i]; v.key == key && v.role <= renamed && len(places) < mostOfAName {
+				places = v.appendPlaces(places)
+			}
+		}
+		q.addData(places)
+	}
+}
+
+// offer adds a field that nobody asked for, unless it may show more than a reader should see. A published copy has every quote.
+func (q *quoter) offer(place int) {
+	f := q.record.Fields[place]
+	if len(f.Value) > longestUnasked || secret.IsName(string(f.Name)) {
+		return
+	}
+	if _, holdsSecret := secret.Without(string(f.Value)); !holdsSecret {
+		q.add(place)
+	}
+}
+
+// addTelling adds what the table has for such a record, or else its first data.
+func (q *quoter) addTelling(o origin) {
+	fields := q.record.Fields
+	row := tellingOf(o)
+	for _, names := range row {
+		if slices.ContainsFunc(q.places, func(i int) bool { return slices.Contains(names, fields[i].Name) }) {
+			continue
+		}
+		for had := len(q.places); len(names) > 0 && len(q.places) == had && had < enoughQuotes; names = names[1:] {
+			for place := range fields {
+				if fields[place].Name == names[0] && !isHeading(q.record, place) {
+					q.offer(place)
+					break
+				}
+			}
+		}
+	}
+	const few = 3
+	if row != nil && len(q.places) > 0 {
+		return
+	}
+	for place := 0; place < len(fields) && len(q.places) < few; place++ {
+		if isData(fields[place].Name) {
+			q.offer(place)
+		}
+	}
+}
+
+// addHeading is for a record with no data to show. Its log and its computer then say more than an id alone.
+func (q *quoter) addHeading() {
+	for place, f := range q.record.Fields {
+		if isHeading(q.record, place) || f.Name == "Computer" {
+			q.add(place)
+		}
+	}
+}
+
+func (q *quoter) quotes() []bundle.Quote {
+	quotes := make([]bundle.Quote, len(q.places))
+	for i, place := range q.places {
+		quotes[i] = bundle.Quote{Field: q.record.Fields[place].Name, Value: q.record.Fields[place].Value}
+	}
+	return quotes
+}
+
+// quoted returns the match of a rule that holds for the event.
+func quoted(rule *Rule, e *event, l *layout, r *bundle.Record) Match {
+	var w witnesses
+	w.gather(rule.condition, e, yes)
+	causes := w.matched
+	// With nothing else to show, what got the event past the rule's exclusions is the point.
+	if !slices.ContainsFunc(causes, func(i int) bool { return !isHeading(r, i) }) {
+		causes = append(causes, w.unmatched...)
+	}
+	q := quoter{r, make([]int, 0, mostQuotes)}
+	q.addNamed(e, rule.fields)
+	q.places = q.places[:min(len(q.places), mostQuotes/2)]
+	q.addData(causes)
+	if q.addTelling(l.origin); len(q.places) == 0 {
+		q.addHeading()
+	}
+	m := Match{Rule: rule, Quotes: q.quotes()}
+	for i, place := range q.places {
+		if slices.Contains(causes, place) {
+			m.causes |= 1 << i
+		}
+	}
+	return m
+}
+
+var headingFields = []bundle.Text{"EventID", "Channel", "Provider_Name", "LogSource", "Tool"}
+
+// isHeading is true of a field that only says which event it is. Data may come after it with the same name, as a cleared log's Channel does.
+func isHeading(r *bundle.Record, place int) bool {
+	name := r.Fields[place].Name
+	return slices.Contains(headingFields, name) && !slices.ContainsFunc(r.Fields[:place], func(f bundle.Field) bool { return f.Name == name })
+}
+
+// envelopeFields are about a record's logging, or are too long to quote unasked.
+var envelopeFields = func() map[bundle.Text]bool {
+	names := map[bundle.Text]bool{}
+	for name := range strings.FieldsSeq(`Computer TimeCreated EventRecordID Version Level Task Opcode Keywords Qualifiers Message Binary RuleName
+		UtcTime Time FlowId Serial SourcePort EventTime EventType EventReceivedTime SourceModuleName SourceModuleType SourceName Hostname Severity
+		SeverityValue RecordNumber ThreadID ExecutionProcessID OpcodeValue Category DataNotNamed DateOrderAssumed TimeZoneAssumed YearAssumed
+		SecondOfLog TranslatedFrom ScriptBlockText Payload ContextInfo host port tags`) {
+		names[bundle.Text(name)] = true
+	}
+	return names
+}()
+
+var (
+	envelopeStarts = strings.Fields("Provider_ Execution_ Correlation_ Security_ EventID_ @ _ evtxecmd. splunk. wazuh. export.")
+	envelopeEnds   = strings.Fields("Guid GUID LogonId ProcessId ProcessID ActivityID Length")
+)
+
+func isData(name bundle.Text) bool {
+	return !slices.Contains(headingFields, name) && !envelopeFields[name] &&
+		!slices.ContainsFunc(envelopeStarts, func(start string) bool { return strings.HasPrefix(string(name), start) }) &&
+		!slices.ContainsFunc(envelopeEnds, func(end string) bool { return strings.HasSuffix(string(name), end) })
+}
+
+// A tellingRow lists fields, and for each the names of which the first that can be quoted is enough.
+type tellingRow [][]bundle.Text
+
+var tellingRows = func() map[origin]tellingRow {
+	rows := map[origin]tellingRow{}
+	for _, t := range telling {
+		var row tellingRow
+		for alternatives := range strings.SplitSeq(t.fields, ", ") {
+			var names []bundle.Text
+			for name := range strings.SplitSeq(alternatives, "|") {
+				names = append(names, bundle.Text(name))
+			}
+			row = append(row, names)
+		}
+		for _, f := range t.feeds {
+			rows[f.origin] = row
+		}
+	}
+	return rows
+}()
+
+func tellingOf(o origin) tellingRow {
+	for _, within := range [...]origin{o, {kind: o.kind, channel: o.channel}, {kind: o.kind}} {
+		if row := tellingRows[within]; row != nil {
+			return row
+		}
+	}
+	return nil
+}

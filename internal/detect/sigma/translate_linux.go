@@ -1,0 +1,148 @@
+package sigma
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"exhibit/bundle"
+)
+
+var isExec = is("SYSCALL", "execve", "execveat")
+
+// startsProgram is true of an event of audit's that names the program which started.
+func startsProgram(r *bundle.Record) bool {
+	return isExec(r) && r.Get("Image") != "" && r.Get("Outcome") != "failure"
+}
+
+// auditedProgram shows such an event with the fields of Sysmon 1.
+func auditedProgram(e *event, values []value) []value {
+	return append(kept(e, values, "computer", "image", "commandline", "currentdirectory", "processid", "parentprocessid"),
+		account(e.as("user", "user")), e.as("logonid", "auid"))
+}
+
+// account names the one user whose number is the same on every machine.
+func account(v value) value {
+	if v.text == "0" {
+		v.text = "root"
+	}
+	return v
+}
+
+// hasCommand is true of any other record with a command that ran or is set to.
+func hasCommand(r *bundle.Record) bool {
+	action := r.Get("Action")
+	return r.Get("CommandLine") != "" && r.Get("Outcome") != "failure" && !startsProgram(r) &&
+		(action == "run" || action == "" && r.Get("LogSource") != "linux/auditd")
+}
+
+// writtenCommand shows such a record with the fields of Sysmon 1. Each program that the command starts is an Image.
+func writtenCommand(e *event, values []value) []value {
+	user := e.as("user", "targetusername")
+	if user.text == "" {
+		user = e.as("user", "user")
+	}
+	values = append(kept(e, values, "computer", "currentdirectory"), account(user))
+	for _, v := range e.own {
+		if v.key == "commandline" {
+			values = append(values, value{key: v.key, text: v.text, from: v.from})
+			for _, program := range programsIn(v.text) {
+				values = append(values, value{key: "image", text: program, from: v.from})
+			}
+		}
+	}
+	return values
+}
+
+var (
+	quotedText = regexp.MustCompile(`\s('[^']*'|"(\\.|[^"\\])*")`)
+	// launchers run the next word that is no option, setting or number.
+	launchers = map[string]bool{
+		"sudo": true, "doas": true, "env": true, "nohup": true, "setsid": true, "exec": true, "time": true, "timeout": true,
+		"nice": true, "xargs": true, "busybox": true, "then": true, "do": true, "else": true,
+	}
+)
+
+// programsIn returns the paths that a shell command's programs most likely have.
+func programsIn(command string) (programs []string) {
+	const most = 32
+	if strings.ContainsAny(command, `'"`) {
+		command = quotedText.ReplaceAllString(command, " -")
+	}
+	for simple := range strings.FieldsFuncSeq(command, func(c rune) bool { return strings.ContainsRune("|;&()`\n", c) }) {
+		for word := range strings.FieldsSeq(simple) {
+			if word = strings.Trim(word, `'"\`); word == "" || strings.Contains(word, "=") || strings.Contains("-<>0123456789", word[:1]) {
+				continue
+			}
+			if !strings.Contains(word, "/") {
+				word = "/usr/bin/" + word
+			}
+			if programs = append(programs, word); len(programs) == most {
+				return programs
+			}
+			if !launchers[path.Base(word)] {
+				break
+			}
+		}
+	}
+	return programs
+}
+
+func connects(r *bundle.Record) bool {
+	return r.Get("SYSCALL") == "connect" && r.Get("DestinationIp") != ""
+}
+
+// auditedConnection shows audit's connect with the fields of Sysmon 3.
+func auditedConnection(e *event, values []value) []value {
+	return append(kept(e, values, "computer", "image", "processid", "destinationip", "destinationport"),
+		account(e.as("user", "user")), value{key: "initiated", text: "true"})
+}
+
+// auditedFile shows the paths that a system call did one thing to, with the fields of Sysmon 11 and 23.
+func auditedFile(act string) func(*event, []value) []value {
+	return func(e *event, values []value) []value {
+		if e.as("", "outcome").text == "failure" {
+			return nil
+		}
+		var name value
+		for _, v := range e.own {
+			switch {
+			case v.key == "name":
+				name = value{key: "targetfilename", text: v.text, from: v.from}
+			case v.key == "nametype" && v.text == act && name.text != "":
+				if !path.IsAbs(name.text) {
+					name.text = path.Join(e.as("", "currentdirectory").text, name.text)
+				}
+				values = append(values, name)
+			}
+		}
+		return append(kept(e, values, "computer", "image", "processid"), account(e.as("user", "user")))
+	}
+}
+
+func isNetfilter(r *bundle.Record) bool {
+	message := string(r.Get("Message"))
+	return r.Get("Program") == "kernel" && strings.Contains(message, " SRC=") && strings.Contains(message, "IN=")
+}
+
+var (
+	packetKeys = map[string]string{"SRC": "srcip", "DST": "dstip", "SPT": "srcport", "DPT": "dstport", "PROTO": "protocol"}
+	// Netfilter does not log its verdict, but ufw, firewalld and most people put it in the prefix.
+	refusal, acceptance = regexp.MustCompile(`(?i)block|drop|reject|deny|denied`), regexp.MustCompile(`(?i)allow|accept`)
+)
+
+// filteredPacket shows a line of netfilter's log with a firewall's fields.
+func filteredPacket(e *event, values []value) []value {
+	message := e.as("", "message")
+	prefix, packet, _ := strings.Cut(message.text, "IN=")
+	packet, _, _ = strings.Cut(packet, "[") // ICMP goes on with the packet that it answers
+	for pair := range strings.FieldsSeq(packet) {
+		if name, text, _ := strings.Cut(pair, "="); packetKeys[name] != "" {
+			values = append(values, value{key: packetKeys[name], text: text, from: message.from})
+		}
+	}
+	if isRefused := refusal.MatchString(prefix); isRefused || acceptance.MatchString(prefix) {
+		values = verdict(values, !isRefused)
+	}
+	return kept(e, values, "computer")
+}
