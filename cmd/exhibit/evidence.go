@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 	_ "time/tzdata" // Windows has no zone files
 
@@ -10,21 +12,27 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
-	"exhibit/internal/detect/sigma"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/triage"
 )
 
 // evidenceFlags say how a collection is read and searched.
-type evidenceFlags struct{ sigma, zone, year, incident string }
+type evidenceFlags struct {
+	ruleFlags
+	intel                []string
+	zone, year, incident string
+}
 
-func (e *evidenceFlags) addSigmaFlag(c *cobra.Command) {
-	c.Flags().Var(fileFlag{&e.sigma}, "sigma", "also run the Sigma rules in this `DIR`, beside the built-in ones")
+func (e *evidenceFlags) addSearchFlags(c *cobra.Command) {
+	c.Flags().Var(filesFlag{&e.sigma}, "sigma", "also run the Sigma rules at this `PATH`: a folder, a ZIP or one file. May be repeated")
+	c.Flags().BoolVar(&e.noInstalled, "no-installed-rules", false, `leave out the rules that "exhibit rules update" installed`)
+	c.Flags().Var(filesFlag{&e.intel}, "intel", "match every record against the indicators in this `FILE`: a list, STIX 2 or a MISP export. May be repeated")
 }
 
 func (e *evidenceFlags) addFlags(c *cobra.Command) {
-	e.addSigmaFlag(c)
+	e.addSearchFlags(c)
 	c.Flags().StringVar(&e.zone, "timezone", "", "the `ZONE` of times that name none, such as Europe/Paris (default: take them for UTC, and flag them)")
 	c.Flags().StringVar(&e.year, "year", "", "the `YEAR` in which logs that name none were collected, as 2024, or as 2024-01 if some end in the year before")
 	c.Flags().StringVar(&e.incident, "incident", "", "make one case of all collections, under this `NAME` (default: a case for each, named after it)")
@@ -40,27 +48,17 @@ func (e *evidenceFlags) apply(s *triage.Settings) (err error) {
 	if s.Year, err = evidence.ParseYear(e.year); err != nil {
 		return usage(fmt.Errorf("--year %w", err))
 	}
-	s.Rules, err = e.rules()
-	return err
-}
-
-// rules tells of each rule that cannot be used. It returns nil without --sigma.
-func (e *evidenceFlags) rules() (*sigma.Set, error) {
-	if e.sigma == "" {
-		return nil, nil
-	}
-	own, problems, err := sigma.Load(e.sigma)
+	feeds, err := readFeeds(e.intel, cmp.Or(s.Marking, triage.DefaultMarking))
 	if err != nil {
-		return nil, fmt.Errorf("--sigma: %w", err)
+		return err
 	}
-	note("Sigma: %s loaded from %s, %s not usable", display.Count(len(own.Rules()), "rule"), e.sigma, display.Number(len(problems)))
-	for _, p := range problems {
-		note("  %s", p)
+	s.Intel = intel.NewSet(feeds)
+	e.load = sync.OnceValue(func() error { return e.loadInto(s) })
+	// What was named on the command line is checked at once. Installed rules wait for a host's records.
+	if len(e.sigma) > 0 {
+		return e.load()
 	}
-	if len(own.Rules()) == 0 {
-		return nil, fmt.Errorf("--sigma: %s holds no rule that can be used", e.sigma)
-	}
-	return sigma.Builtin().With(own), nil
+	return nil
 }
 
 func addCustodyFlags(c *cobra.Command, custody *bundle.Custody) {

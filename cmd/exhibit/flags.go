@@ -41,6 +41,17 @@ func (f fileFlag) Set(path string) error {
 	return nil
 }
 
+// A filesFlag is a fileFlag that may be repeated.
+type filesFlag struct{ paths *[]string }
+
+func (f filesFlag) String() string { return strings.Join(*f.paths, " ") }
+func (f filesFlag) Type() string   { return "FILE" }
+
+func (f filesFlag) Set(path string) error {
+	*f.paths = append(*f.paths, "")
+	return fileFlag{&(*f.paths)[len(*f.paths)-1]}.Set(path)
+}
+
 // An addressFlag refuses an empty or a second value, as a fileFlag does.
 type addressFlag struct{ address *chain.Address }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
@@ -29,8 +30,8 @@ type job struct {
 
 func (j *job) anyEvidence() intake.Options {
 	return intake.Options{
-		Reading: collection.Options{Zone: j.Zone, Year: j.Year, Except: folderAt(j.site), Originals: j.Originals}, Noter: j.Sieve(),
-		Name: bundle.Text(j.evidence.incident), Replace: j.Replace,
+		Reading: collection.Options{Zone: j.Zone, Year: j.Year, Except: folderAt(j.site), Originals: j.Originals},
+		Name:    bundle.Text(j.evidence.incident), Replace: j.Replace,
 		KeepZone: !slices.Contains(j.Stated, "timezone"), KeepYear: !slices.Contains(j.Stated, "year"),
 	}
 }
@@ -39,8 +40,20 @@ func (j *job) anyEvidence() intake.Options {
 func (j *job) read(ctx context.Context, inputs []collection.Input, o intake.Options) (*intake.Set, error) {
 	progress, finish := newByteBar("Reading")
 	o.SkipBadRows, o.Reading.Progress = j.skipBadRows, progress
+	sieve := &lateSieve{job: j}
+	ctx, sieve.stop = context.WithCancel(ctx)
+	o.Noter = sieve
 	set, err := intake.Read(ctx, inputs, o)
-	if finish(); err != nil {
+	// With no input, the cases are the site's.
+	if finish(); sieve.failed.Load() || err == nil && (set.HasHost() || len(inputs) == 0) {
+		if failure := j.evidence.need(); failure != nil {
+			if err == nil {
+				set.Close()
+			}
+			return nil, failure
+		}
+	}
+	if err != nil {
 		explainNothing(err)
 		return nil, explainRows(err)
 	}
@@ -50,6 +63,24 @@ func (j *job) read(ctx context.Context, inputs []collection.Input, o intake.Opti
 		j.tell("Incidents merged into another, and so with no case: %s", display.Number(set.Merged))
 	}
 	return set, nil
+}
+
+// A lateSieve has the rules loaded when a host's records first come, so that a run over exports does not pay for them.
+type lateSieve struct {
+	job *job
+	// stop ends the reading, which may have hours to go, if they cannot be loaded.
+	stop   func()
+	failed atomic.Bool
+}
+
+func (l *lateSieve) Note(records []bundle.Record) []byte { return l.Actual().Note(records) }
+
+func (l *lateSieve) Actual() collection.Noter {
+	if l.job.evidence.need() != nil {
+		l.failed.Store(true)
+		l.stop()
+	}
+	return l.job.Sieve()
 }
 
 // collectLessOften trades a little memory for time. Cases are short-lived and

@@ -58,7 +58,7 @@ func execute() int {
 	root.AddCommand(demoCommand(), runCommand(), verifyCommand(), showCommand(), replayCommand(), keyCommand(), versionCommand())
 	root.AddCommand(mcpCommand(), exportCommand(), publishCommand(), matchCommand())
 	root.AddCommand(anchorCommand(), deployCommand(), registerCommand(), revokeCommand(), reviewCommand(), mergeCommand())
-	root.AddCommand(trainCommand(), evalCommand())
+	root.AddCommand(trainCommand(), evalCommand(), rulesCommand())
 	root.AddCommand(warrantCommand(), simulateCommand())
 	// An error before this is one in the flags or the arguments.
 	started := false

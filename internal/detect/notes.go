@@ -15,6 +15,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/detect/skeptic"
 	"exhibit/internal/evidence/collection"
@@ -26,6 +27,7 @@ import (
 type Sieve struct {
 	Rules  *sigma.Set
 	Policy *derive.Policy
+	Intel  *intel.Set
 }
 
 // The roles of the leads that are found here.
@@ -116,6 +118,10 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 	mayCorroborate := slices.ContainsFunc(n.leads, func(l checks.Lead) bool { return l.Role == checks.Whole || l.Role == checks.Call })
 	for _, found := range d.Alone(s.Rules, number) {
 		m, corroborates := matchOf(d, found, r.Kind == network.Alert || !sigma.Reads(r.Kind))
+		n.matches, mayCorroborate = append(n.matches, m), mayCorroborate || corroborates
+	}
+	for _, listed := range s.Intel.Match(d.View, number) {
+		m, corroborates := matchOf(d, listed.Finding, true)
 		n.matches, mayCorroborate = append(n.matches, m), mayCorroborate || corroborates
 	}
 	if p, isPart := checks.PartOf(r); isPart {

@@ -25,7 +25,7 @@ func TestTheSizeOfABatchOfScriptsChangesNothing(t *testing.T) {
 	}
 	sift := func() ([][]int, *checks.Census) {
 		files := []*collection.Records{collection.Hold(records[:100]), nil, collection.Hold(records[100:])}
-		kept, census, err := Sieve{sigma.Builtin(), derive.Released()}.Sift(t.Context(), files, false)
+		kept, census, err := Sieve{Rules: sigma.Builtin(), Policy: derive.Released()}.Sift(t.Context(), files, false)
 		if err != nil {
 			t.Fatal(err)
 		}

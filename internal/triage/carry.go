@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/sigma"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/intake"
 	"exhibit/verifier/derive"
 )
@@ -52,7 +53,10 @@ func (r *Revising) carryOver(s *Settings, earlier *bundle.Case) (err error) {
 // lacking names what a case was judged with and a run is without, each with its flag.
 func (r *Revising) lacking(s *Settings, earlier *bundle.Case) (list []string) {
 	if what := lackingRules(s, earlier); what != "" {
-		list = append(list, what+" (--sigma)")
+		list = append(list, what+whereFrom(earlier))
+	}
+	if what := lackingIntel(s, earlier); what != "" {
+		list = append(list, what+" (--intel)")
 	}
 	if earlier.Intake.History != nil && s.History == nil {
 		list = append(list, "a graded history (--history)")
@@ -88,7 +92,8 @@ func lackingRules(s *Settings, earlier *bundle.Case) string {
 }
 
 func matchedRules(c *bundle.Case) *sigma.Set {
-	matched, _ := sigma.Parse(each(c.Detection.Rules, func(p bundle.Part[bundle.Text]) sigma.Source { return sigma.Source{Text: string(p.Value)} }))
+	rules := slices.DeleteFunc(slices.Clone(c.Detection.Rules), func(p bundle.Part[bundle.Text]) bool { return coverage.IsIndicators(p.Value) })
+	matched, _ := sigma.Parse(each(rules, func(p bundle.Part[bundle.Text]) sigma.Source { return sigma.Source{Text: string(p.Value)} }))
 	return matched
 }
 

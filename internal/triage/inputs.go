@@ -42,6 +42,9 @@ func settingsDigest(c *bundle.Case) bundle.Digest {
 		chosen.KeepAll = keepsAll(c)
 		settings["setup"] = chosen
 	}
+	if feeds := coverage.References(c, coverage.IntelFormat); feeds != nil {
+		settings["intel"] = each(feeds, func(f bundle.File) bundle.Digest { return f.SHA256 })
+	}
 	if a := &c.Detection.Agent; a.Model != nil {
 		settings["model"] = []any{a.Model.Value, a.PromptVersion}
 	}

@@ -13,6 +13,7 @@ import (
 	"exhibit/internal/base/release"
 	"exhibit/internal/detect"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/coverage"
@@ -33,6 +34,10 @@ type Settings struct {
 	// Zone is that of times that name none, or nil. Rules are the built-in Sigma rules if nil.
 	Zone  *time.Location
 	Rules *sigma.Set
+	// Installed describes the ZIP that some of the Rules are from, if the user installed one.
+	Installed *bundle.File
+	// Intel is nil without threat intelligence.
+	Intel *intel.Set
 	// Originals lets a case include the files that hold more than its records show.
 	Originals bool
 	// Year is for logs that name none.
@@ -92,6 +97,9 @@ func begin(ctx context.Context, kind string, id bundle.Text, e intake.Evidence, 
 			*a = s.Model.Agent()
 		}
 	}
+	if err := d.listReferences(s); err != nil {
+		return nil, err
+	}
 	return d, subjectOf(kind).fill(ctx, d, s)
 }
 
@@ -109,7 +117,9 @@ func (s *Settings) zone() bundle.Text {
 }
 
 // Sieve returns what chooses the records of a large case. Give it to the intake as its Noter.
-func (s *Settings) Sieve() detect.Sieve { return detect.Sieve{Rules: s.rules(), Policy: s.Policy} }
+func (s *Settings) Sieve() detect.Sieve {
+	return detect.Sieve{Rules: s.rules(), Policy: s.Policy, Intel: s.Intel}
+}
 
 // Workers returns how many cases to work on at once.
 func (s *Settings) Workers() int {

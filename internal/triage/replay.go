@@ -12,6 +12,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/release"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/collection"
 	"exhibit/internal/evidence/guide"
@@ -41,6 +42,8 @@ func replayed(result verifier.Result, format string, args ...any) *Replayed {
 type ReplayOptions struct {
 	// Rules may be nil.
 	Rules *sigma.Set
+	// Intel has any of the case's files of threat intelligence.
+	Intel []*intel.Feed
 	// Site is a folder that is not evidence even if it lies within a given one, as a run's output is not.
 	Site fs.FileInfo
 	// History is the check against the reader's own graded history, or nil.
@@ -81,10 +84,15 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []collection.Input, o R
 	if s.recallSetup(sealed, o.Rules) != nil {
 		return replayed(verifier.Unknown, "The case's time zone or year is not one that this release knows."), nil
 	}
+	recalled, verdict := s.recallReferences(sealed, o.Intel)
+	if verdict != nil {
+		return verdict, nil
+	}
 	r, err := replayFrom(ctx, b, given, s, o)
 	if err != nil {
 		return nil, err
 	}
+	r.Detail += withoutFeeds(r, recalled)
 	switch {
 	case r.Result != verifier.Pass || sealed.Intake.History == nil:
 	case o.History == nil:
@@ -131,6 +139,9 @@ func replayFrom(ctx context.Context, b *bundle.Bundle, given []collection.Input,
 		return nil, fmt.Errorf("cannot read the originals: %w", err)
 	}
 	defer done()
+	if at := slices.IndexFunc(files, func(f *intake.Found) bool { return f.Portion.Len() > 0 && s.Intel.Has(f.SHA256) }); at >= 0 {
+		return replayed(verifier.Unknown, "%.200q is sealed as threat intelligence, and was given as evidence. Give it with --intel alone.", files[at].Path), nil
+	}
 	m := newMatching(sealed, given, files)
 	if verdict, err := m.run(ctx); verdict != nil || err != nil {
 		return verdict, err
@@ -150,12 +161,18 @@ func replayFrom(ctx context.Context, b *bundle.Bundle, given []collection.Input,
 	if err != nil {
 		return nil, err
 	}
+	if r.Result == verifier.Fail && d.census != nil && slices.ContainsFunc(s.Intel.Feeds(), isRecalled(o.Intel)) {
+		return replayed(verifier.Unknown, "Which records a large case keeps depends on all of its threat intelligence. Give the same --intel."), nil
+	}
 	if r.FromOriginals = m.unchecked == 0; r.Result == verifier.Pass && !r.FromOriginals {
 		r.Detail = fmt.Sprintf("The sealed records give every sealed step. What the bundle says of %s was not checked, and is taken as sealed: give the originals too.",
 			bundle.Count(m.unchecked, "file"))
 	}
 	if r.Result == verifier.Pass && !allRules {
 		r.Detail += " The built-in rules were run, and the sealer's own that are sealed as having matched. To show that no other did, give the same --sigma."
+		if s.Installed != nil {
+			r.Detail += fmt.Sprintf(" The sealer had installed the ZIP of rules with the SHA-256 %s.", s.Installed.SHA256)
+		}
 	}
 	r.Detail += naming("Given under another name than the sealed one", m.renamed) + naming(notOriginals, m.others) + naming(notNeeded, m.superseded)
 	return r, nil

@@ -53,7 +53,7 @@ func newMatching(sealed *bundle.Case, given []collection.Input, files []*intake.
 			m.byBase[path.Base(f.Name)] = append(m.byBase[path.Base(f.Name)], f)
 		}
 	}
-	for i := range sealed.Intake.Sources {
+	for i := range m.own {
 		m.sources[m.file(i).SHA256] = append(m.sources[m.file(i).SHA256], i)
 	}
 	return m

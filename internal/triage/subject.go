@@ -9,6 +9,7 @@ import (
 	"exhibit/internal/detect"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/collection"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/guide"
@@ -80,7 +81,11 @@ func (a someAlerts) fill(_ context.Context, d *Draft, s *Settings) error {
 	return nil
 }
 
-func (someAlerts) agents(v *claim.View, _ *Draft, _ *Settings) ruleAgents { return alerts.New(v) }
+func (someAlerts) agents(v *claim.View, _ *Draft, s *Settings) ruleAgents {
+	agents := alerts.New(v)
+	agents.Intel = s.Intel
+	return agents
+}
 
 func (someAlerts) regroup(*claim.View) {}
 
@@ -91,7 +96,11 @@ func (a someAlerts) indicators(c *bundle.Case) []bundle.Indicator {
 	return indicator.Of(c)
 }
 
-func (someAlerts) standing(*bundle.Case) (d bundle.Detection, i bundle.Investigation) { return d, i }
+// standing has the matches with threat intelligence, which a model could not find again.
+func (someAlerts) standing(byRules *bundle.Case) (bundle.Detection, bundle.Investigation) {
+	listed := slices.DeleteFunc(slices.Clone(byRules.Detection.Findings), func(f bundle.Finding) bool { return !intel.IsRule(f.Rule) })
+	return bundle.Detection{Findings: listed, Rules: byRules.Detection.Rules}, bundle.Investigation{}
+}
 
 // content leaves out where a record stood and in which file, so an export made again has the same.
 func (someAlerts) content(c *bundle.Case) any { return intake.Content(c.Records) }
@@ -153,7 +162,9 @@ func keepsAll(c *bundle.Case) bool {
 var mostWhole = collection.MostWhole
 
 func (aHost) agents(v *claim.View, d *Draft, s *Settings) ruleAgents {
-	return host.New(v, s.rules(), d.census)
+	agents := host.New(v, s.rules(), d.census)
+	agents.Intel = s.Intel
+	return agents
 }
 
 // regroup is needed since a host's alerts are the records that its findings quote.
@@ -168,7 +179,7 @@ func (aHost) standing(byRules *bundle.Case) (bundle.Detection, bundle.Investigat
 // content answers for the files too, also for those that gave no record. Which records
 // a large case keeps depends on the rules, so there the files stand for them.
 func (aHost) content(c *bundle.Case) any {
-	all := each(c.Intake.Sources, func(s bundle.Source) any {
+	all := each(coverage.Evidence(c), func(s bundle.Source) any {
 		f := s.File.Value
 		f.Reason = essenceOf(f.Reason)
 		return f

@@ -7,6 +7,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/evidence/coverage"
 )
 
 // declaration fills in only what the bundle says. All that a person must attest is left blank.
@@ -20,7 +21,7 @@ func (v View) declaration(b *bundle.Bundle) g.Node {
 		Banner("Unsigned draft.", "Nobody has made these statements, and they have no legal effect. Strike out what you cannot attest, and take advice on the form that is needed."),
 		h.Ol(
 			h.Li(g.Text("I am the examiner named below, and the qualifications stated there are mine.")),
-			h.Li(g.Textf("The %s listed in this record came to me in the way described below, and I did not alter them.", display.Count(len(c.Intake.Sources), "file"))),
+			h.Li(g.Textf("The %s listed in this record came to me in the way described below, and I did not alter them.", display.Count(len(coverage.Evidence(c)), "file"))),
 			h.Li(g.Textf("I ran Exhibit %s on them, with %s, and it gave this conclusion. %s It was proposed by: %s",
 				c.Intake.Release, countsText(b), conclusion(c), proposer(c))),
 			h.Li(g.Text("The result was sealed with the key "), evidence(ssh.FingerprintSHA256(b.Sealer)), g.Text(", which was in my control. Its fingerprint is "), evidence(b.Fingerprint.String()), g.Text(".")),

@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/verifier"
 )
 
@@ -33,7 +34,8 @@ func readingText(s *bundle.Source) string {
 
 func (v View) sources(c *bundle.Case) g.Node {
 	const mostAhead, most = 50, 2000
-	shown := min(len(c.Intake.Sources), most)
+	sources := coverage.Evidence(c)
+	shown := min(len(sources), most)
 	if !v.isFull() {
 		shown = min(shown, mostAhead)
 	}
@@ -44,13 +46,27 @@ func (v View) sources(c *bundle.Case) g.Node {
 		if s.Status != bundle.WhollyRead {
 			tone = verifier.Unknown
 		}
-		files = append(files, h.Details(h.Class("row"), h.Summary(h.Span(fileName(c, i+1)), g.Text(" "), mark(tone, s.Status.String())), fileTerms(c, s)))
+		files = append(files, fileRow(c, i+1, mark(tone, s.Status.String()), fileTerms(c, s)))
+	}
+	for i := len(sources); i < min(len(c.Intake.Sources), len(sources)+mostAhead); i++ {
+		files = append(files, fileRow(c, i+1, mark("", "not evidence"), referenceTerms(&c.Intake.Sources[i].File.Value)))
 	}
 	return part("files", "Files", custody(c), files,
-		g.If(shown < len(c.Intake.Sources), h.P(g.Text(display.Number(len(c.Intake.Sources)-shown)+" more are listed in the bundle."))),
+		g.If(shown < len(sources), h.P(g.Text(display.Number(len(sources)-shown)+" more are listed in the bundle."))),
 		g.If(v.isLive(), tool("Match an original",
 			fileInput("original", "Drop a file here, or choose it, to see whether it is one of these. It may be of any size, and stays on this computer."),
 			h.Progress(h.ID("hashing"), h.Aria("label", "Reading the file"), g.Attr("hidden")), h.Div(h.ID("original-result"), h.Role("status")))),
+	)
+}
+
+func fileRow(c *bundle.Case, n int, standing, terms g.Node) g.Node {
+	return h.Details(h.Class("row"), h.Summary(h.Span(fileName(c, n)), g.Text(" "), standing), terms)
+}
+
+func referenceTerms(f *bundle.File) g.Node {
+	return h.Dl(
+		term("Judged by", g.Text(capital(clip(f.Format)))), term("Holds", g.Text(clip(f.Reason))),
+		term("Size", g.Textf("%d bytes", f.Size)), term("SHA-256", evidence(f.SHA256.String())),
 	)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/evidence/coverage"
 )
 
 // stepResults says in a word or two what each stage gave.
@@ -64,13 +65,19 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 		parts = append(parts, v.text("The work of "+name, given.Work), v.calls(given.Calls))
 	}
 	if bundle.Stages[stage] == "detection" {
-		if setup := c.Intake.Setup; setup != nil && setup.Value.Rules > 0 {
-			facts = append(facts, term("Sigma rules", g.Textf("%s were run, and %s matched.", display.Number(setup.Value.Rules), display.Number(len(c.Detection.Rules)))))
-		}
+		matched := len(c.Detection.Rules)
 		for _, rule := range c.Detection.Rules {
+			if coverage.IsIndicators(rule.Value) {
+				matched, parts = matched-1, append(parts, v.text("Threat intelligence: the indicators that matched", rule))
+				continue
+			}
 			_, title, _ := strings.Cut("\n"+string(rule.Value), "\ntitle:")
 			title, _, _ = strings.Cut(title, "\n")
 			parts = append(parts, v.text("Rule: "+shorten(strings.TrimSpace(title), 100), rule))
+		}
+		if setup := c.Intake.Setup; setup != nil && setup.Value.Rules > 0 {
+			facts = append(facts, term("Sigma rules", g.Textf("%s were run, and %s matched. Their digest is ", display.Number(setup.Value.Rules), display.Number(matched)),
+				evidence(setup.Value.RulesDigest.String())))
 		}
 	}
 	if rounds := c.Investigation.Rounds; bundle.Stages[stage] == "investigation" && rounds > 0 {

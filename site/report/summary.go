@@ -124,7 +124,7 @@ func seen(c *bundle.Case) answerLine {
 		a.words += " The case keeps " + display.Number(kept) + "."
 	}
 	if unread := len(unreadSources(c)); unread > 0 {
-		a.words += fmt.Sprintf(" %s of %s not fully read.", display.Number(unread), display.Count(len(c.Intake.Sources), "file"))
+		a.words += fmt.Sprintf(" %s of %s not fully read.", display.Number(unread), display.Count(len(coverage.Evidence(c)), "file"))
 	}
 	return a
 }

@@ -8,6 +8,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/verifier"
 )
 
@@ -42,6 +43,10 @@ func (v View) Text() string {
 	}
 	p.line("Fingerprint %s", b.Fingerprint)
 	p.terms("", custodyLines(c))
+	references := coverage.References(c, "")
+	for _, f := range references[:min(len(references), mostListed)] {
+		p.line("Judged by %s (%s), SHA-256 %s: %s", clip(f.Name), clip(f.Format), f.SHA256, clip(f.Reason))
+	}
 	for i, n := range unreadSources(c) {
 		if i == mostListed {
 			p.line("More files were not read in full; --json lists them all.")

@@ -68,6 +68,9 @@ func Tally(records []bundle.Part[bundle.Record]) (t Tallies) {
 // BareCreations counts the events of a process's creation that have no command line.
 func (d *Detector) BareCreations() int { return d.census.Tallies[bareCreations] }
 
+// IsGiven is false of a record that a large case keeps only as context, whose matches the census has counted.
+func (d *Detector) IsGiven(n int) bool { return d.census.IsContext == nil || !d.census.IsContext[n-1] }
+
 // Count returns the number of records of some kinds that were read.
 func (d *Detector) Count(kinds ...string) (n int) {
 	for _, source := range d.census.Kinds {

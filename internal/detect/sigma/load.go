@@ -118,6 +118,7 @@ func Parse(sources []Source) (*Set, []Problem) {
 				err = fmt.Errorf("its id is taken by a rule %s", firstIn[rule.ID])
 			}
 			if err == nil {
+				rule.File = source.Name
 				rules, firstIn[rule.ID] = append(rules, rule), "in "+source.Name
 				continue
 			}

@@ -30,6 +30,8 @@ type Rule struct {
 	Techniques []string
 	// Text is the rule's YAML.
 	Text string
+	// File is the name of the source that it is from.
+	File string
 
 	// fields has the keys of those that it wants a reader to see.
 	fields    []string

@@ -6,6 +6,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/evidence/network"
@@ -24,7 +25,8 @@ func (t *trial) knownFalsePositive() opinion {
 	if t.Absence != nil && !t.Absence.All && !coverage.Whole(t.Case.Intake.Sources, coverage.KindsOf(t.Case), t.Absence.Query.Value.Kind) {
 		return say(bundle.Refuted, "Evidence that could hold the thing was not read or not examined, so finding none shows nothing.")
 	}
-	if len(t.records) == 0 || t.Severity == bundle.Informational {
+	// That a tool was wrong to flag a record says nothing of a listed value in it.
+	if len(t.records) == 0 || t.Severity == bundle.Informational || intel.IsRule(t.Rule) {
 		return opinion{}
 	}
 	n := t.records[0]

@@ -26,6 +26,12 @@ type Noter interface {
 	Note(records []bundle.Record) []byte
 }
 
+// A LateNoter stands for one that is costly to make, and may never be needed.
+type LateNoter interface {
+	Noter
+	Actual() Noter
+}
+
 // Close gives up the spool.
 func (s *Store) Close() { s.Spool.Close() }
 
@@ -179,6 +185,9 @@ func (r *Records) All(ctx context.Context) ([]bundle.Record, error) {
 // Notes gives use what n notes of the records, in their order.
 // The bytes are use's only until it returns. Only the first call may have to read the file.
 func (r *Records) Notes(ctx context.Context, n Noter, use func(notes []byte)) error {
+	if late, ok := r.noter.(LateNoter); ok {
+		r.noter = late.Actual()
+	}
 	if r.noter != n {
 		for i := range r.stretches {
 			r.stretches[i].notes = nil

@@ -308,5 +308,10 @@ func ZoneOf(c *bundle.Case) (*time.Location, error) {
 // Len returns the number of incidents.
 func (s *Set) Len() int { return len(s.incidents) }
 
+// HasHost reports whether any of the incidents is a host's collection.
+func (s *Set) HasHost() bool {
+	return slices.ContainsFunc(s.incidents, func(in *Incident) bool { return in.Kind == bundle.Collection })
+}
+
 // Close removes what waits in the spool.
 func (s *Set) Close() { s.store.Close() }

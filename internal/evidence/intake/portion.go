@@ -7,6 +7,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence/collection"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/guide"
 )
 
@@ -43,14 +44,15 @@ func (p *Portion) IsSifted() bool { return p.Len() < p.Read }
 
 // PortionsOf parts a sealed case's evidence by file.
 func PortionsOf(c *bundle.Case) []Portion {
-	portions := make([]Portion, len(c.Intake.Sources))
+	sources := coverage.Evidence(c)
+	portions := make([]Portion, len(sources))
 	for i := range c.Records {
 		r := c.Records[i].Value
 		p := &portions[r.Source-1]
 		r.Source = 0
 		p.Records = append(p.Records, r)
 	}
-	for i, s := range c.Intake.Sources {
+	for i, s := range sources {
 		p := &portions[i]
 		if p.Source = s; c.Intake.Kind == bundle.Collection {
 			p.Host, p.Records = collection.Hold(p.Records), nil

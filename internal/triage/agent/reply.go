@@ -16,7 +16,7 @@ type Detection struct {
 	Severity bundle.Level    `json:"severity"`
 	Suspects []bundle.Entity `json:"suspects"`
 	Findings []claim.Finding `json:"findings"`
-	// Rules has the text of the Sigma rules behind the findings.
+	// Rules has the text of the Sigma rules, and of the indicators, behind the findings.
 	Rules []bundle.Text `json:"-"`
 }
 

@@ -14,6 +14,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/incident"
 )
 
@@ -22,6 +23,8 @@ type Agents struct {
 	*claim.View
 	// signals[n-1] is what record n says, and ofAlert is the same for an alert.
 	signals, ofAlert []signal
+	// Intel may be nil.
+	Intel *intel.Set
 }
 
 // New reads every record once.

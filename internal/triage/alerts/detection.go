@@ -28,6 +28,7 @@ func (a *Agents) Detect() agent.Detection {
 			d.Severity = s.severity
 		}
 	}
+	a.addListed(&d)
 	if slices.ContainsFunc(a.with(strong), func(n int) bool { return is(a.Record(n).Get("Category"), "Ransomware") }) {
 		d.Severity = bundle.Critical
 	}

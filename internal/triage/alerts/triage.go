@@ -8,7 +8,7 @@ import (
 )
 
 // Triage weighs what the records say against how such alerts were graded before.
-func (a *Agents) Triage() agent.Triage { return a.weighHistory(a.triageByRules()) }
+func (a *Agents) Triage() agent.Triage { return a.weighListed(a.weighHistory(a.triageByRules())) }
 
 // triageByRules takes the first rule that the findings meet. Its confidences
 // only rank its own rules; the gate never uses them.

@@ -16,7 +16,9 @@ func (a *Agents) Detect() agent.Detection {
 	for _, rule := range fired {
 		d.Rules = append(d.Rules, bundle.Text(rule.Text))
 	}
-	d.Findings = a.choose(slices.Concat(matches, a.detector.Signs()))
+	listed, indicators := a.Intel.MatchAll(a.View, a.detector.IsGiven)
+	d.Rules = append(d.Rules, indicators...)
+	d.Findings = a.choose(slices.Concat(matches, a.detector.Signs(), listed))
 	claim.SortGravestFirst(d.Findings)
 	for _, f := range d.Findings {
 		if d.Severity == bundle.Informational {

@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 )
 
@@ -20,6 +21,8 @@ type Agents struct {
 	*claim.View
 	detector *checks.Detector
 	rules    *sigma.Set
+	// Intel may be nil.
+	Intel *intel.Set
 }
 
 // New returns the agents for the view's case. The census is nil if that holds every record.

@@ -14,6 +14,7 @@ import (
 	"exhibit/internal/base/release"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/evidence/collection"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/llm/schema"
 	"exhibit/internal/triage/tools"
@@ -92,7 +93,7 @@ func overviewOf(c *bundle.Case, rest *intake.Rest, standing string) any {
 		}
 	}
 	unkept := 0
-	for _, s := range c.Intake.Sources {
+	for _, s := range coverage.Evidence(c) {
 		files[s.Status.String()]++
 		unkept += s.Read - s.Kept
 	}

@@ -1,0 +1,165 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/base/keys"
+	"exhibit/internal/detect/installed"
+	"exhibit/internal/detect/sigma"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/triage"
+)
+
+// ruleFlags say which Sigma rules run beside the built-in ones.
+type ruleFlags struct {
+	sigma       []string
+	noInstalled bool
+	// load puts the rules into a run's settings, once. It is nil for a command that takes none, such as demo.
+	load func() error
+}
+
+func (r *ruleFlags) need() error {
+	if r.load == nil {
+		return nil
+	}
+	return r.load()
+}
+
+func rulesFolder() (installed.Folder, error) {
+	path, err := keys.ConfigPath("rules")
+	if err != nil {
+		return "", errors.New("there is no config folder to keep rules in: set HOME")
+	}
+	return installed.Folder(path), nil
+}
+
+// A ruleZIP is an installed one, opened.
+type ruleZIP struct {
+	bundle.File
+	sources []sigma.Source
+	unread  []sigma.Problem
+}
+
+func openRules(data []byte) (*ruleZIP, error) {
+	sources, unread, err := sigma.ReadZIP(data)
+	// It is described by its content alone, so that a case does not depend on how or when it was fetched.
+	return &ruleZIP{bundle.File{
+		Name: "installed rules", Size: int64(len(data)), SHA256: bundle.Sum(data),
+		Format: coverage.RulesFormat + "a ZIP", Reason: bundle.Text(display.Count(len(sources), "file") + " of rules"),
+	}, sources, unread}, err
+}
+
+func openInstalled(folder installed.Folder, digest bundle.Digest) (*ruleZIP, error) {
+	data, err := folder.Read(digest)
+	if err != nil {
+		return nil, err
+	}
+	return openRules(data)
+}
+
+// loadInto stops a run whose installed rules are damaged, since its cases would look as if those had found nothing.
+func (r *ruleFlags) loadInto(s *triage.Settings) (err error) {
+	var zip *ruleZIP
+	if folder, lacking := rulesFolder(); lacking == nil && !r.noInstalled {
+		release, err := folder.InUse()
+		if release != nil {
+			zip, err = openInstalled(folder, release.SHA256)
+		}
+		if err != nil {
+			return fmt.Errorf(`the installed rules cannot be used: %w. Run "exhibit rules update" or "exhibit rules remove", or add --no-installed-rules`, err)
+		}
+	}
+	if s.Rules, err = r.combine(zip); zip != nil {
+		s.Installed = &zip.File
+	}
+	return err
+}
+
+// rulesOf returns the rules to replay a case with. What is installed now is not used, unless the case names it.
+func (r *ruleFlags) rulesOf(c *bundle.Case) (*sigma.Set, error) {
+	var zip *ruleZIP
+	if folder, lacking := rulesFolder(); lacking == nil && !r.noInstalled {
+		for _, f := range coverage.References(c, coverage.RulesFormat) {
+			var err error
+			if zip, err = openInstalled(folder, f.SHA256); err != nil {
+				if zip = nil; !errors.Is(err, fs.ErrNotExist) {
+					note("Sigma: going on without the installed rules: %v", err)
+				}
+			}
+		}
+	}
+	return r.combine(zip)
+}
+
+// combine tells what each place gave, and of each of the user's own rules that cannot be used. All are parsed
+// as one, since a filter or a correlation may name a rule from elsewhere. Of rules that share an id, a built-in one stands, then
+// the first --sigma's, and an installed one last. The set is nil if there are only the built-in rules.
+func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
+	var sources []sigma.Source
+	unread := make([][]sigma.Problem, len(r.sigma))
+	// A name is sealed nowhere, so it can say which place a rule or a problem is from.
+	markOf := func(place int) string { return strconv.Itoa(place) + "\x00" }
+	placeOf, repeats := map[string]int{}, make([]int, len(r.sigma)+1)
+	take := func(place int, own []sigma.Source) {
+		for _, s := range own {
+			if first, isKnown := placeOf[s.Text]; isKnown && first != place {
+				repeats[place]++
+				continue
+			}
+			placeOf[s.Text], sources = place, append(sources, sigma.Source{Name: markOf(place) + s.Name, Text: s.Text})
+		}
+	}
+	for place, path := range r.sigma {
+		own, problems, err := sigma.Read(path)
+		if err != nil {
+			return nil, fmt.Errorf("--sigma: %w", err)
+		}
+		take(place, own)
+		unread[place] = problems
+	}
+	if zip != nil {
+		take(len(r.sigma), zip.sources)
+	} else if len(r.sigma) == 0 {
+		return nil, nil
+	}
+	set, problems := sigma.Parse(sources)
+	outcome := func(place int) (usable int, unusable []sigma.Problem) {
+		for _, rule := range set.Rules() {
+			if strings.HasPrefix(rule.File, markOf(place)) {
+				usable++
+			}
+		}
+		for _, p := range problems {
+			if name, isOwn := strings.CutPrefix(p.File, markOf(place)); isOwn {
+				for other := range place + 1 {
+					p.Reason = strings.ReplaceAll(p.Reason, " "+markOf(other), " ")
+				}
+				unusable = append(unusable, sigma.Problem{File: name, Reason: p.Reason})
+			}
+		}
+		return usable, unusable
+	}
+	for place, path := range r.sigma {
+		usable, unusable := outcome(place)
+		unusable = slices.Concat(unread[place], unusable)
+		note("Sigma: %s loaded from %s, %s not usable", display.Count(usable, "rule"), path, display.Number(len(unusable)))
+		for _, p := range unusable {
+			note("  %s", p)
+		}
+		if usable+repeats[place] == 0 {
+			return nil, fmt.Errorf("--sigma: %s holds no rule that can be used", path)
+		}
+	}
+	if zip != nil {
+		usable, _ := outcome(len(r.sigma))
+		note("Sigma: using %s, from the ZIP with the SHA-256 %s", display.Count(usable, "installed rule"), zip.SHA256)
+	}
+	return sigma.Builtin().With(set), nil
+}
