@@ -12,6 +12,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/sigma"
+	"exhibit/internal/evidence/cloud"
 )
 
 // A tally has the quotes of each match of each rule.
@@ -44,9 +45,13 @@ func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, fired []*s
 			numbered++
 			f.Rule = claim.Rule("sigma/" + strconv.Itoa(numbered))
 		}
+		done, failed := f.Statement, credit(rule, " (the attempt failed)")
 		for _, f.Quotes = range t[rule] {
 			if f.Covers = 0; len(f.Quotes) > 0 && sigma.Reads(d.Record(f.Quotes[0].Record).Kind) {
 				f.Covers = 1
+			}
+			if f.Statement = done; f.Covers == 1 && cloud.Failed(d.Record(f.Quotes[0].Record)) {
+				f.Statement = failed
 			}
 			findings = append(findings, f)
 		}
@@ -55,15 +60,15 @@ func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, fired []*s
 }
 
 func findingOf(rule *sigma.Rule, quotes []claim.Quote) claim.Finding {
-	return claim.Finding{Rule: claim.Rule(rule.ID), Family: rule.ID, Severity: rule.Level, Statement: credit(rule), Techniques: techniques(rule.Techniques), Quotes: quotes}
+	return claim.Finding{Rule: claim.Rule(rule.ID), Family: rule.ID, Severity: rule.Level, Statement: credit(rule, ""), Techniques: techniques(rule.Techniques), Quotes: quotes}
 }
 
-func credit(rule *sigma.Rule) bundle.Text {
+func credit(rule *sigma.Rule, remark string) bundle.Text {
 	author := "that names no author"
 	if rule.Author != "" {
 		author = "by " + strings.TrimSuffix(rule.Author, ".")
 	}
-	return text("%.300s. This matches a Sigma rule %.500s.", strings.TrimSuffix(rule.Title, "."), author)
+	return text("%.300s%s. This matches a Sigma rule %.500s.", strings.TrimSuffix(rule.Title, "."), remark, author)
 }
 
 func techniques(ids []string) (list []claim.Technique) {

@@ -160,6 +160,7 @@ var dialects = map[string]*dialect{
 	"m365": {added: addedFields, nests: true, renames: []rename{
 		{theirs: "eventSource", ours: "Workload"},
 		{theirs: "eventName", ours: "Operation Name"}, // an alert's operation says only that it is one
+		{theirs: "OperationName properties.message", ours: "Operation", read: entraActivity},
 		{theirs: "status", ours: "ResultStatus", read: microsoftStatus},
 		{theirs: "Payload", ours: "Operation Parameters NonPIIParameters Data", isAside: true},
 	}},
@@ -169,7 +170,7 @@ var dialects = map[string]*dialect{
 		{theirs: "properties.message", ours: "operationName.localizedValue", isAside: true},
 		{theirs: "ResourceProviderValue", ours: "operationName", read: func(name string) string { return before(name, "/") }},
 	}},
-	"azure/auditlogs": {added: addedFields, nests: true, prefix: "properties.", derived: []derivation{{add: entraPairs}}, renames: []rename{
+	"azure/auditlogs": {added: addedFields, nests: true, prefix: "properties.", derived: []derivation{{add: entraPairs}, {add: unifiedProperties}}, renames: []rename{
 		{theirs: "ActivityType Activity", ours: "activityDisplayName"},
 		{theirs: "failure_status_reason ResultDescription", ours: "resultReason"},
 		{theirs: "InitiatedBy", ours: "User"},

@@ -1,6 +1,7 @@
 package cloud
 
 import (
+	"regexp"
 	"strings"
 
 	"exhibit/bundle"
@@ -12,11 +13,13 @@ var cloudTrail = &source{
 	names: `eventTime eventSource eventName eventID eventType eventCategory awsRegion sourceIPAddress userAgent errorCode errorMessage
 		requestID readOnly recipientAccountId apiVersion sharedEventID requestParameters.userName
 		userIdentity.type userIdentity.arn userIdentity.userName userIdentity.principalId userIdentity.invokedBy`,
-	time:    first("eventTime"),
-	user:    either(first("userIdentity.userName"), awsCaller, first("additionalEventData.UserName userIdentity.onBehalfOf.userId")),
-	target:  first("requestParameters.userName"),
-	address: firstAddress("sourceIPAddress"),
-	attempt: awsAttempt,
+	time:     first("eventTime"),
+	user:     either(first("userIdentity.userName"), awsCaller, first("additionalEventData.UserName userIdentity.onBehalfOf.userId")),
+	target:   first("requestParameters.userName"),
+	address:  firstAddress("sourceIPAddress"),
+	attempt:  awsAttempt,
+	failure:  first("errorCode"),
+	forRules: []derived{{"OtherAccount", otherAccount}},
 }
 
 // awsCaller names a caller who is no IAM user as the console does: a role's session by its name.
@@ -28,6 +31,27 @@ func awsCaller(fields []bundle.Field) string {
 }
 
 var awsService = either(first("userIdentity.invokedBy"), firstWith(".amazonaws.com", "sourceIPAddress"), first("userIdentity.principalId"))
+
+// accountNumber finds an account as a policy names a principal: by its number, or within an ARN of IAM's.
+var accountNumber = regexp.MustCompile(`(?:^|"AWS"\s*:\s*\[?\s*"|:(?:iam|sts)::)(\d{12})(?:$|[":])`)
+
+// otherAccount is the first account but the event's own that a policy or a grant in the request names.
+// No rule could find it, since a policy that lets a stranger in usually names the owner too.
+func otherAccount(fields []bundle.Field) string {
+	own := evidence.First(fields, "recipientAccountId", "userIdentity.accountId")
+	for _, f := range fields {
+		name, isParameter := strings.CutPrefix(string(f.Name), "requestParameters.")
+		if !isParameter || own == "" || !strings.Contains(name, "olicy") && !strings.Contains(name, "rincipal") {
+			continue
+		}
+		for _, found := range accountNumber.FindAllStringSubmatch(string(f.Value), -1) {
+			if found[1] != own {
+				return found[1]
+			}
+		}
+	}
+	return ""
+}
 
 var awsForms = []*form{
 	// The console's CSV.

@@ -17,6 +17,7 @@ var azureActivity = &source{
 	user: first("caller claims." + claimNames + "upn claims." + claimNames + "name " +
 		"claims.http://schemas.microsoft.com/identity/claims/objectidentifier claims.appid"),
 	address:  firstAddress("callerIpAddress httpRequest.clientIpAddress claims.ipaddr"),
+	failure:  firstAmong("failed failure", "status"),
 	forRules: []derived{{"OperationNameValue", first("operationName")}, {"CategoryValue", first("category")}},
 }
 

@@ -28,6 +28,11 @@ var Readers = evidence.Register(map[evidence.Priority]evidence.Reader{
 	evidence.Reports + 31: csvReader{},
 })
 
+// Failed reports whether a record is of a cloud's act, other than a sign-in, that failed or was refused.
+func Failed(r *bundle.Record) bool {
+	return r.Kind == Kind && r.Get("Outcome") == "failure" && r.Get("Action") == ""
+}
+
 // A vote decides on a file by its first entries, so that one odd entry neither wins nor loses it.
 type vote struct{ all, known, sure int }
 

@@ -233,3 +233,22 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestOtherAccount(t *testing.T) {
+	for parameters, want := range map[string]string{
+		`"policyDocument":"{\"AWS\":[\"arn:aws:iam::111122223333:root\",\"arn:aws:iam::444455556666:root\"]}"`: "444455556666",
+		`"policyDocument":"{\"AWS\": \"444455556666\"}"`:                                                       "444455556666",
+		`"bucketPolicy":{"Statement":[{"Principal":{"AWS":"444455556666"}}]}`:                                  "444455556666",
+		`"principal":"111122223333"`:                                                                           "",
+		`"description":"arn:aws:iam::444455556666:root"`:                                                       "",
+	} {
+		text := strings.Replace(trailEvent, `"userName":"$TARGET"`, parameters, 1)
+		evidencetest.Read(t, Readers, acts[0].fill(text)).Want(t, 1, 0).Has(t, "OtherAccount="+want)
+	}
+}
+
+func TestDefenderCarriesTheAuditLog(t *testing.T) {
+	row := `{"Timestamp":"$ISO","ActionType":"Set-Mailbox","Application":"Exchange","AccountObjectId":"$ID","RawEventData":` + auditData + `}`
+	evidencetest.Read(t, Readers, acts[0].fill(row)).Want(t, 1, 0).
+		Has(t, "LogSource=m365/audit", "Parameters.ForwardingSmtpAddress=x@example.net", "export.ActionType=Set-Mailbox")
+}

@@ -51,6 +51,7 @@ var directoryAudits = &source{
 	user:    first("initiatedBy.user.userPrincipalName initiatedBy.app.displayName initiatedBy.user.displayName initiatedBy.user.id"),
 	target:  first("targetResources.userPrincipalName"),
 	address: firstAddress("initiatedBy.user.ipAddress"),
+	failure: firstAmong("failure timeout", "result"),
 	forRules: []derived{
 		{"OperationName", auditActivity}, {"properties.message", auditActivity}, {"Status", first("result")},
 	},

@@ -21,6 +21,7 @@ var carriers = []string{
 	"detail",              // EventBridge
 	"CloudTrailEvent",     // lookup-events
 	"AuditData",           // Purview, Search-UnifiedAuditLog and Graph's audit log queries
+	"RawEventData",        // Defender's CloudAppEvents
 	"properties",          // Entra's diagnostic settings
 	"message",             // CloudWatch Logs
 	"@message",            // CloudWatch Logs Insights

@@ -23,6 +23,8 @@ type source struct {
 	time, computer, user, target, address, url picker
 	// attempt, if set, tells the sign-ins among its events.
 	attempt func(fields []bundle.Field) attempt
+	// failure, if set, gives what shows that any other act failed or was refused.
+	failure picker
 	// forRules are the fields that Sigma's rules ask for, and that some forms have under another name or not at all.
 	forRules []derived
 }

@@ -39,6 +39,7 @@ var googleCloud = &source{
 	target:  either(firstWhere("protoPayload.serviceData.policyDelta.bindingDeltas.member", withoutMemberType), first(googleParameters+".USER_EMAIL "+googleParameters+".affected_email_address")),
 	pairs:   []string{googleParameters},
 	address: firstAddress("protoPayload.requestMetadata.callerIp"),
+	failure: firstWhere("protoPayload.status.code", func(code string) string { return strings.TrimLeft(code, "0") }),
 	attempt: workspaceAttempt,
 	forRules: []derived{
 		{"gcp.audit.method_name", first("protoPayload.methodName")},

@@ -14,8 +14,9 @@ var microsoft365 = &source{
 	computer: first("DeviceProperties.DisplayName DeviceName"),
 	user:     first("UserId"),
 	target:   either(first("TargetUserOrGroupName MailboxOwnerUPN"), directoryObject),
-	address:  firstAddress("ClientIP ClientIPAddress ActorIpAddress"),
+	address:  firstAddress("ClientIP ClientIPAddress ActorIpAddress export.IPAddress"),
 	attempt:  auditAttempt,
+	failure:  firstAmong("failed failure false", "ResultStatus"),
 	url:      firstWith("://", "ObjectId"),
 	forRules: []derived{{"RequestType", first("ExtendedProperties.RequestType")}},
 }
@@ -60,7 +61,7 @@ var microsoft365Forms = []*form{
 	},
 	{
 		source: defender, marks: "Timestamp|TimeGenerated ActionType Application AccountObjectId|AccountUpn",
-		packed: "RawEventData AdditionalFields ActivityObjects",
+		packed: "RawEventData AdditionalFields ActivityObjects", yields: true,
 	},
 	// A query may join a device's rows to those.
 	{source: defender, marks: "Timestamp|TimeGenerated ActionType DeviceName", packed: "AdditionalFields", isVague: true},

@@ -12,6 +12,7 @@ var okta = &source{
 	target:  firstWith("@", "target.alternateId"),
 	address: firstAddress("client.ipAddress request.ipChain.ip"),
 	attempt: oktaAttempt,
+	failure: firstAmong("failure deny", "outcome.result"),
 }
 
 func unlessUnknown(value string) string {

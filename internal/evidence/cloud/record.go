@@ -20,13 +20,17 @@ func (ev event) record(position string) evidence.Record {
 	r.Put("Time", s.time.from(own))
 	r.Put("Computer", s.computer.from(own))
 	user, target := s.user.from(own), s.target.from(own)
+	var a attempt
 	if s.attempt != nil {
-		if a := s.attempt(own); a.action != "" {
-			r.Put("Action", a.action)
-			r.Put("Outcome", a.outcome)
-			target = user
-		}
+		a = s.attempt(own)
 	}
+	if a.action != "" {
+		target = user
+	} else if s.failure.from(own) != "" {
+		a.outcome = "failure"
+	}
+	r.Put("Action", a.action)
+	r.Put("Outcome", a.outcome)
 	r.Put("User", user)
 	r.Put("TargetUserName", target)
 	r.Put("SourceIp", s.address.from(own))
@@ -100,7 +104,7 @@ func isOneValue(text bundle.Text) bool {
 }
 
 // reserved are the names that only this package gives.
-var reserved = []bundle.Text{"LogSource", "Time", "Computer", "Action", "Outcome", "User", "TargetUserName", "SourceIp", "Url"}
+var reserved = []bundle.Text{"LogSource", "Time", "Computer", "Action", "Outcome", "User", "TargetUserName", "SourceIp", "Url", "OtherAccount"}
 
 // valueNames are those under which a pair has its value.
 var valueNames = []bundle.Text{"Value", "value", "intValue", "boolValue", "multiValue", "multiIntValue"}
@@ -160,6 +164,17 @@ func first(names string) picker { return firstWhere(names, func(value string) st
 func firstWith(text, names string) picker {
 	return firstWhere(names, func(value string) string {
 		if strings.Contains(value, text) {
+			return value
+		}
+		return ""
+	})
+}
+
+// firstAmong picks a value that is one of some words, in any case.
+func firstAmong(words, names string) picker {
+	list := strings.Fields(words)
+	return firstWhere(names, func(value string) string {
+		if slices.ContainsFunc(list, func(word string) bool { return strings.EqualFold(word, value) }) {
 			return value
 		}
 		return ""

@@ -38,7 +38,7 @@ func TestSignIns(t *testing.T) {
 		{trail, `"ConsoleLogin"`, ""},
 		{trail, `"CredentialVerification","serviceEventDetails":{"CredentialVerification":"Success"}`, "logon-step success"},
 		{trail, `"CredentialVerification","serviceEventDetails":{"CredentialVerification":"Failure"}`, "logon failure"},
-		{trail, `"GetUser","errorCode":"AccessDenied"`, ""},
+		{trail, `"GetUser"`, ""},
 		{system, `"user.session.start","outcome":{"result":"SUCCESS"}`, "logon success"},
 		{system, `"user.session.start","outcome":{"result":"FAILURE","reason":"INVALID_CREDENTIALS"}`, "logon failure"},
 		{system, `"user.authentication.auth_via_mfa","outcome":{"result":"FAILURE"}`, "refuse failure"},
@@ -55,5 +55,19 @@ func TestSignIns(t *testing.T) {
 			}
 			evidencetest.Read(t, Readers, acts[0].fill(fmt.Sprintf(c.form, c.part))).Want(t, 1, 0).Has(t, want...)
 		})
+	}
+}
+
+func TestFailedActs(t *testing.T) {
+	for _, c := range []struct{ event, done, failed string }{
+		{trailEvent, `"readOnly":false`, `"errorCode":"AccessDenied"`},
+		{auditData, `"ResultStatus":"True"`, `"ResultStatus":"False"`},
+		{directoryAudit, `"result":"success"`, `"result":"failure"`},
+		{activityEvent, `"Succeeded"`, `"Failed"`},
+		{oktaEvent, `"SUCCESS"`, `"DENY"`},
+		{googleEntry, `"methodName"`, `"status":{"code":7},"methodName"`},
+	} {
+		evidencetest.Read(t, Readers, acts[0].fill(c.event)).Has(t, "Outcome=")
+		evidencetest.Read(t, Readers, acts[0].fill(strings.Replace(c.event, c.done, c.failed, 1))).Has(t, "Outcome=failure", "Action=")
 	}
 }
