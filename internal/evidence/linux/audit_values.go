@@ -42,7 +42,7 @@ func (p *auditPart) eachPair(body string, use func(name, value string)) {
 			}
 			continue
 		case strings.HasPrefix(body, `"`):
-			value, body = p.cutQuoted(body[1:])
+			value, body = p.cutQuoted(name, body[1:])
 		case strings.HasPrefix(body, "{ "):
 			value, body, _ = strings.Cut(body[2:], " }")
 		case p.isPlain && (spaced[name] || p.kind == "EXECVE" && isArgument(name)):
@@ -69,12 +69,16 @@ func endOfWord(text string) int {
 }
 
 // cutQuoted allows for auoms, which alone escapes a quotation mark within a value.
-func (p *auditPart) cutQuoted(text string) (value, rest string) {
+func (p *auditPart) cutQuoted(name, text string) (value, rest string) {
 	if !strings.HasPrefix(p.kind, "AUOMS_") {
 		value, rest, _ = strings.Cut(text, `"`)
 		return value, rest
 	}
 	end := endOfQuoted(text)
+	// It does not escape the marks that it puts around an argument, so only the next pair shows where a command ends.
+	if name == "cmdline" {
+		end = max(end, strings.LastIndex(text, `" redactors=`))
+	}
 	return strings.ReplaceAll(text[:end], `\"`, `"`), text[min(end+1, len(text)):]
 }
 

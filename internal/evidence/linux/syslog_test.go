@@ -228,3 +228,8 @@ func TestRealAuthLog(t *testing.T) {
 		}
 	}
 }
+
+func TestAuomsQuotesAnArgument(t *testing.T) {
+	read(t, `Mar  1 10:00:00 h auoms: type=AUOMS_EXECVE audit(1709287200.000:1): syscall=execve cmdline="sh -c "a b|c"" redactors= containerid=7`).
+		Has(t, `CommandLine=sh -c "a b|c"`, "containerid=7")
+}
