@@ -362,7 +362,7 @@ tags: [attack.t1552.005, attack.t1078.004]
 logsource: {product: aws, service: cloudtrail}
 detection:
   sign:
-    userIdentity.arn|contains: '/i-0'
+    userIdentity.arn|contains: ':assumed-role/*/i-'
     userIdentity.type: AssumedRole
     eventName:
       [CreateUser, CreateAccessKey, CreateLoginProfile, AttachUserPolicy, PutUserPolicy, ListUsers, ListRoles, ListAccessKeys, GetAccountSummary,

@@ -119,6 +119,24 @@ fields: [TargetUserName]
 falsepositives:
   - Staff who leave
 ---
+title: Entra group, membership or application removed
+id: 9eaba313-e6a3-4b67-9ac4-645f26d2a4a6
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1531]
+logsource: {product: azure, service: auditlogs}
+detection:
+  sign:
+    OperationName:
+      ['Remove member from group', 'Remove owner from group', 'Delete group', 'Delete application', 'Hard Delete application',
+       'Remove service principal']
+    User|contains: '@'
+  condition: sign
+fields: [TargetUserName, ModifiedProperties.Group.DisplayName.OldValue, targetResources.displayName]
+falsepositives:
+  - Everyday administration
+---
 title: Entra password reset by someone else
 id: 71e6b65e-ab94-470e-929e-751a770d8158
 status: experimental
@@ -173,8 +191,10 @@ detection:
     OperationName: ['Disable Strong Authentication', 'Admin deleted security info', 'Create application password for user']
   sign_emptied:
     OperationName: 'Update user'
-    ModifiedProperties.StrongAuthenticationRequirement.NewValue: '[]'
-  condition: 1 of sign*
+    ModifiedProperties.StrongAuthenticationRequirement.OldValue|contains: State
+  usual:
+    ModifiedProperties.StrongAuthenticationRequirement.NewValue|re: 'State\W+[12]'
+  condition: 1 of sign* and not usual
 fields: [TargetUserName]
 falsepositives:
   - A lost phone, or a move to Conditional Access
@@ -446,6 +466,7 @@ fields: [TargetUserName, ModifiedProperties.Application.DisplayName.NewValue]
 falsepositives:
   - Handing an application over
 ---
+# The unified log puts a long change in its details, as JSON within JSON.
 title: Licence for advanced auditing taken from an account
 id: d0590a5d-7f0d-4e80-8ab9-0516bc4f65d2
 status: experimental
@@ -454,13 +475,17 @@ level: medium
 tags: [attack.t1685.002]
 logsource: {product: azure, service: auditlogs}
 detection:
-  sign:
+  act:
     OperationName: ['Update user', 'Change user license']
   sign_plan:
     ModifiedProperties.AssignedLicense.NewValue|re: 'DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
   usual:
     ModifiedProperties.AssignedLicense.OldValue|re: 'DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
-  condition: sign and sign_plan and not usual
+  sign_details:
+    ExtendedProperties.additionalDetails|re: 'NewValue[^{}]*DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING'
+  usual_details:
+    ExtendedProperties.additionalDetails|re: 'DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING[^{}]*NewValue'
+  condition: 1 of sign* and act and not 1 of usual*
 fields: [TargetUserName]
 falsepositives:
   - A change of licences

@@ -234,6 +234,35 @@ detection:
 falsepositives:
   - A quick backup
 ---
+title: Screen, clipboard or keys recorded on Linux
+id: c19a9dd8-73f0-4f72-8388-8020fdf6379a
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1113, attack.t1115, attack.t1056.001]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains: ['xwd -root', 'import -window root', 'xclip *-o', 'xinput test', 'cat /dev/input/event']
+  condition: sign
+falsepositives:
+  - Desktop use
+---
+title: Linux searched for security software or signs of a virtual machine
+id: 8321ad0c-2eed-4d34-b5a5-32bdc8ae7974
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1518.001, attack.t1497.001]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains:
+      ['grep *falcon', 'grep *osquery', 'grep *wazuh', 'grep *mdatp', 'cat /sys/class/dmi/id/product_name', 'grep *hypervisor /proc/cpuinfo']
+  condition: sign
+falsepositives:
+  - Inventory scripts
+---
 title: Database dumped by a Linux command
 id: b125fc28-bb23-48e8-a04a-3d64c91c9a88
 status: experimental

@@ -15,8 +15,8 @@ detection:
 falsepositives:
   - Someone who typed a password
 ---
-title: Linux logon or audit records erased
-id: e6317797-1bf0-4ecc-8d98-91a1ef782f61
+title: Lines cut out of Linux's record of logons
+id: 6d6dc303-5cdd-4257-ae57-4b053947a075
 status: experimental
 author: Exhibit
 level: high
@@ -24,8 +24,23 @@ tags: [attack.t1685.006]
 logsource: {product: linux, category: process_creation}
 detection:
   sign:
+    CommandLine|contains: ['sed -i', utmpdump]
+    CommandLine|re: '\bsed\s+-i\b[^;|&]*/d["'']?\s+/var/log/(auth\.log|secure|audit/audit\.log)($|[\s;"''])|utmpdump\s+(-r|--reverse).*(>|-o)\s*/var/log/[wb]tmp'
+  condition: sign
+falsepositives:
+  - Hardly any
+---
+title: Linux logon or audit records erased
+id: e6317797-1bf0-4ecc-8d98-91a1ef782f61
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685.006]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
     CommandLine|contains: ['/var/log/', '/run/utmp']
-    CommandLine|re: '(\b(rm|shred|unlink|truncate|sed\s+-i)\b[^;|&]*\s|(^|[^>])>\s*)(/var/log/(auth\.log|secure|[wb]tmp|lastlog|audit/audit\.log)|(/var)?/run/utmp)($|[\s;"''])'
+    CommandLine|re: '(\b(rm|shred|unlink|truncate)\b[^;|&]*\s|(^|[^>])>\s*)(/var/log/(auth\.log|secure|[wb]tmp|lastlog|audit/audit\.log)|(/var)?/run/utmp)($|[\s;"''])'
   condition: sign
 falsepositives:
   - Cleaning a machine before it becomes an image

@@ -8,7 +8,7 @@ logsource: {product: linux, category: process_creation}
 detection:
   sign_device:
     CommandLine|contains: ['/dev/tcp/', '/dev/udp/']
-    CommandLine|re: 'sh -i|[0-2]\s*[<>]&\s*[0-9]+\s.*[<>]&|0\s*[<>]&\s*[1-9]|<&[0-9]+\s*\|\s*while'
+    CommandLine|re: '\b(ba|da|z|k)?sh\s+(-i\b|<&\d)|\s0[<>]&\s*[1-9]|<&\d+\s*\|\s*while'
   sign_netcat:
     CommandLine|contains: ['nc ', 'ncat ', 'netcat ', nc.traditional, nc.openbsd]
     CommandLine|re: '\b(nc|ncat|netcat)\b[^|;]*\s(-[a-z]*[ec]|--exec|--sh-exec)\s+["'']?(\S*/)?(ba|da|z|a)?sh\b'
@@ -99,13 +99,13 @@ title: Encoded text decoded and run by a shell
 id: e50453cd-b831-4c90-9424-2af604fd7a22
 status: experimental
 author: Exhibit
-level: high
+level: medium
 tags: [attack.t1027.010, attack.t1059.004]
 logsource: {product: linux, category: process_creation}
 detection:
   sign:
     CommandLine|contains: [base64, base32, 'xxd -r']
-    CommandLine|re: '(echo|printf|<<<)[\s,]+(-n\s+)?["'']?[A-Za-z0-9+/=]{16,}.*(base(64|32)[\s,]+-+[dD]|xxd -r)[^|]*\|\s*\{?(\S*/)?((ba|da|z)?sh|perl|python[0-9.]*)\b'
+    CommandLine|re: '(echo|printf)\s+(-n\s+)?["'']?[A-Za-z0-9+/=]{16,}.*(base(64|32)\s+-+[dD]|xxd -r)[^|]*\|\s*(\S*/)?((ba|da|z)?sh|perl|python[0-9.]*)\b'
   condition: sign
 falsepositives:
   - A remote tool that wraps its commands
@@ -125,6 +125,21 @@ detection:
   condition: sign
 falsepositives:
   - Management agents
+---
+# Java's exec splits a command at spaces, so exploits against it write them as commas in braces.
+title: Decoding hidden in a shell's braces
+id: 647d7c7b-12a7-4d1c-a734-1de13bdd2b4e
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1027.010, attack.t1059.004]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains: ['{base64,-d}|{', '{base64,--decode}|{']
+  condition: sign
+falsepositives:
+  - A security test
 ---
 title: Command written so as to avoid spaces
 id: 068eb85c-74df-4c53-8e70-30d2acbc2921

@@ -80,7 +80,7 @@ title: List of libraries for every Linux program written
 id: bfd6b0ba-a926-4347-b123-c49ac774f975
 status: experimental
 author: Exhibit
-level: high
+level: medium
 tags: [attack.t1574.006]
 logsource: {product: linux, category: file_event}
 detection:

@@ -324,3 +324,48 @@ detection:
   condition: sign
 falsepositives:
   - A security test
+---
+title: Key for SSH made or sent to another machine
+id: db0fba13-8184-4e6f-ad70-3fba1e7bfc71
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1098.004, attack.t1021.004]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains: [ssh-copy-id, 'ssh-keygen -t']
+  usual:
+    CommandLine|contains: '/etc/ssh/ssh_host_'
+  condition: sign and not usual
+falsepositives:
+  - Everyday administration
+---
+title: Linux boot image or loader rewritten by hand
+id: f7021f18-7ca2-4f08-aeab-554644c441d8
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1542.003]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains: ['dd *of=/boot/', 'cpio -o*>*/boot/init', 'sed -i*init=/bin/*grub', 'efibootmgr -c']
+  condition: sign
+falsepositives:
+  - Repairing a machine that does not start
+---
+title: Remote control software started on Linux
+id: 9172975e-38c1-4e4d-b405-38e1dbdb57f0
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1219.002]
+logsource: {product: linux, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains:
+      ['anydesk --set-password', 'rustdesk --password', 'teamviewer passwd', 'meshagent*-install', 'x11vnc *-nopw', 'ttyd *sh', 'gotty -w']
+  condition: sign
+falsepositives:
+  - Remote support

@@ -273,8 +273,8 @@ fields: [Parameters.Member, Parameters.Identity]
 falsepositives:
   - Staff who leave
 ---
-title: Old mail protocols or plain passwords allowed
-id: 5203911a-2729-4775-a163-b9973d175791
+title: Further ways into a mailbox, or plain passwords, allowed
+id: 29206f1d-84ed-4475-a752-53ef0d33bc25
 status: experimental
 author: Exhibit
 level: medium
@@ -287,6 +287,12 @@ detection:
     Parameters.PopEnabled: 'True'
   sign_imap:
     Parameters.ImapEnabled: 'True'
+  sign_services:
+    Parameters.EwsEnabled: 'True'
+  sign_phones:
+    Parameters.ActiveSyncEnabled: 'True'
+  sign_web:
+    Parameters.OWAEnabled: 'True'
   sign_smtp:
     Parameters.SmtpClientAuthenticationDisabled: 'False'
   basic:
@@ -537,6 +543,57 @@ detection:
 fields: [SendAsUserSmtp, Item.Subject]
 falsepositives:
   - Assistants and shared mailboxes
+---
+title: Exchange's remote shell or an application's access to mailboxes widened
+id: 48961c8a-48c9-47d6-a1df-2c4f39da1605
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1098.002, attack.t1059.009]
+logsource: {product: m365, service: audit}
+detection:
+  sign:
+    Operation: Set-User
+    Parameters.RemotePowerShellEnabled: 'True'
+  sign_application:
+    Operation: [Remove-ApplicationAccessPolicy, New-ServicePrincipal]
+  usual_service:
+    UserId|startswith: ['NT AUTHORITY', 'NT SERVICE']
+  condition: 1 of sign* and not usual_service
+fields: [ObjectId]
+falsepositives:
+  - A new administrator or application
+---
+title: Senders blocked or trusted for one mailbox by a command
+id: 6d3aa31f-d789-4310-8879-a2834dd0c963
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1564.008]
+logsource: {product: m365, service: audit}
+detection:
+  sign:
+    Operation: Set-MailboxJunkEmailConfiguration
+    Parameters: [BlockedSendersAndDomains, TrustedSendersAndDomains]
+  condition: sign
+fields: [ObjectId, Parameters.BlockedSendersAndDomains]
+falsepositives:
+  - Users tend their lists
+---
+title: Sender released after being blocked for spam
+id: dd9b67f2-c7be-4376-a755-4e52e0981547
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685, attack.t1496.004]
+logsource: {product: m365, service: audit}
+detection:
+  sign:
+    Operation: [Remove-BlockedSenderAddress, Remove-BlockedConnector]
+  condition: sign
+fields: [Parameters.SenderAddress]
+falsepositives:
+  - The end of an incident
 ---
 title: Mailbox removed
 id: d48476e0-33f1-4085-b6eb-54150245287b
