@@ -29,7 +29,10 @@ func (d *Detector) matchCommandLines(rules *sigma.Set, t tally) {
 		if d.source(n) == artefact.History {
 			fired = append(fired, firedBy(rules, "Microsoft-Windows-PowerShell/Operational", "4104", field("ScriptBlockText", command))...)
 		}
-		for _, rule := range fired {
+		for i, rule := range fired {
+			if slices.Contains(fired[:i], rule) {
+				continue // as a command and as a script
+			}
 			t[rule] = append(t[rule], d.quotes(n, "ProcessName", "ProcessId", "TaskName", "Shortcut", "CommandLine"))
 		}
 	}

@@ -106,6 +106,7 @@ func translated(translate func(*event, []value) []value, feeds []feed) []feed {
 }
 
 var categories = map[string][]feed{
+	"action":                    actionFeeds,
 	"process_creation":          append(events(sysmon, "1"), translated(auditedProcess, events(security, "4688"))...),
 	"file_change":               events(sysmon, "2"),
 	"network_connection":        events(sysmon, "3"),
