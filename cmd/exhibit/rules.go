@@ -141,7 +141,7 @@ func updateRules(ctx context.Context, from string, timeout time.Duration) error 
 
 func (z *ruleZIP) parse() (*sigma.Set, []sigma.Problem) {
 	set, unusable := sigma.Parse(z.sources)
-	return set, slices.Concat(z.unread, unusable)
+	return set, slices.Concat(z.unread, unusable, sigma.Builtin().With(set).Unlinked())
 }
 
 func tellUnusable(tell func(string, ...any), problems []sigma.Problem, most int) {

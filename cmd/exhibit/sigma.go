@@ -130,14 +130,18 @@ func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
 		return nil, nil
 	}
 	set, problems := sigma.Parse(sources)
+	all := sigma.Builtin().With(set)
 	outcome := func(place int) (usable int, unusable []sigma.Problem) {
 		for _, rule := range set.Rules() {
 			if strings.HasPrefix(rule.File, markOf(place)) {
 				usable++
 			}
 		}
-		for _, p := range problems {
+		for i, p := range slices.Concat(problems, all.Unlinked()) {
 			if name, isOwn := strings.CutPrefix(p.File, markOf(place)); isOwn {
+				if i >= len(problems) {
+					usable--
+				}
 				for other := range place + 1 {
 					p.Reason = strings.ReplaceAll(p.Reason, " "+markOf(other), " ")
 				}
@@ -161,5 +165,5 @@ func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
 		usable, _ := outcome(len(r.sigma))
 		note("Sigma: using %s, from the ZIP with the SHA-256 %s", display.Count(usable, "installed rule"), zip.SHA256)
 	}
-	return sigma.Builtin().With(set), nil
+	return all, nil
 }

@@ -50,6 +50,7 @@ type note struct {
 	file    int
 	leads   []checks.Lead
 	matches []match
+	ticks   []sigma.Tick
 	// beside has the records that its match quotes, if that is of several. It is not written.
 	beside []spot
 }
@@ -96,7 +97,7 @@ func (s Sieve) Note(records []bundle.Record) []byte {
 		s.take(&at.note, d, i+1)
 		at.all = at.note.append(at.all)
 		if slices.ContainsFunc(at.note.leads, func(l checks.Lead) bool { return l.Role == birth }) {
-			at.note.matches = at.note.matches[:0]
+			at.note.matches, at.note.ticks = at.note.matches[:0], nil
 			at.births = at.note.append(binary.AppendUvarint(at.births, uint64(i)))
 		}
 	}
@@ -116,7 +117,9 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 	}
 	n.leads = d.AppendLeads(n.leads[:0], number)
 	mayCorroborate := slices.ContainsFunc(n.leads, func(l checks.Lead) bool { return l.Role == checks.Whole || l.Role == checks.Call })
-	for _, found := range d.Alone(s.Rules, number) {
+	var alone []claim.Finding
+	alone, n.ticks = d.Alone(s.Rules, number)
+	for _, found := range alone {
 		m, corroborates := matchOf(d, found, r.Kind == network.Alert || !sigma.Reads(r.Kind))
 		n.matches, mayCorroborate = append(n.matches, m), mayCorroborate || corroborates
 	}
@@ -169,6 +172,10 @@ func (n *note) append(b []byte) []byte {
 			b = order.AppendUint64(b, word)
 		}
 	}
+	b = binary.AppendUvarint(b, uint64(len(n.ticks)))
+	for i := range n.ticks {
+		b = n.ticks[i].Append(b)
+	}
 	return b
 }
 
@@ -206,5 +213,11 @@ func (w *written) read(n *note) {
 			m.sketch[i] = w.word()
 		}
 		n.matches = append(n.matches, m)
+	}
+	n.ticks = n.ticks[:0]
+	for range w.number() {
+		var t sigma.Tick
+		t, *w = sigma.CutTick(*w)
+		n.ticks = append(n.ticks, t)
 	}
 }

@@ -79,8 +79,15 @@ func (t *sifting) offerBatch(all *pools, scripts [][]checks.Part) {
 	}
 	d := &checks.Detector{View: &claim.View{Case: c, Policy: t.Policy}}
 	for _, found := range d.MatchScripts(t.Rules, scripts) {
-		notes := make([]note, len(found.Quotes))
-		for i, q := range found.Quotes {
+		for _, tick := range found.Ticks {
+			tick.Record = uint32(numbers[found.First-1])
+			t.scriptTicks = append(t.scriptTicks, tick)
+		}
+		notes := make([]note, len(found.Finding.Quotes))
+		if len(notes) == 0 {
+			continue
+		}
+		for i, q := range found.Finding.Quotes {
 			t.take(&notes[i], d, q.Record)
 			notes[i].number = numbers[q.Record-1]
 			notes[0].beside = append(notes[0].beside, notes[i].spot)

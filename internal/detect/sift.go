@@ -7,6 +7,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/collection"
 	"exhibit/internal/evidence/coverage"
 )
@@ -30,6 +31,9 @@ type sifting struct {
 	calls  int
 	// hasScripts is true if any record is a part of a script.
 	hasScripts bool
+	// hasTicks is true if any note has one. Those of scripts in several parts are in no note.
+	hasTicks    bool
+	scriptTicks []sigma.Tick
 }
 
 // A seed is a record that a finding may quote.
@@ -48,6 +52,7 @@ func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool)
 	t := &sifting{Sieve: s, ctx: ctx, files: files, kept: map[int]bool{}}
 	t.census.Matches, t.census.Steady = map[checks.Key]int{}, map[checks.Key]bool{}
 	t.survey()
+	t.findBursts()
 	t.findBeacons()
 	t.findWitnesses()
 	t.findContext()
@@ -63,6 +68,7 @@ func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool)
 		return nil, nil, t.err
 	}
 	numbers, rest, first := make([][]int, len(files)), slices.Sorted(maps.Keys(t.kept)), 0
+	t.renumberBursts(rest)
 	for i, f := range files {
 		kinds, end := coverage.Kinds(nil), first
 		if f != nil {
@@ -149,6 +155,7 @@ func (t *sifting) survey() {
 			}
 		}
 		file, last = n.file, n.spot
+		t.hasTicks = t.hasTicks || len(n.ticks) > 0
 		isNeeded := false
 		for _, l := range n.leads {
 			switch {

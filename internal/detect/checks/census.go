@@ -3,6 +3,7 @@ package checks
 import (
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/artefact"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/disk"
@@ -21,6 +22,8 @@ type Census struct {
 	Matches map[Key]int
 	// Steady has the series of calls that are beacons.
 	Steady map[Key]bool
+	// Correlated has what the correlations found. Its samples are numbered among the kept records.
+	Correlated []sigma.Correlated
 	// Unfollowed counts the records with a lead to another file that there was no room to keep.
 	Unfollowed int
 }

@@ -30,7 +30,7 @@ type Detector struct {
 // New sorts the records by kind. The census is nil if the case holds all that are at hand.
 func New(v *claim.View, census *Census) *Detector {
 	if census == nil {
-		census = &Census{Tallies: Tally(v.Case.Records), Kinds: coverage.KindsOf(v.Case)}
+		census = &Census{Tallies: Tally(v.Case.Records), Kinds: coverage.KindsOf(v.Case), Matches: map[Key]int{}}
 	}
 	d := &Detector{View: v, byKind: map[string][]int{}, census: census}
 	for i := range v.Case.Records {

@@ -16,7 +16,7 @@ import (
 )
 
 // matchCommandLines puts the commands that are in no event to the rules, as the events that they would have caused.
-func (d *Detector) matchCommandLines(rules *sigma.Set, t tally) {
+func (d *Detector) matchCommandLines(rules *sigma.Set, t *tally) {
 	hasCommand := func(n int) bool { return d.get(n, "CommandLine") != "" && !d.isStockTask(n) }
 	records := filter(slices.Concat(d.byKind[memory.Process], d.artefacts(artefact.Task, artefact.History, artefact.Shortcut)), hasCommand)
 	for _, same := range group(records, func(n int) string { return d.source(n) + d.get(n, "ProcessId") + " " + d.get(n, "CommandLine") }) {
@@ -29,11 +29,11 @@ func (d *Detector) matchCommandLines(rules *sigma.Set, t tally) {
 		if d.source(n) == artefact.History {
 			fired = append(fired, firedBy(rules, "Microsoft-Windows-PowerShell/Operational", "4104", field("ScriptBlockText", command))...)
 		}
-		for i, rule := range fired {
-			if slices.Contains(fired[:i], rule) {
+		for i, m := range fired {
+			if slices.ContainsFunc(fired[:i], func(other sigma.Match) bool { return other.Rule == m.Rule }) {
 				continue // as a command and as a script
 			}
-			t[rule] = append(t[rule], d.quotes(n, "ProcessName", "ProcessId", "TaskName", "Shortcut", "CommandLine"))
+			t.add(&m, n, d.quotes(n, "ProcessName", "ProcessId", "TaskName", "Shortcut", "CommandLine"))
 		}
 	}
 }
@@ -56,11 +56,11 @@ func field(name bundle.Text, value string) bundle.Field {
 
 // firedBy counts only a match on the command itself. Such an event has no
 // parent or user, so a rule that fires on what is missing would fire wrongly.
-func firedBy(rules *sigma.Set, channel, id string, command bundle.Field, others ...bundle.Field) (fired []*sigma.Rule) {
+func firedBy(rules *sigma.Set, channel, id string, command bundle.Field, others ...bundle.Field) (fired []sigma.Match) {
 	event := bundle.Record{Kind: windows.KindEvent, Fields: slices.Concat([]bundle.Field{field("EventID", id), field("Channel", channel)}, others, []bundle.Field{command})}
-	for _, m := range rules.Match(&event) {
+	for _, m := range rules.Examine(&event) {
 		if m.FiredOn(command.Name) {
-			fired = append(fired, m.Rule)
+			fired = append(fired, m)
 		}
 	}
 	return fired

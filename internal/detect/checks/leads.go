@@ -94,8 +94,8 @@ func (d *Detector) AppendLeads(leads []Lead, n int) []Lead {
 	return leads
 }
 
-// Alone returns the findings that record n would give if it were the only one.
-func (d *Detector) Alone(rules *sigma.Set, n int) (findings []claim.Finding) {
+// Alone returns the findings that record n would give if it were the only one, and its ticks for correlations.
+func (d *Detector) Alone(rules *sigma.Set, n int) (findings []claim.Finding, ticks []sigma.Tick) {
 	r := d.Record(n)
 	switch r.Kind {
 	case windows.KindDetection:
@@ -108,9 +108,11 @@ func (d *Detector) Alone(rules *sigma.Set, n int) (findings []claim.Finding) {
 		findings = d.networkAlerts([]int{n})
 	}
 	for _, m := range matchAlone(rules, r) {
-		findings = append(findings, findingOf(m.Rule, quotesIn(n, m.Quotes)))
+		if ticks = append(ticks, m.Ticks...); m.Quotes != nil {
+			findings = append(findings, outcome{m.Rule, m.SilencedBy}.finding(quotesIn(n, m.Quotes)))
+		}
 	}
-	return findings
+	return findings, ticks
 }
 
 func quotesIn(n int, found []bundle.Quote) []claim.Quote {

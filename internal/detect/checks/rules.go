@@ -10,65 +10,131 @@ import (
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/display"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/cloud"
 )
 
-// A tally has the quotes of each match of each rule.
-type tally map[*sigma.Rule][][]claim.Quote
+// A tally has what the rules made of some records.
+type tally struct {
+	// quotes has those of each match.
+	quotes map[outcome][][]claim.Quote
+	ticks  []sigma.Tick
+}
+
+// An outcome is a rule that matched, and the filter that silenced it, if any did.
+type outcome struct{ rule, filter *sigma.Rule }
+
+func newTally() *tally { return &tally{quotes: map[outcome][][]claim.Quote{}} }
+
+// add takes a match in record n, with no quotes if it is only for correlations.
+func (t *tally) add(m *sigma.Match, n int, quotes []claim.Quote) {
+	if o := (outcome{m.Rule, m.SilencedBy}); m.Quotes != nil {
+		t.quotes[o] = append(t.quotes[o], quotes)
+	}
+	for _, tick := range m.Ticks {
+		tick.Record = uint32(n)
+		t.ticks = append(t.ticks, tick)
+	}
+}
 
 // compare puts rules with no UUID last. They go by what the ledger shows anyway,
 // since the order of their digests would tell of their texts.
-func (t tally) compare(a, b *sigma.Rule) int {
-	if a.HasUUID() || b.HasUUID() {
+func (t *tally) compare(x, y outcome) int {
+	a, b := x.rule, y.rule
+	if a != b && (a.HasUUID() || b.HasUUID()) {
 		return strings.Compare(a.ID, b.ID)
 	}
 	byRecords := func(x, y []claim.Quote) int {
 		return slices.CompareFunc(x, y, func(p, q claim.Quote) int { return p.Record - q.Record })
 	}
-	return cmp.Or(slices.CompareFunc(t[a], t[b], byRecords), slices.Compare(a.Techniques, b.Techniques), strings.Compare(a.ID, b.ID))
+	return cmp.Or(slices.CompareFunc(t.quotes[x], t.quotes[y], byRecords), slices.Compare(a.Techniques, b.Techniques), strings.Compare(x.family(), y.family()))
 }
 
-// Match returns a finding for each match, the gravest rule's first, and the rules that fired.
-func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, fired []*sigma.Rule) {
+// Match returns a finding for each match and each burst, the gravest rule's first, and then those
+// on what was silenced. It also returns the rules that a replay needs to make the same findings.
+func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, needed []*sigma.Rule) {
 	t := d.matchEvents(rules)
 	d.matchScripts(rules, t)
 	d.matchCommandLines(rules, t)
-	fired = slices.SortedFunc(maps.Keys(t), func(a, b *sigma.Rule) int {
-		return cmp.Or(slices.Index(bundle.Levels, b.Level)-slices.Index(bundle.Levels, a.Level), t.compare(a, b))
+	bursts := d.correlate(rules, t)
+	outcomes := slices.SortedFunc(maps.Keys(t.quotes), func(a, b outcome) int {
+		return cmp.Or(slices.Index(bundle.Levels, b.rule.Level)-slices.Index(bundle.Levels, a.rule.Level), t.compare(a, b))
 	})
+	var silenced []claim.Finding
 	numbered := 0
-	for _, rule := range fired {
-		f := findingOf(rule, nil)
-		if !rule.HasUUID() {
+	for _, o := range outcomes {
+		if needed = append(needed, o.rule); o.filter != nil {
+			needed, silenced = append(needed, o.filter), append(silenced, d.silenced(o, t.quotes[o]))
+			continue
+		}
+		f := o.finding(nil)
+		if !o.rule.HasUUID() {
 			numbered++
 			f.Rule = claim.Rule("sigma/" + strconv.Itoa(numbered))
 		}
-		done, failed := f.Statement, credit(rule, " (the attempt failed)")
-		for _, f.Quotes = range t[rule] {
-			if f.Covers = 0; len(f.Quotes) > 0 && sigma.Reads(d.Record(f.Quotes[0].Record).Kind) {
-				f.Covers = 1
+		for i, quotes := range t.quotes[o] {
+			own := f
+			if own.Quotes, own.Covers = quotes, d.covers(quotes); bursts[o.rule] != nil {
+				describe(&own, o.rule, &bursts[o.rule][i])
+			} else if own.Covers == 1 && cloud.Failed(d.Record(quotes[0].Record)) {
+				own.Statement = credit(o.rule, " (the attempt failed)")
 			}
-			if f.Statement = done; f.Covers == 1 && cloud.Failed(d.Record(f.Quotes[0].Record)) {
-				f.Statement = failed
-			}
-			findings = append(findings, f)
+			findings = append(findings, own)
 		}
 	}
-	return findings, fired
+	return append(findings, silenced...), rules.WithKin(needed)
 }
 
-func findingOf(rule *sigma.Rule, quotes []claim.Quote) claim.Finding {
-	return claim.Finding{Rule: claim.Rule(rule.ID), Family: rule.ID, Severity: rule.Level, Statement: credit(rule, ""), Techniques: techniques(rule.Techniques), Quotes: quotes}
+// covers is 1 for a match that a large case counts as its records pass.
+func (d *Detector) covers(quotes []claim.Quote) int {
+	if len(quotes) > 0 && sigma.Reads(d.Record(quotes[0].Record).Kind) {
+		return 1
+	}
+	return 0
+}
+
+// FilterRule is the rule of a finding that tells what a filter silenced.
+const FilterRule claim.Rule = "filter/silenced"
+
+// silenced makes one finding for all that a filter took from a rule.
+func (d *Detector) silenced(o outcome, matches [][]claim.Quote) claim.Finding {
+	f := o.finding(matches[0])
+	for _, quotes := range matches {
+		f.Covers += d.covers(quotes)
+	}
+	unkept := d.Unkept(f.Family, f.Covers)
+	f.Covers += unkept
+	count := display.Count(len(matches)+unkept, "time")
+	f.Statement = text("The filter “%.300s” silenced the %s rule “%.300s” %s. The first such match is quoted. That is a Sigma rule %.500s.",
+		o.filter.Title, o.rule.Level, o.rule.Title, count, byline(o.rule))
+	return f
+}
+
+func (o outcome) family() string {
+	if o.filter != nil {
+		return o.rule.ID + " " + o.filter.ID
+	}
+	return o.rule.ID
+}
+
+func (o outcome) finding(quotes []claim.Quote) claim.Finding {
+	if o.filter != nil {
+		return claim.Finding{Rule: FilterRule, Family: o.family(), Severity: bundle.Informational, Quotes: quotes}
+	}
+	return claim.Finding{Rule: claim.Rule(o.rule.ID), Family: o.family(), Severity: o.rule.Level, Statement: credit(o.rule, ""), Techniques: techniques(o.rule.Techniques), Quotes: quotes}
 }
 
 func credit(rule *sigma.Rule, remark string) bundle.Text {
-	author := "that names no author"
-	if rule.Author != "" {
-		author = "by " + strings.TrimSuffix(rule.Author, ".")
+	return text("%.300s%s. This matches a Sigma rule %.500s.", strings.TrimSuffix(rule.Title, "."), remark, byline(rule))
+}
+
+func byline(rule *sigma.Rule) string {
+	if rule.Author == "" {
+		return "that names no author"
 	}
-	return text("%.300s%s. This matches a Sigma rule %.500s.", strings.TrimSuffix(rule.Title, "."), remark, author)
+	return "by " + strings.TrimSuffix(rule.Author, ".")
 }
 
 func techniques(ids []string) (list []claim.Technique) {
@@ -86,11 +152,11 @@ func matchAlone(rules *sigma.Set, r *bundle.Record) []sigma.Match {
 	if _, isPart := PartOf(r); isPart {
 		return nil
 	}
-	return rules.Match(r)
+	return rules.Examine(r)
 }
 
 // matchEvents gives each core a stretch, and joins them in order.
-func (d *Detector) matchEvents(rules *sigma.Set) tally {
+func (d *Detector) matchEvents(rules *sigma.Set) *tally {
 	var events []int
 	for kind, records := range d.byKind {
 		if sigma.Reads(kind) {
@@ -99,24 +165,25 @@ func (d *Detector) matchEvents(rules *sigma.Set) tally {
 	}
 	slices.Sort(events)
 	stretches := slices.Collect(slices.Chunk(events, max(len(events)/runtime.GOMAXPROCS(0)+1, 1024)))
-	tallies := make([]tally, len(stretches))
+	tallies := make([]*tally, len(stretches))
 	var workers sync.WaitGroup
 	for i, stretch := range stretches {
-		tallies[i] = tally{}
+		tallies[i] = newTally()
 		workers.Go(func() {
 			for _, n := range stretch {
 				for _, m := range matchAlone(rules, d.Record(n)) {
-					tallies[i][m.Rule] = append(tallies[i][m.Rule], quotesIn(n, m.Quotes))
+					tallies[i].add(&m, n, quotesIn(n, m.Quotes))
 				}
 			}
 		})
 	}
 	workers.Wait()
-	all := tally{}
+	all := newTally()
 	for _, t := range tallies {
-		for rule, matches := range t {
-			all[rule] = append(all[rule], matches...)
+		for o, matches := range t.quotes {
+			all.quotes[o] = append(all.quotes[o], matches...)
 		}
+		all.ticks = append(all.ticks, t.ticks...)
 	}
 	return all
 }

@@ -114,29 +114,38 @@ func (j *Joiner) close(e *list.Element) {
 	j.Take(parts)
 }
 
-// A ScriptMatch is a rule that fired on a whole script. Its finding quotes the parts that made it fire.
+// A ScriptMatch is a rule that matched a whole script. Its finding quotes the parts that made it do so, unless it is only for correlations.
 type ScriptMatch struct {
-	rule *sigma.Rule
-	claim.Finding
+	sigma.Match
+	Finding claim.Finding
+	// First is the record of the script's first part, which its ticks stand for.
+	First int
 }
 
 // matchScripts adds the matches of the case's scripts, in the order of their first quotes among the others.
-func (d *Detector) matchScripts(rules *sigma.Set, t tally) {
+func (d *Detector) matchScripts(rules *sigma.Set, t *tally) {
 	var scripts [][]Part
-	j := Joiner{Take: func(parts []Part) { scripts = append(scripts, parts) }}
-	for _, n := range d.byKind[windows.KindEvent] {
+	// The parts that a large case keeps as context belong to the script too.
+	isQuoted := func(p Part) bool { return d.census.IsContext == nil || !d.census.IsContext[p.Record-1] }
+	j := Joiner{Take: func(parts []Part) {
+		if slices.ContainsFunc(parts, isQuoted) {
+			scripts = append(scripts, parts)
+		}
+	}}
+	for n := 1; n <= len(d.Case.Records); n++ {
 		if p, ok := PartOf(d.Record(n)); ok {
 			p.Record, p.Weight = n, collection.Weight(d.Record(n))
 			j.Add(p)
 		}
 	}
 	j.Finish()
-	fired := map[*sigma.Rule]bool{}
+	fired := map[outcome]bool{}
 	for _, m := range d.MatchScripts(rules, scripts) {
-		t[m.rule], fired[m.rule] = append(t[m.rule], m.Quotes), true
+		t.add(&m.Match, m.First, m.Finding.Quotes)
+		fired[outcome{m.Rule, m.SilencedBy}] = true
 	}
-	for rule := range fired {
-		slices.SortStableFunc(t[rule], func(a, b []claim.Quote) int { return a[0].Record - b[0].Record })
+	for o := range fired {
+		slices.SortStableFunc(t.quotes[o], func(a, b []claim.Quote) int { return a[0].Record - b[0].Record })
 	}
 }
 
@@ -149,7 +158,13 @@ func (d *Detector) MatchScripts(rules *sigma.Set, scripts [][]Part) []ScriptMatc
 			for i := core; i < len(scripts); i += cores {
 				s := script{d, rules, scripts[i]}
 				for _, m := range s.match(s.parts) {
-					found[i] = append(found[i], ScriptMatch{m.Rule, findingOf(m.Rule, s.quotes(m))})
+					own := ScriptMatch{Match: m, First: s.parts[0].Record}
+					if m.Quotes != nil {
+						own.Finding = outcome{m.Rule, m.SilencedBy}.finding(s.quotes(m))
+					}
+					// Its quotes would keep the whole script's text in memory.
+					clear(own.Quotes)
+					found[i] = append(found[i], own)
 				}
 			}
 		})
@@ -176,7 +191,7 @@ func (s script) match(parts []Part) []sigma.Match {
 	whole := *s.Record(s.parts[0].Record)
 	whole.Fields = append(slices.DeleteFunc(slices.Clone(whole.Fields), func(f bundle.Field) bool { return f.Name == scriptText }),
 		bundle.Field{Name: scriptText, Value: bundle.Text(text.String())})
-	return s.rules.Match(&whole)
+	return s.rules.Examine(&whole)
 }
 
 // needed leaves out ever shorter runs of parts, for as long as the rule still fires.

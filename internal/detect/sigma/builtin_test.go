@@ -13,13 +13,25 @@ package sigma
 //	aws/cloudtrail, linux/sshd    a record with that LogSource, with the names that its reader gives
 //	web                           a request in a web server's log
 //	zeek/dns, suricata/http       a network record of that tool: flow, dns, http, tls, alert or other
+//
+// A correlation's hit is a series of events, 10 ms apart, with » between its steps. A step may start with
+// another source in brackets, and then with a count. {n} stands for the event's number within its step.
+// The changes are made to every event. In their place, "fewer" leaves out the first event, and "reversed" turns the series round:
+//
+//	title | security 4625 | 10× TargetUserName=u{n}¦IpAddress=a » [security 4624] IpAddress=a | fewer
+//
+// A rule that only correlations count needs an id, an author and a name, but no example, technique or false positive.
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
@@ -95,10 +107,49 @@ func readExamples(t *testing.T) map[string][]example {
 	return examples
 }
 
+var stepStart = regexp.MustCompile(`^(?:\[(.+?)\] )?(?:(\d+)× ?)?`)
+
+// series makes the events of an example's hit.
+func series(source, steps string) (records []*bundle.Record) {
+	for step := range strings.SplitSeq(steps, " » ") {
+		start := stepStart.FindStringSubmatch(step)
+		count, _ := strconv.Atoi(cmp.Or(start[2], "1"))
+		for n := range count {
+			records = append(records, synthetic(cmp.Or(start[1], source), strings.ReplaceAll(step[len(start[0]):], "{n}", strconv.Itoa(n+1))))
+		}
+	}
+	return records
+}
+
+// correlate numbers the records from 0.
+func correlate(set *Set, records []*bundle.Record) []Correlated {
+	return set.Correlate(func(use func(Tick)) {
+		for n, r := range records {
+			for _, m := range set.Examine(r) {
+				for _, tick := range m.Ticks {
+					tick.Record = uint32(n)
+					use(tick)
+				}
+			}
+		}
+	})
+}
+
+func fires(rule *Rule, records []*bundle.Record) bool {
+	if rule.correlation == nil {
+		return slices.ContainsFunc(Builtin().Examine(records[0]), func(m Match) bool { return m.Rule == rule })
+	}
+	for n, r := range records {
+		r.Time = time.UnixMilli(1e12 + 10*int64(n))
+	}
+	return slices.ContainsFunc(correlate(Builtin(), records), func(c Correlated) bool { return c.Rule == rule })
+}
+
 func TestEachBuiltinRuleHasExamples(t *testing.T) {
 	examples := readExamples(t)
 	for _, rule := range Builtin().Rules() {
-		if rule.Author != "Exhibit" || !uuid.MatchString(rule.ID) || len(rule.FalsePositives) == 0 || len(rule.Techniques) == 0 {
+		firesAlone := Builtin().standings[rule].firesAlone()
+		if rule.Author != "Exhibit" || !uuid.MatchString(rule.ID) || firesAlone && (len(rule.FalsePositives) == 0 || len(rule.Techniques) == 0) {
 			t.Errorf("%s lacks its author, id, false positives or techniques", rule.Title)
 		}
 		for _, id := range rule.Techniques {
@@ -106,18 +157,25 @@ func TestEachBuiltinRuleHasExamples(t *testing.T) {
 				t.Errorf("%s: %s is not a current technique", rule.Title, id)
 			}
 		}
-		if examples[rule.Title] == nil {
+		if examples[rule.Title] == nil && firesAlone {
 			t.Errorf("%s has no examples, or shares its title", rule.Title)
 		}
 		for _, example := range examples[rule.Title] {
-			r := synthetic(example.source, example.hit)
-			fires := func() bool {
-				return slices.ContainsFunc(Builtin().Match(r), func(m Match) bool { return m.Rule == rule })
-			}
-			if !fires() {
+			records := series(example.source, example.hit)
+			if !fires(rule, records) {
 				t.Errorf("%s misses %s", rule.Title, example.hit)
 			}
-			if change(r, example.miss); fires() {
+			switch {
+			case example.miss == "fewer" && rule.correlation != nil:
+				records = records[1:]
+			case example.miss == "reversed":
+				slices.Reverse(records)
+			default:
+				for n, r := range records {
+					change(r, strings.ReplaceAll(example.miss, "{n}", strconv.Itoa(n+1)))
+				}
+			}
+			if fires(rule, records) {
 				t.Errorf("%s fires on %s", rule.Title, example.miss)
 			}
 		}

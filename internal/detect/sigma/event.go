@@ -70,10 +70,11 @@ func (v *value) appendPlaces(places []int) []int {
 // An event is a record as one log source shows it, and memory that is reused for the next.
 type event struct {
 	// shown has the values that rules see: own, or else translated. If partial, nothing is known of any other field.
-	own, translated, shown []value
-	partial                bool
-	forms                  [][loosest + 1]string
-	sieve                  sieve
+	own, translated, widened, shown []value
+	partial                         bool
+	forms                           [][loosest + 1]string
+	sieve                           sieve
+	digested                        []byte
 	// referenced is the value that the test in hand compares with.
 	referenced *value
 
@@ -119,6 +120,20 @@ func (e *event) view(f *feed) {
 		e.translated = slices.DeleteFunc(f.translate(e, e.translated[:0]), func(v value) bool { return v.text == "" })
 		e.shown = e.translated
 	}
+}
+
+// widen adds the record's own fields to a translated view, for filters and correlations: their writers see those in the quotes.
+func (e *event) widen() {
+	if !e.partial {
+		return
+	}
+	e.widened = append(e.widened[:0], e.translated...)
+	for _, v := range e.own {
+		if !slices.ContainsFunc(e.translated, func(t value) bool { return t.key == v.key }) {
+			e.widened = append(e.widened, v)
+		}
+	}
+	e.shown = e.widened
 }
 
 // in returns a value in that form, and works it out once.

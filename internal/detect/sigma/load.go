@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,8 +40,13 @@ var builtinFiles embed.FS
 
 // Builtin returns Exhibit's own rules.
 var Builtin = sync.OnceValue(func() *Set {
-	set, problems, err := parseRead(readTree(builtinFiles))
-	if err != nil || len(problems) > 0 {
+	sources, unread, err := readTree(builtinFiles)
+	rules, problems := parseRules(sources)
+	for _, r := range rules {
+		r.isBuiltin = true
+	}
+	set := newSet(rules)
+	if problems = slices.Concat(unread, problems, set.Unlinked()); err != nil || len(problems) > 0 {
 		panic(fmt.Sprint("sigma: the built-in rules: ", err, problems))
 	}
 	return set
@@ -105,10 +111,14 @@ func decode(f io.Reader, raw *bytes.Buffer) (string, error) {
 
 var documentMark = regexp.MustCompile(`^---[ \t]*(#.*)?\r?\n?$`)
 
-// Parse makes a set from texts. Of rules that share an id, the first is used.
+// Parse makes a set from texts. Of rules that share an id, the first is used. A correlation or a
+// filter may refer to the rules of another set, so [Set.Unlinked] tells of those once all are together.
 func Parse(sources []Source) (*Set, []Problem) {
-	var rules []*Rule
-	var problems []Problem
+	rules, problems := parseRules(sources)
+	return newSet(rules), problems
+}
+
+func parseRules(sources []Source) (rules []*Rule, problems []Problem) {
 	firstIn := map[string]string{}
 	for n, own := range parseAll(sources) {
 		source := sources[n]
@@ -132,7 +142,7 @@ func Parse(sources []Source) (*Set, []Problem) {
 			}
 		}
 	}
-	return newSet(rules), problems
+	return rules, problems
 }
 
 // A parsed is what came of one document.

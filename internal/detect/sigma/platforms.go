@@ -30,7 +30,7 @@ func (s logSource) otherFeeds() []feed {
 // blanks returns the texts that a log source's readers take for no value, and leave out.
 func (s logSource) blanks() []string {
 	switch {
-	case s.Product == "windows" || s.Category == "antivirus":
+	case len(s.otherFeeds()) == 0:
 		return nil
 	case s.Product == "zeek" || s.Category == "webserver" || s.Category == "proxy":
 		return []string{"", "-"}

@@ -51,6 +51,9 @@ func (q *quoter) addNamed(e *event, keys []string) {
 		if e.first(key) == nil {
 			values = e.own
 		}
+		if v := e.field(key); v != nil {
+			key = v.key
+		}
 		var places []int
 		for i := range values {
 			if v := &values[i]; v.key == key && v.role <= renamed && len(places) < mostOfAName {

@@ -15,7 +15,7 @@ import (
 	"exhibit/bundle"
 )
 
-// A Rule is one Sigma rule.
+// A Rule is one Sigma document: a rule that matches events, a correlation or a filter.
 type Rule struct {
 	// ID is the rule's UUID in lower case, or else a digest of its text. Only a UUID may
 	// be sealed: a bundle shows rule ids even when it withholds all else, and a digest tests a guess.
@@ -34,10 +34,20 @@ type Rule struct {
 	File string
 
 	// fields has the keys of those that it wants a reader to see.
-	fields    []string
-	logSource logSource
-	condition *node
+	fields      []string
+	logSource   logSource
+	condition   *node
+	correlation *correlation
+	filter      *filter
+	// names are its id and its name, by which others refer to it.
+	names     []string
+	isBuiltin bool
 }
+
+func (r *Rule) matchesEvents() bool { return r.correlation == nil && r.filter == nil }
+
+// IsFilter reports whether it only silences others.
+func (r *Rule) IsFilter() bool { return r.filter != nil }
 
 // HasUUID reports whether the rule's ID is its author's, and so tells nothing of its text.
 func (r *Rule) HasUUID() bool { return IsUUID(r.ID) }
@@ -46,10 +56,11 @@ func (r *Rule) HasUUID() bool { return IsUUID(r.ID) }
 func IsUUID(id string) bool { return uuid.MatchString(id) }
 
 type document struct {
-	Title, ID, Description, Status, Level, Action, Taxonomy string
-	Author, FalsePositives, Tags, Fields                    list
-	LogSource                                               logSource
-	Detection, Correlation, Filter                          yaml.Node
+	Title, ID, Name, Description, Status, Level, Action, Taxonomy string
+	Author, FalsePositives, Tags, Fields                          list
+	Generate                                                      bool
+	LogSource                                                     logSource
+	Detection, Correlation, Filter                                yaml.Node
 }
 
 // A list may be written as one string.
@@ -68,14 +79,16 @@ var (
 	errCollection = errors.New("rule collections (action:) are not supported, so the rest of the file is left out")
 )
 
+func oneLine(err error) string { return strings.Join(strings.Fields(err.Error()), " ") }
+
 func parseRule(text string) (*Rule, error) {
 	var d document
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	if err := decoder.Decode(&d); err != nil {
-		return nil, fmt.Errorf("it is not a rule in YAML: %s", strings.Join(strings.Fields(err.Error()), " "))
+		return nil, fmt.Errorf("it is not a rule in YAML: %s", oneLine(err))
 	}
 	r := &Rule{
-		ID: strings.ToLower(d.ID), Title: d.Title, Description: strings.TrimSpace(d.Description), Status: d.Status,
+		ID: strings.ToLower(d.ID), Title: cmp.Or(d.Title, d.Name), Description: strings.TrimSpace(d.Description), Status: d.Status,
 		Author: strings.Join(d.Author, ", "), Level: cmp.Or(bundle.Level(strings.ToLower(d.Level)), bundle.Medium),
 		FalsePositives: d.FalsePositives, Text: text, logSource: d.LogSource.folded(),
 	}
@@ -84,21 +97,18 @@ func parseRule(text string) (*Rule, error) {
 		return nil, errors.New("a second document must start with --- on a line of its own")
 	case d.Action != "":
 		return nil, errCollection
-	case !d.Correlation.IsZero():
-		return nil, errors.New("correlation rules are not supported")
-	case !d.Filter.IsZero() && d.Detection.IsZero():
-		return nil, errors.New("filter documents are not supported, so the rules it names run unfiltered")
+	case !d.Correlation.IsZero() && !(d.Detection.IsZero() && d.Filter.IsZero()):
+		return nil, errors.New("a correlation cannot have a detection or a filter too")
 	case d.Taxonomy != "" && !strings.EqualFold(d.Taxonomy, "sigma"):
 		return nil, fmt.Errorf("its field names are those of the taxonomy %q, not Sigma's", d.Taxonomy)
 	case strings.EqualFold(d.Status, "unsupported"):
 		return nil, errors.New("its own status is unsupported")
-	case d.Title == "":
+	case r.Title == "":
 		return nil, errors.New("it has no title")
 	case !slices.Contains(bundle.Levels, r.Level):
 		return nil, fmt.Errorf("unknown level %q", d.Level)
-	case len(r.logSource.feeds()) == 0:
-		return nil, fmt.Errorf("Exhibit reads no log for its log source (product %q, category %q, service %q)", d.LogSource.Product, d.LogSource.Category, d.LogSource.Service)
 	}
+	r.names = slices.Compact(slices.DeleteFunc([]string{spelled(d.ID), spelled(d.Name)}, func(name string) bool { return name == "" }))
 	if !r.HasUUID() {
 		r.ID = fmt.Sprintf("sigma/%.16x", sha256.Sum256([]byte(text)))
 	}
@@ -109,7 +119,23 @@ func parseRule(text string) (*Rule, error) {
 		}
 	}
 	r.fields = keysOf(d.Fields[:min(len(d.Fields), mostQuotes)])
-	var err error
-	r.condition, err = parseDetection(&d.Detection, len(text), r.logSource)
-	return r, err
+	return r, r.parseBody(&d)
+}
+
+func (r *Rule) parseBody(d *document) (err error) {
+	switch {
+	case !d.Correlation.IsZero():
+		if r.correlation, err = parseCorrelation(&d.Correlation, d.Generate); err != nil {
+			return fmt.Errorf("correlation: %w", err)
+		}
+	case !d.Filter.IsZero() && d.Detection.IsZero():
+		if err := r.parseFilter(&d.Filter); err != nil {
+			return fmt.Errorf("filter: %w", err)
+		}
+	case len(r.logSource.feeds()) == 0:
+		return fmt.Errorf("no log is read for its log source (product %q, category %q, service %q)", d.LogSource.Product, d.LogSource.Category, d.LogSource.Service)
+	default:
+		r.condition, err = parseDetection(&d.Detection, len(r.Text), r.logSource)
+	}
+	return err
 }

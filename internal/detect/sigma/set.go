@@ -20,8 +20,12 @@ type Set struct {
 	// groups holds the rules for each channel and event id. Either may be "", for any.
 	groups map[origin][]group
 	// asked has the key of each field that a rule names. A record's other names are worked out only for those.
-	asked   map[string]bool
-	scratch sync.Pool
+	asked     map[string]bool
+	standings map[*Rule]*standing
+	// trees are the correlations that can fire.
+	trees    []*tree
+	unlinked []Problem
+	scratch  sync.Pool
 
 	indexing sync.Mutex
 	indexes  map[string]func() *index
@@ -35,6 +39,11 @@ type Match struct {
 	Quotes []bundle.Quote
 	// causes has a bit for each quote that made it fire.
 	causes uint32
+
+	// SilencedBy is the filter that took the match away, if any did.
+	SilencedBy *Rule
+	// Ticks are for the correlations that count it. A match that is only for those has no quotes.
+	Ticks []Tick
 }
 
 // FiredOn reports whether a field of that name is among those that made the rule fire.
@@ -49,16 +58,18 @@ func (m *Match) FiredOn(field bundle.Text) bool {
 
 func newSet(rules []*Rule) *Set {
 	slices.SortFunc(rules, byID)
-	s := &Set{rules: rules, groups: map[origin][]group{}, asked: map[string]bool{}, indexes: map[string]func() *index{}}
+	s := &Set{rules: rules, groups: map[origin][]group{}, asked: map[string]bool{}, standings: map[*Rule]*standing{}, indexes: map[string]func() *index{}}
 	s.scratch.New = func() any { return newEvent() }
 	bySource := map[logSource][]int{}
 	for i, r := range rules {
-		bySource[r.logSource] = append(bySource[r.logSource], i)
-		r.condition.eachKey(func(key string) { s.asked[key] = true })
-		for _, key := range r.fields {
-			s.asked[key] = true
+		if r.matchesEvents() {
+			bySource[r.logSource] = append(bySource[r.logSource], i)
+		}
+		if s.ask(r.fields); r.condition != nil {
+			r.condition.eachKey(func(key string) { s.asked[key] = true })
 		}
 	}
+	s.link()
 	for source, places := range bySource {
 		for _, f := range source.feeds() {
 			s.groups[f.origin] = append(s.groups[f.origin], group{&f, places})
@@ -67,7 +78,13 @@ func newSet(rules []*Rule) *Set {
 	return s
 }
 
-// With returns a set of the rules of both. Where they share an id, s has its way.
+func (s *Set) ask(keys []string) {
+	for _, key := range keys {
+		s.asked[key] = true
+	}
+}
+
+// With returns a set of the rules of both, in which correlations and filters apply to either's. Where they share an id, s has its way.
 func (s *Set) With(other *Set) *Set {
 	rules := slices.Concat(s.rules, other.rules)
 	slices.SortStableFunc(rules, byID)
@@ -78,6 +95,9 @@ func byID(a, b *Rule) int { return strings.Compare(a.ID, b.ID) }
 
 // Rules returns the rules in the order of their ids. Callers must not change them.
 func (s *Set) Rules() []*Rule { return s.rules }
+
+// Unlinked tells of the correlations and filters that do nothing, since the rules that they refer to are not in the set.
+func (s *Set) Unlinked() []Problem { return s.unlinked }
 
 // Sources returns each rule's text, named by its id. Parse makes the same set from them.
 func (s *Set) Sources() []Source {
@@ -97,8 +117,13 @@ func (s *Set) Digest() bundle.Digest {
 	return bundle.Digest(h.Sum(nil))
 }
 
-// Match returns the rules that fire on a record, in the order of their ids.
-func (s *Set) Match(r *bundle.Record) (matches []Match) {
+// Match returns the rules that fire on a record by itself, in the order of their ids.
+func (s *Set) Match(r *bundle.Record) []Match {
+	return slices.DeleteFunc(s.Examine(r), func(m Match) bool { return m.SilencedBy != nil || m.Quotes == nil })
+}
+
+// Examine is Match with the matches that a filter silenced, and those that only correlations count.
+func (s *Set) Examine(r *bundle.Record) (matches []Match) {
 	if !Reads(r.Kind) {
 		return nil
 	}
@@ -116,10 +141,29 @@ func (s *Set) Match(r *bundle.Record) (matches []Match) {
 		e.view(route.feed)
 		for _, rule := range route.index.candidates(e, l.finders[i]) {
 			if rule.condition.eval(e) == yes {
-				matches = append(matches, quoted(rule, e, l, r))
+				matches = append(matches, s.matchOf(rule, e, l, r))
 			}
 		}
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return byID(a.Rule, b.Rule) })
 	return matches
+}
+
+func (s *Set) matchOf(rule *Rule, e *event, l *layout, r *bundle.Record) Match {
+	own := s.standings[rule]
+	if own == nil {
+		return quoted(rule, e, l, r)
+	}
+	shown := e.shown
+	e.widen()
+	filter, m := silencer(own.filters, e), Match{Rule: rule}
+	var ticks []Tick
+	if filter == nil && own.branches != nil {
+		ticks = ticksOf(own.branches, e, r)
+	}
+	if e.shown = shown; filter != nil || own.firesAlone() {
+		m = quoted(rule, e, l, r)
+	}
+	m.SilencedBy, m.Ticks = filter, ticks
+	return m
 }

@@ -1,0 +1,55 @@
+package detect
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+	"exhibit/internal/detect/sigma"
+)
+
+// findBursts runs the correlations, and keeps the records that their findings quote.
+func (t *sifting) findBursts() {
+	if !t.hasTicks && len(t.scriptTicks) == 0 {
+		return
+	}
+	t.census.Correlated = t.Rules.Correlate(func(use func(sigma.Tick)) {
+		for _, tick := range t.scriptTicks {
+			use(tick)
+		}
+		t.scan(func(n *note) {
+			for _, tick := range n.ticks {
+				tick.Record = uint32(n.number)
+				use(tick)
+			}
+		})
+	})
+	ranks := map[int]byte{}
+	t.eachSample(func(rule *sigma.Rule, s *sigma.Sample) {
+		ranks[s.Record] = max(ranks[s.Record], byte(1+slices.Index(bundle.Levels, rule.Level)))
+	})
+	if len(ranks) > 0 {
+		t.scan(func(n *note) {
+			if rank := ranks[n.number]; rank > 0 {
+				t.plant(n.seed(rank))
+			}
+		})
+	}
+}
+
+// renumberBursts gives each sample the number that its record has in the case, from the rising numbers of all that are kept.
+func (t *sifting) renumberBursts(kept []int) {
+	t.eachSample(func(_ *sigma.Rule, s *sigma.Sample) {
+		at, _ := slices.BinarySearch(kept, s.Record)
+		s.Record = at + 1
+	})
+}
+
+func (t *sifting) eachSample(use func(*sigma.Rule, *sigma.Sample)) {
+	for _, c := range t.census.Correlated {
+		for _, b := range c.Bursts {
+			for i := range b.Samples {
+				use(c.Rule, &b.Samples[i])
+			}
+		}
+	}
+}

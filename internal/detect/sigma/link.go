@@ -1,0 +1,248 @@
+package sigma
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A standing is how the other rules of one set bear on a rule. Rules are shared between sets, and so do not hold this.
+type standing struct {
+	// isInput is true if a correlation names it, and isGenerated if one of those lets it fire alone all the same.
+	isInput, isGenerated bool
+	filters              []*Rule
+	// branches are the ways in which its matches reach a correlation that can fire.
+	branches []*branch
+	// kin are the correlations that name it, and the rules that it names.
+	kin []*Rule
+}
+
+func (s *standing) firesAlone() bool { return s == nil || !s.isInput || s.isGenerated }
+
+// A tree is a correlation, and all below it down to the rules that match events.
+type tree struct {
+	root     *step
+	branches []*branch
+}
+
+// A step is a rule in a tree.
+type step struct {
+	*Rule
+	depth  uint8
+	inputs []*step
+}
+
+// A branch leads from a tree's root to one rule that matches events.
+type branch struct {
+	// tree is its tree's place in the set, and place its own in the tree.
+	tree  uint16
+	place uint8
+	base  *Rule
+	// levels has each correlation on the way, the root first.
+	levels []level
+	// shared has the keys that every correlation in the tree groups by. Events that differ in one cannot bear on each other.
+	shared []string
+}
+
+// A level is a correlation as the events of one branch meet it, with its aliases worked out.
+type level struct {
+	*step
+	input                    uint8
+	groupBy, measured, shown []string
+}
+
+const mostDepth, mostBranches, mostTrees = 8, 256, 10_000
+
+// A linker looks up the references between the rules of a set.
+type linker struct {
+	*Set
+	byName map[string][]*Rule
+}
+
+func (s *Set) link() {
+	l := linker{s, map[string][]*Rule{}}
+	for _, r := range s.rules {
+		for _, name := range r.names {
+			l.byName[name] = append(l.byName[name], r)
+		}
+	}
+	var trees []*tree
+	for _, r := range s.rules {
+		if r.correlation == nil {
+			continue
+		}
+		t, err := l.plant(r)
+		if err == nil && len(trees) == mostTrees {
+			err = fmt.Errorf("there are more than %d", mostTrees)
+		}
+		if err != nil {
+			s.unlinked = append(s.unlinked, Problem{r.File, fmt.Sprintf("the correlation %.100q: %v. It is left out, and the rules that it names fire alone", r.Title, err)})
+			continue
+		}
+		trees = append(trees, t)
+		l.noteInputs(t.root)
+	}
+	for _, t := range trees {
+		if s.standings[t.root.Rule].firesAlone() {
+			l.addTree(t)
+		}
+	}
+	for _, r := range s.rules {
+		if r.filter != nil && !l.addFilter(r, trees) {
+			s.unlinked = append(s.unlinked, Problem{r.File, fmt.Sprintf("the filter %.100q: no rule that it names is loaded and has its log source", r.Title)})
+		}
+	}
+}
+
+func (l linker) standingOf(r *Rule) *standing {
+	if l.standings[r] == nil {
+		l.standings[r] = new(standing)
+	}
+	return l.standings[r]
+}
+
+// spelled returns a reference as a rule's names have it.
+func spelled(reference string) string {
+	if id := strings.ToLower(reference); IsUUID(id) {
+		return id
+	}
+	return reference
+}
+
+// find prefers a user's rule for a user's correlation. A built-in one sees only the built-in rules.
+func (l linker) find(from *Rule, reference string) (*Rule, error) {
+	for _, isBuiltin := range []bool{from.isBuiltin, true} {
+		found := slices.DeleteFunc(slices.Clone(l.byName[spelled(reference)]), func(r *Rule) bool { return r.isBuiltin != isBuiltin || r.filter != nil })
+		if len(found) == 1 {
+			return found[0], nil
+		} else if len(found) > 1 {
+			return nil, fmt.Errorf("%d rules are named %q", len(found), reference)
+		}
+	}
+	return nil, fmt.Errorf("no usable rule has the id or name %q", reference)
+}
+
+func (l linker) plant(r *Rule) (*tree, error) {
+	t := &tree{root: &step{Rule: r}}
+	return t, l.grow(t, t.root, nil)
+}
+
+func (l linker) grow(t *tree, s *step, above []level) error {
+	if s.depth == mostDepth {
+		return fmt.Errorf("it leads back to itself, or through more than %d correlations", mostDepth)
+	}
+	for i, reference := range s.correlation.inputs {
+		r, err := l.find(s.Rule, reference)
+		if err != nil {
+			return err
+		}
+		input, levels := &step{Rule: r, depth: s.depth + 1}, append(slices.Clip(above), level{step: s, input: uint8(i)})
+		switch s.inputs = append(s.inputs, input); {
+		case r.correlation != nil:
+			if err := l.grow(t, input, levels); err != nil {
+				return err
+			}
+		case len(t.branches) == mostBranches:
+			return fmt.Errorf("it unfolds into more than %d rules", mostBranches)
+		default:
+			t.branches = append(t.branches, &branch{place: uint8(len(t.branches)), base: r, levels: slices.Clone(levels)})
+		}
+	}
+	return nil
+}
+
+func (l linker) noteInputs(root *step) {
+	for _, input := range root.inputs {
+		own, its := l.standingOf(root.Rule), l.standingOf(input.Rule)
+		own.kin, its.kin = append(own.kin, input.Rule), append(its.kin, root.Rule)
+		// Otherwise a user's correlation would silence a built-in rule, and leave no trace of that.
+		if root.isBuiltin == input.isBuiltin {
+			its.isInput, its.isGenerated = true, its.isGenerated || root.correlation.generate
+		}
+	}
+}
+
+func (l linker) addTree(t *tree) {
+	for _, b := range t.branches {
+		for i := range b.levels {
+			at := &b.levels[i]
+			at.groupBy, at.measured, at.shown = b.resolve(i, at.correlation.groupBy), b.resolve(i, at.correlation.measured), b.resolve(i, at.fields)
+			l.ask(slices.Concat(at.groupBy, at.measured, at.shown))
+		}
+		b.tree = uint16(len(l.trees))
+		l.standingOf(b.base).branches = append(l.standingOf(b.base).branches, b)
+	}
+	for field := range t.root.correlation.groupBy {
+		if !slices.ContainsFunc(t.branches, func(b *branch) bool { return !b.allGroupBy(b.levels[0].groupBy[field]) }) {
+			for _, b := range t.branches {
+				b.shared = append(b.shared, b.levels[0].groupBy[field])
+			}
+		}
+	}
+	l.trees = append(l.trees, t)
+}
+
+func (b *branch) allGroupBy(key string) bool {
+	return !slices.ContainsFunc(b.levels, func(l level) bool { return !slices.Contains(l.groupBy, key) })
+}
+
+// resolve returns the keys that the branch's events have for those of a level.
+func (b *branch) resolve(from int, keys []string) []string {
+	keys = slices.Clone(keys)
+	for _, l := range b.levels[from:] {
+		for i, key := range keys {
+			for _, reference := range slices.Concat([]string{l.correlation.inputs[l.input]}, l.inputs[l.input].names, b.base.names) {
+				if field := l.correlation.aliases[key][reference]; field != "" {
+					keys[i] = field
+					break
+				}
+			}
+		}
+	}
+	return keys
+}
+
+// addFilter reports whether it applies to any rule. A correlation's name stands for the rules below it.
+func (l linker) addFilter(f *Rule, trees []*tree) (applies bool) {
+	targets := l.rules
+	if f.filter.targets != nil {
+		targets = nil
+		for _, reference := range f.filter.targets {
+			targets = append(targets, l.byName[spelled(reference)]...)
+		}
+		for _, t := range trees {
+			if slices.Contains(targets, t.root.Rule) {
+				for _, b := range t.branches {
+					targets = append(targets, b.base)
+				}
+			}
+		}
+	}
+	for _, r := range targets {
+		if r.matchesEvents() && f.logSource.covers(r.logSource) {
+			if own := l.standingOf(r); !slices.Contains(own.filters, f) {
+				own.filters, applies = append(own.filters, f), true
+			}
+		}
+	}
+	return applies
+}
+
+// WithKin adds to some rules those that correlations join them to. A set of all these treats each of them as this one does.
+func (s *Set) WithKin(rules []*Rule) (all []*Rule) {
+	isListed := map[*Rule]bool{}
+	add := func(more []*Rule) {
+		for _, r := range more {
+			if !isListed[r] {
+				all, isListed[r] = append(all, r), true
+			}
+		}
+	}
+	add(rules)
+	for i := 0; i < len(all); i++ {
+		if own := s.standings[all[i]]; own != nil {
+			add(own.kin)
+		}
+	}
+	return all
+}
