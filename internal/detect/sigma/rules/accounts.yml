@@ -60,7 +60,7 @@ tags: [attack.t1136.002]
 logsource: {product: windows, service: security}
 detection:
   sign:
-    EventID: 4741
+    EventID: [4741, 4673]
     PrivilegeList|contains: 'SeMachineAccountPrivilege'
   condition: sign
 fields: [TargetUserName, SubjectUserName]
@@ -484,3 +484,43 @@ detection:
 fields: [TargetUserName, SubjectUserName]
 falsepositives:
   - Scripts kept outside NETLOGON
+---
+title: Account's details changed by a user
+id: 2863b1c7-278d-4808-90f6-a51759c5168d
+status: experimental
+author: Exhibit
+level: informational
+tags: [attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: [4738, 4742]
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [TargetUserName, SubjectUserName, UserAccountControl]
+falsepositives:
+  - Ordinary administration
+---
+title: Computer's service names or DNS name changed by a user
+id: 3ed1bbac-f4a0-485d-87ed-d9c4daff9374
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1098]
+logsource: {product: windows, service: security}
+detection:
+  event:
+    EventID: 4742
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  sign_services:
+    ServicePrincipalNames|contains: ['/', '%%1793']
+  sign_name:
+    DnsHostName|contains: '.'
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: event and 1 of sign* and not usual
+fields: [TargetUserName, SubjectUserName, DnsHostName, ServicePrincipalNames]
+falsepositives:
+  - Joining or renaming a machine

@@ -205,3 +205,19 @@ detection:
 fields: [Data]
 falsepositives:
   - Adding an application or a partner
+---
+title: Certificate's private key taken up by a shell or an export tool
+id: cdbdd8bb-46be-4c29-9499-a14eaff969dd
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1552.004, attack.t1649]
+logsource: {product: windows, service: capi2}
+detection:
+  sign:
+    EventID: 70
+    EventAuxInfo.ProcessName: ['powershell.exe', 'pwsh.exe', 'certutil.exe', 'rundll32.exe', 'mimikatz*']
+  condition: sign
+fields: [Certificate.subjectName, Security_UserID]
+falsepositives:
+  - Scripts that sign or authenticate with a certificate

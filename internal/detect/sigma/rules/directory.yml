@@ -63,7 +63,7 @@ id: d3e5d2f3-9641-5770-9d2d-730e9824fc7c
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1207]
+tags: [attack.t1207, attack.t1098]
 logsource: {product: windows, service: security}
 detection:
   sign_account:
@@ -220,7 +220,8 @@ detection:
   sign:
     EventID: 5136
     AttributeLDAPDisplayName: ['sIDHistory', 'scriptPath', 'msTSInitialProgram', 'primaryGroupID', 'adminCount', 'msDS-GroupMSAMembership',
-      'msDS-ManagedAccountPrecededByLink', 'msDS-RevealOnDemandGroup', 'msDS-NeverRevealGroup']
+      'msDS-ManagedAccountPrecededByLink', 'msDS-RevealOnDemandGroup', 'msDS-NeverRevealGroup', 'msDS-AdditionalSamAccountName',
+      'userPassword', 'unixUserPassword']
   usual_system:
     SubjectUserSid: ['S-1-5-18', 'S-1-5-7']
   usual_old:
@@ -287,9 +288,11 @@ detection:
   sign_link:
     EventID: 5136
     AttributeLDAPDisplayName: 'gPLink'
-  usual:
+  usual_kinds:
     AttributeLDAPDisplayName: ['gPCMachineExtensionNames', 'gPCUserExtensionNames', 'gPCFileSysPath']
-  condition: 1 of sign* and not usual
+  usual_default:
+    ObjectDN|startswith: ['CN={31B2F340-016D-11D2-945F-00C04FB984F9}', 'CN={6AC1786C-016F-11D2-945F-00C04FB984F9}']
+  condition: 1 of sign* and not 1 of usual*
 fields: [ObjectDN, AttributeLDAPDisplayName, SubjectUserName]
 falsepositives:
   - Ordinary administration
@@ -490,3 +493,22 @@ detection:
 fields: [Data]
 falsepositives:
   - Making media to promote a controller
+---
+title: Default policy of the domain or its controllers edited
+id: 81acbfa3-0af2-482c-aead-fe49cde9c31c
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1484.001]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5136
+    ObjectDN|startswith: ['CN={31B2F340-016D-11D2-945F-00C04FB984F9}', 'CN={6AC1786C-016F-11D2-945F-00C04FB984F9}']
+    OperationType: '%%14674'
+  usual:
+    SubjectUserSid: ['S-1-5-18', 'S-1-5-7']
+  condition: sign and not usual
+fields: [ObjectDN, AttributeLDAPDisplayName, SubjectUserName]
+falsepositives:
+  - Changing the password or audit policy

@@ -127,3 +127,40 @@ detection:
 fields: [param1, param2]
 falsepositives:
   - A secondary server that is not listed
+---
+title: Domain trusts read by a user
+id: 19d50a34-81ad-4dfe-9db8-a0f17e121c97
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1482]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4662
+    ObjectType|contains: ['bf967ab8-0de6-11d0-a285-00aa003049e2', 'trustedDomain']
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [ObjectName, SubjectUserName]
+falsepositives:
+  - Administration tools
+---
+title: Audited account or group read by a user
+id: 61ee9490-40e6-425e-a208-1ff3922b03e3
+status: experimental
+author: Exhibit
+level: informational
+tags: [attack.t1087.002, attack.t1069.002]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4662
+    AccessMask: '0x10'
+    ObjectType|contains: ['bf967aba-0de6-11d0-a285-00aa003049e2', 'bf967a9c-0de6-11d0-a285-00aa003049e2']
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [ObjectName, SubjectUserName]
+falsepositives:
+  - Address books and administration tools

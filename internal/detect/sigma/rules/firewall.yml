@@ -84,17 +84,17 @@ status: experimental
 author: Exhibit
 level: high
 tags: [attack.t1685, attack.t1686.003]
-logsource: {product: windows}
+logsource: {product: windows, service: firewall-as}
 detection:
-  sign_rule:
+  sign:
     EventID: [2004, 2071, 2097]
     Action: 2
     Direction: 2
     ApplicationPath|endswith: ['\MsMpEng.exe', '\MsSense.exe', '\SenseIR.exe', '\CSFalconService.exe', '\SentinelAgent.exe',
       '\elastic-agent.exe', '\winlogbeat.exe', '\splunkd.exe']
     ModifyingApplication|endswith: ['\netsh.exe', '\WmiPrvSE.exe', '\powershell.exe', '\mmc.exe']
-  condition: sign_rule
-fields: [RuleName, FilterName, ApplicationPath, ModifyingApplication]
+  condition: sign
+fields: [RuleName, ApplicationPath, ModifyingApplication]
 falsepositives:
   - None known
 ---
@@ -155,3 +155,70 @@ detection:
 fields: [Application, SourcePort]
 falsepositives:
   - Test servers written as scripts
+---
+title: Firewall opened to every program and port
+id: 2f643a68-dba1-4f76-9119-64977e3964a3
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1686.003]
+logsource: {product: windows, service: firewall-as}
+detection:
+  sign:
+    EventID: [2004, 2005, 2071, 2073, 2097, 2099]
+    Action: 3
+    Direction: 1
+    Protocol: 256
+    RemoteAddresses: '\*'
+    ApplicationPath: null
+    ServiceName: null
+    ModifyingUser|startswith: 'S-1-5-21-'
+  condition: sign
+fields: [RuleName, ModifyingUser, ModifyingApplication]
+falsepositives:
+  - Troubleshooting
+---
+title: Firewall given a new rule for remote control
+id: 33ed4208-08aa-4435-9073-1b9e3e722ee6
+status: experimental
+description: Windows' own rules for these ports are left out.
+author: Exhibit
+level: medium
+tags: [attack.t1686.003, attack.t1021]
+logsource: {product: windows, service: firewall-as}
+detection:
+  sign:
+    EventID: [2004, 2071, 2097]
+    Action: 3
+    Direction: 1
+    LocalPorts: ['22', '23', '3389', '4444', '5900', '5985', '5986']
+    ModifyingUser|startswith: 'S-1-5-21-'
+  usual:
+    EmbeddedContext|startswith: '@FirewallAPI.dll'
+  condition: sign and not usual
+fields: [RuleName, LocalPorts, ModifyingUser, ModifyingApplication]
+falsepositives:
+  - Setting up remote administration
+---
+title: Setting of a firewall profile changed
+id: bada34ee-4b35-4a33-b895-9ec492c8f225
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1686.003]
+logsource: {product: windows}
+detection:
+  sign_firewall:
+    EventID: [2003, 2082]
+    Channel|contains: 'Firewall'
+    ModifyingUser|startswith: 'S-1-5-21-'
+  sign_security:
+    EventID: 4950
+    SettingType|exists: true
+  usual:
+    SettingValue: '00000000'
+    SettingType: 1
+  condition: 1 of sign* and not usual
+fields: [SettingType, SettingValueString, SettingValue, ModifyingUser, ModifyingApplication]
+falsepositives:
+  - Administration

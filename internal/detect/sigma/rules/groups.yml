@@ -61,9 +61,12 @@ detection:
     TargetSid|endswith: ['-512', '-516', '-518', '-519', '-520', '-526', '-527', '-32-548', '-32-549', '-32-550', '-32-551']
   sign_name:
     TargetUserName: ['DnsAdmins', 'Organization Management', 'Exchange Trusted Subsystem', 'Exchange Windows Permissions', 'ESX Admins']
-  usual:
+  usual_sid:
     SubjectUserSid: 'S-1-5-7'
-  condition: event and 1 of sign* and not usual
+  usual_name:
+    SubjectUserName: 'ANONYMOUS LOGON'
+    SubjectUserSid: null
+  condition: event and 1 of sign* and not 1 of usual*
 fields: [MemberName, MemberSid, TargetUserName, SubjectUserName]
 falsepositives:
   - Approved changes of role
@@ -198,3 +201,20 @@ detection:
 fields: [TargetSid, SubjectUserName]
 falsepositives:
   - Changes to local policy
+---
+title: Security group created by a user
+id: c66237cc-3d61-4e5b-bc23-da486b8d9bac
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1098.007, attack.t1136]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: [4727, 4731, 4754]
+  usual:
+    SubjectUserSid: ['S-1-5-18', 'S-1-5-7']
+  condition: sign and not usual
+fields: [TargetUserName, SubjectUserName]
+falsepositives:
+  - Ordinary administration, and installers

@@ -58,23 +58,6 @@ fields: [TargetUserName, TargetServerName, SubjectUserName, ProcessName]
 falsepositives:
   - Administrators' scripts
 ---
-title: Remote Desktop logon from the host itself
-id: c8504430-b437-592b-b504-3024d3a46c36
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1021.001, attack.t1572]
-logsource: {product: windows, service: security}
-detection:
-  sign:
-    EventID: 4624
-    LogonType: 10
-    IpAddress: ['127.*', '::1', '::ffff:127.*']
-  condition: sign
-fields: [TargetUserName, WorkstationName]
-falsepositives:
-  - Local gateways
----
 title: Remote Desktop reached through a local tunnel
 id: 2196bd86-fdbf-4121-8b94-7a231fe99587
 status: experimental
@@ -83,6 +66,10 @@ level: medium
 tags: [attack.t1021.001, attack.t1572, attack.t1090]
 logsource: {product: windows}
 detection:
+  sign_logon:
+    EventID: 4624
+    LogonType: 10
+    IpAddress: ['127.*', '::1', '::ffff:127.*']
   sign_session:
     EventID: [21, 25]
     Channel|contains: 'LocalSessionManager'
@@ -102,16 +89,16 @@ detection:
     DestPort: 3389
     DestAddress: ['127.*', '::1', '::ffff:127.*']
   condition: 1 of sign*
-fields: [User, Param1, AccountName, Application]
+fields: [TargetUserName, User, Param1, AccountName, Application]
 falsepositives:
-  - Local gateways
+  - Local gateways, and clouds' management agents
 ---
 title: Remote Desktop logon
 id: 8754b0b6-2716-4bee-9aff-df3ff82d66ac
 status: experimental
 author: Exhibit
 level: low
-tags: [attack.t1021.001]
+tags: [attack.t1021.001, attack.t1078]
 logsource: {product: windows}
 detection:
   sign_logon:
@@ -188,8 +175,8 @@ fields: [AccountName, ClientAddress]
 falsepositives:
   - People who try the wrong server
 ---
-title: Account used outside its allowed hours or machines
-id: ed13ec5f-2af3-446d-9c17-893c8758ec61
+title: Logon refused by a restriction on the account
+id: 09e2326e-ecbc-4997-bd8a-a5b67dda9ee4
 status: experimental
 author: Exhibit
 level: medium
@@ -202,6 +189,10 @@ detection:
   sign_policy:
     EventID: [4625, 4776]
     Status: ['0xc000006f', '0xc0000070', '0xc0000413']
+  sign_restricted:
+    EventID: 4625
+    Status: '0xc000006e'
+    SubStatus: ['0x0', '0xc000006e']
   sign_silo:
     EventID: [4820, 4821, 4823]
   condition: 1 of sign*
@@ -425,3 +416,96 @@ detection:
 fields: [ServerName, UserName]
 falsepositives:
   - Home storage devices
+---
+title: Anonymous NTLM logon from the host itself
+id: 3c92874b-4b30-4f24-ba06-62065bec8af7
+status: experimental
+description: Tools that raise a service's rights to SYSTEM reflect an authentication through the loopback address.
+author: Exhibit
+level: medium
+tags: [attack.t1134.001, attack.t1557.001]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4624
+    LogonType: 3
+    AuthenticationPackageName: 'NTLM'
+    IpAddress: ['127.*', '::1', '::ffff:127.*']
+    TargetUserSid: ['S-1-5-7', 'S-1-5-18']
+  condition: sign
+fields: [IpAddress, IpPort]
+falsepositives:
+  - Local services that connect without credentials
+---
+title: Share opened with another account's password
+id: 17e7a02f-0aa2-4a7d-9b91-d772e390d470
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1021.002, attack.t1078]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4648
+    TargetInfo|startswith: 'cifs/'
+  usual_same:
+    TargetUserName|fieldref: SubjectUserName
+  usual_machine:
+    TargetUserName|endswith: '$'
+  condition: sign and not 1 of usual*
+fields: [TargetUserName, TargetServerName, SubjectUserName]
+falsepositives:
+  - Mapping a drive
+---
+title: User gave a password to a Windows service on the Internet
+id: 3643ce02-a017-4169-945a-69b3c346576c
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1187, attack.t1021.002]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4648
+    IpPort: [135, 139, 445]
+    IpAddress|cidr: '0.0.0.0/0'
+  usual:
+    IpAddress|cidr: ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '100.64.0.0/10', '::1/128',
+      'fe80::/10', 'fc00::/7']
+  condition: sign and not usual
+fields: [TargetUserName, TargetServerName, IpAddress, SubjectUserName]
+falsepositives:
+  - File shares in a cloud, and networks that use public addresses
+---
+title: Member of a specially watched group logged on
+id: 32c19d2e-25c0-42ff-8e21-5017d593551e
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1078]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4964
+  condition: sign
+fields: [TargetUserName, SidList]
+falsepositives:
+  - Administrators at work
+---
+title: Remote Desktop client opened the server's internal channel
+id: be3e5fd1-5221-4853-b2da-65c516b4a01f
+status: experimental
+description: No client has a reason to ask for MS_T120, through which CVE-2019-0708 is reached.
+author: Exhibit
+level: medium
+tags: [attack.t1210]
+logsource: {product: windows}
+detection:
+  sign:
+    EventID: 148
+    Channel|contains: 'RdpCoreTS'
+    ChannelName: 'MS_T120'
+  condition: sign
+fields: [ChannelName]
+falsepositives:
+  - Scanners that test for the flaw

@@ -16,10 +16,14 @@ detection:
     ProcessName|endswith: ['\wbem\wmiprvse.exe', '\System32\svchost.exe', '\System32\csrss.exe', '\System32\wininit.exe',
       '\System32\lsass.exe', '\System32\services.exe', '\System32\MRT.exe', '\System32\msiexec.exe', '\SysWOW64\msiexec.exe',
       '\System32\taskhostw.exe', '\System32\perfmon.exe', '\System32\lsm.exe']
+  listing:
+    AccessMask: ['0x1410', '0x10']
+  graver:
+    ProcessName|contains: ['\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
+      '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\rundll32.exe', '\procdump', '\cscript.exe', '\wscript.exe']
   usual_viewer:
     ProcessName|endswith: '\System32\taskmgr.exe'
-    AccessMask: ['0x1410', '0x1010', '0x10']
-  condition: sign and not 1 of usual*
+  condition: sign and not 1 of usual* and (graver or not listing)
 fields: [ProcessName, SubjectUserName, AccessMask]
 falsepositives:
   - Security and monitoring products
@@ -229,18 +233,23 @@ fields: [ObjectName, ProcessName, SubjectUserName]
 falsepositives:
   - Developers and administrators
 ---
-title: Remote management shell touched an audited object
-id: 262932aa-b4bc-4b1a-8953-7b4951250f7d
+title: Audited use of Windows remote management
+id: ce77216e-4ca8-44c8-8de1-317ac449662c
 status: experimental
 author: Exhibit
 level: low
 tags: [attack.t1021.006]
 logsource: {product: windows, service: security}
 detection:
-  sign:
+  sign_shell:
     EventID: [4656, 4663, 4674]
     ProcessName|endswith: ['\wsmprovhost.exe', '\winrshost.exe']
-  condition: sign
+  sign_listener:
+    EventID: 4656
+    ObjectServer|startswith: 'WS-Management'
+  usual:
+    SubjectUserSid: ['S-1-5-18', 'S-1-5-19', 'S-1-5-20']
+  condition: 1 of sign* and not usual
 fields: [ObjectName, SubjectUserName]
 falsepositives:
   - Administration through WinRM
@@ -297,3 +306,35 @@ detection:
 fields: [DeviceDescription, DeviceId]
 falsepositives:
   - Everyday use of USB drives
+---
+title: LSASS read by Task Manager, or as programs that list processes read it
+id: 01d14985-3023-4ca9-8068-7bb2f41f6e25
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1003.001]
+logsource: {product: windows, service: security}
+detection:
+  event:
+    EventID: [4656, 4663]
+    ObjectName|endswith: '\lsass.exe'
+    AccessList|contains: '%%4484'
+  viewer:
+    ProcessName|endswith: '\System32\taskmgr.exe'
+  listing:
+    AccessMask: '0x1410'
+  reading:
+    AccessMask: '0x10'
+  usual_product:
+    ProcessName|contains: [':\Program Files', ':\ProgramData\Microsoft\Windows Defender\', ':\Windows\Sysmon', ':\Windows\CCM\', ':\WindowsAzure\']
+  usual_windows:
+    ProcessName|endswith: ['\wbem\wmiprvse.exe', '\System32\svchost.exe', '\System32\csrss.exe', '\System32\wininit.exe',
+      '\System32\lsass.exe', '\System32\services.exe', '\System32\MRT.exe', '\System32\msiexec.exe', '\SysWOW64\msiexec.exe',
+      '\System32\taskhostw.exe', '\System32\perfmon.exe', '\System32\lsm.exe']
+  graver:
+    ProcessName|contains: ['\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
+      '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\rundll32.exe', '\procdump', '\cscript.exe', '\wscript.exe']
+  condition: event and (viewer and not listing or not viewer and (listing or reading)) and not 1 of usual* and not graver
+fields: [ProcessName, SubjectUserName, AccessMask]
+falsepositives:
+  - Process viewers and installers

@@ -27,7 +27,8 @@ logsource: {product: windows, service: dns-server-audit}
 detection:
   sign:
     EventID: 541
-    Setting: ['GlobalQueryBlockList', 'EnableGlobalQueryBlockList', 'EventLogLevel', 'LogLevel']
+    Setting: ['GlobalQueryBlockList', 'EnableGlobalQueryBlockList', 'EventLogLevel', 'LogLevel', 'UseSystemEventLog', 'LogFilePath',
+      'OperationsLogLevel*', 'EnableLogging*']
   condition: sign
 fields: [Setting, NewValue]
 falsepositives:
@@ -97,7 +98,7 @@ detection:
   writer:
     Data|contains: ['New-MailboxExportRequest', 'New-ExchangeCertificate']
   page:
-    Data|contains: ['.aspx', '.ashx', '.asmx']
+    Data|contains: ['-FilePath*.aspx', '-FilePath*.ashx', '-RequestFile*.aspx', '-RequestFile*.ashx']
   condition: sign_directory or writer and page
 fields: [Data]
 falsepositives:

@@ -52,8 +52,8 @@ detection:
     EventID: 7045
     ImagePath|contains: &signs [' -enc ', ' -encodedcommand ', ' -e jab', ' -e sqb', ' -e aqb', 'frombase64string', 'downloadstring',
       'downloadfile', 'iex(', 'iex (', 'invoke-expression', 'scrobj.dll', 'javascript:', 'vbscript:', 'mshta http', 'mshta.exe http',
-      '-urlcache', 'minidump', '\\\\127.0.0.1\', '\\\\localhost\', '\\\\%computername%\', '\admin$\', '%comspec% /q /c', '%comspec% /b /c',
-      '%comspec% /c echo', 'cmd.exe /q /c']
+      '-urlcache', 'comsvcs*minidump', '\\\\127.0.0.1\', '\\\\localhost\', '\\\\%computername%\', '\admin$\', '%comspec% /q /c',
+      '%comspec% /b /c', '%comspec% /c echo', 'cmd.exe /q /c']
   sign_security:
     EventID: 4697
     ServiceFileName|contains: *signs
@@ -80,7 +80,7 @@ detection:
   graver_system:
     ImagePath|contains: &graver ['\pipe\', ' -enc ', ' -encodedcommand ', ' -e jab', ' -e sqb', ' -e aqb', 'frombase64string',
       'downloadstring', 'downloadfile', 'iex(', 'iex (', 'invoke-expression', 'scrobj.dll', 'javascript:', 'vbscript:', 'mshta http',
-      'mshta.exe http', '-urlcache', 'minidump', '\admin$\', '%comspec% /q /c', '%comspec% /b /c', 'cmd.exe /q /c']
+      'mshta.exe http', '-urlcache', 'comsvcs*minidump', '\admin$\', '%comspec% /q /c', '%comspec% /b /c', 'cmd.exe /q /c']
   graver_security:
     ServiceFileName|contains: *graver
   condition: 1 of sign* and not 1 of graver*
@@ -376,3 +376,71 @@ detection:
 fields: [ObjectName, SubjectUserName, NewSd]
 falsepositives:
   - Installers
+---
+title: Service with a name of random letters
+id: 107a47bb-e3d6-422d-87ac-54c839a5ccc0
+status: experimental
+description: Metasploit and others make up 16 letters. Their program often never answers, which leaves a time-out when nothing else is left.
+author: Exhibit
+level: medium
+tags: [attack.t1569.002, attack.t1543.003]
+logsource: {product: windows}
+detection:
+  sign_installed:
+    EventID: [7045, 4697]
+    ServiceName|re: &letters '^[A-Za-z]{16}$'
+  sign_failed:
+    EventID: 7000
+    param1|re: *letters
+  sign_late:
+    EventID: 7009
+    param2|re: *letters
+  usual_installed:
+    ServiceName|re: &words '^([a-z]+|[A-Z]+|[a-z]*([A-Z]{1,5}[a-z]{2,})+[A-Z]*)$'
+  usual_failed:
+    param1|re: *words
+  usual_late:
+    param2|re: *words
+  condition: 1 of sign* and not 1 of usual*
+fields: [ServiceName, ImagePath, ServiceFileName]
+falsepositives:
+  - Names made by an installer
+---
+title: Service installed with no folder for its program
+id: 9ac42931-6429-4b3a-a1de-2848ea94c6c3
+status: experimental
+description: Installers give a whole path.
+author: Exhibit
+level: medium
+tags: [attack.t1543.003]
+logsource: {product: windows}
+detection:
+  sign_system:
+    EventID: 7045
+    ImagePath|re|i: &bare '^"?[^\\/% ]+\.exe"?$'
+  sign_security:
+    EventID: 4697
+    ServiceFileName|re|i: *bare
+  condition: 1 of sign*
+fields: [ServiceName, SubjectUserName]
+falsepositives:
+  - Services made by hand
+---
+title: SSH server installed
+id: 9e3feb0e-9665-4eab-8f2b-f7be5acbbde6
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.004, attack.t1543.003]
+logsource: {product: windows}
+detection:
+  sign_system:
+    EventID: 7045
+    ImagePath|contains: '\sshd.exe'
+  sign_security:
+    EventID: 4697
+    ServiceFileName|contains: '\sshd.exe'
+  condition: 1 of sign*
+fields: [ServiceName, SubjectUserName]
+falsepositives:
+  - Hosts that are managed over SSH

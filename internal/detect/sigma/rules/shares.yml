@@ -29,9 +29,11 @@ detection:
   sign:
     EventID: 5140
     ShareName|endswith: ['\admin$', '\\?$']
-  usual:
+  usual_machine:
     SubjectUserName|endswith: '$'
-  condition: sign and not usual
+  usual_refused:
+    Keywords: '0x8010000000000000'
+  condition: sign and not 1 of usual*
 fields: [ShareName, SubjectUserName, IpAddress]
 falsepositives:
   - Administration and backups
@@ -164,7 +166,7 @@ title: File placed in a Startup folder from another host
 id: 6a481235-d04d-4fee-9570-8156b2d308a7
 status: experimental
 author: Exhibit
-level: high
+level: medium
 tags: [attack.t1547.001, attack.t1021.002]
 logsource: {product: windows, service: security}
 detection:
@@ -245,26 +247,29 @@ detection:
   sign:
     EventID: 5142
   usual:
-    SubjectUserSid: 'S-1-5-18'
+    ShareName|endswith: ['\admin$', '\ipc$', '\\?$']
   condition: sign and not usual
 fields: [ShareName, ShareLocalPath, SubjectUserName]
 falsepositives:
   - Setting up a file server
 ---
-title: Whole drive or a system folder shared
-id: 906123fc-1c8a-429b-93f7-cb752b0558d5
+title: Whole drive, system folder or hidden share offered by a user
+id: f449d69f-0ef9-4373-be0f-44b51113c1de
 status: experimental
 author: Exhibit
 level: medium
 tags: [attack.t1021.002, attack.t1039]
 logsource: {product: windows, service: security}
 detection:
-  sign:
+  sign_hidden:
+    EventID: 5142
+    ShareName|endswith: '$'
+  sign_path:
     EventID: 5142
     ShareLocalPath: ['?:\', '?:\Windows*', '?:\Users\Public*', '?:\PerfLogs*', '*\Temp', '*HarddiskVolumeShadowCopy*']
   usual:
     SubjectUserSid: 'S-1-5-18'
-  condition: sign and not usual
+  condition: 1 of sign* and not usual
 fields: [ShareName, ShareLocalPath, SubjectUserName]
 falsepositives:
   - Careless administration
@@ -305,3 +310,23 @@ detection:
 fields: [ShareName, SubjectUserName]
 falsepositives:
   - Hardening
+---
+title: Administrative share refused to a user
+id: 6e03df79-c337-4701-9c56-e840a0c72f84
+status: experimental
+description: Tools try these shares to learn where an account is an administrator.
+author: Exhibit
+level: medium
+tags: [attack.t1021.002, attack.t1135]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: [5140, 5145]
+    ShareName|endswith: ['\admin$', '\\?$']
+    Keywords: '0x8010000000000000'
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [ShareName, SubjectUserName, IpAddress]
+falsepositives:
+  - People who try a path that they may not open

@@ -112,7 +112,7 @@ id: 2fb5c8d2-2abf-4985-afb9-330f82f602d0
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1136]
+tags: [attack.t1136, attack.t1098]
 logsource: {product: windows}
 detection:
   sign:

@@ -46,7 +46,7 @@ title: Windows reported an attempt on a known flaw
 id: 2d935530-ee37-4551-b5bb-210d6d5e3b22
 status: experimental
 author: Exhibit
-level: high
+level: medium
 tags: [attack.t1203, attack.t1068]
 logsource: {product: windows}
 detection:
@@ -279,8 +279,8 @@ title: Background transfer under a tool's default name
 id: aac72f8d-ef66-401f-92ad-c4444074d12e
 status: experimental
 author: Exhibit
-level: low
-tags: [attack.t1197]
+level: medium
+tags: [attack.t1197, attack.t1105]
 logsource: {product: windows, service: bits-client}
 detection:
   sign:
@@ -297,7 +297,7 @@ status: experimental
 description: Attacks on the spooler (CVE-2021-34527) have it load their library, and borrow a system file to stand for the driver.
 author: Exhibit
 level: medium
-tags: [attack.t1068, attack.t1547.012, attack.t1210]
+tags: [attack.t1068, attack.t1547.012, attack.t1574.001]
 logsource: {product: windows}
 detection:
   sign_plugin:
@@ -455,7 +455,7 @@ detection:
     EventID: 9707
     Command|contains: [' -enc ', ' -encodedcommand ', ' -e jab', ' -e sqb', ' -e aqb', 'frombase64string', 'downloadstring', 'downloadfile',
       'iex(', 'iex (', 'invoke-expression', 'scrobj.dll', 'javascript:', 'vbscript:', 'mshta http', 'mshta.exe http', '-urlcache',
-      'minidump', '\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
+      'comsvcs*minidump', '\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
       '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', 'mshta', 'wscript', 'powershell']
   condition: sign
 fields: [Command]
@@ -477,3 +477,59 @@ detection:
 fields: [ExePath, FixName]
 falsepositives:
   - Old business programs
+---
+title: Protective feature of Windows removed
+id: e3c2118c-e6fe-459b-b1fa-39a31557be85
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685]
+logsource: {product: windows}
+detection:
+  sign:
+    EventID: 8
+    Provider_Name: 'Microsoft-Windows-Servicing'
+    UpdateName|startswith: ['Windows-Defender', 'IsolatedUserMode', 'BitLocker']
+  usual:
+    UpdateName|contains: ['Definitions', 'ApplicationGuard']
+  condition: sign and not usual
+fields: [UpdateName, Client]
+falsepositives:
+  - Servers that get another antivirus
+---
+title: Old or remote-access feature of Windows turned on
+id: 5d712aec-52cb-4ee6-b729-6134f8ffe217
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1689, attack.t1021]
+logsource: {product: windows}
+detection:
+  sign:
+    EventID: 7
+    Provider_Name: 'Microsoft-Windows-Servicing'
+    UpdateName|startswith: ['SMB1Protocol', 'MicrosoftWindowsPowerShellV2', 'Telnet', 'TFTP', 'OpenSSH']
+  condition: sign
+fields: [UpdateName, Client]
+falsepositives:
+  - Old programs and devices
+---
+title: Web proxy set for a user
+id: 14c94119-b2cd-4db5-9e51-b917fa97d519
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1090, attack.t1557]
+logsource: {product: windows}
+detection:
+  event:
+    EventID: 5600
+    Channel|contains: 'WinINet'
+  sign_proxy:
+    pwszProxy: '?*'
+  sign_script:
+    pwszAutoConfigUrl: '?*'
+  condition: event and 1 of sign*
+fields: [pwszProxy, pwszAutoConfigUrl, Security_UserID]
+falsepositives:
+  - Company proxies and VPN clients

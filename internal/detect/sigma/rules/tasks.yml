@@ -50,8 +50,9 @@ detection:
   sign_created:
     EventID: [4698, 4702]
     TaskContent|contains: &signs ['cmd.exe', 'cmd /', '%comspec%', 'powershell', 'pwsh', 'mshta', 'wscript', 'cscript', 'regsvr32', '>cmd<',
-      'rundll32', 'certutil', 'bitsadmin', '.bat<', '.vbs<', '.hta<', '\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\',
-      '\windows\debug\', '\windows\tracing\', '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\temp\']
+      'rundll32', 'certutil', 'bitsadmin', '.bat<', '.cmd<', '.ps1', '.js<', '.vbs<', '.hta<', '\users\public\', '\perflogs\',
+      '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\', '\windows\fonts\', '\windows\help\',
+      '\spool\drivers\color\', '%public%', '\temp\']
   sign_changed:
     EventID: 4702
     TaskContentNew|contains: *signs
@@ -73,8 +74,8 @@ logsource: {product: windows, service: security}
 detection:
   sign_created:
     EventID: 4698
-    TaskContent|contains: &signs ['frombase64string', 'downloadstring', 'scrobj.dll', 'javascript:', 'vbscript:', 'minidump', '\admin$\',
-      '\temp\\*.tmp 2&gt;&amp;1', '\temp\\*.tmp 2>&1']
+    TaskContent|contains: &signs ['frombase64string', 'downloadstring', 'scrobj.dll', 'javascript:', 'vbscript:', 'comsvcs*minidump',
+      '\admin$\', '\temp\\*.tmp 2&gt;&amp;1', '\temp\\*.tmp 2>&1']
   sign_changed:
     EventID: 4702
     TaskContentNew|contains: *signs
@@ -155,3 +156,22 @@ detection:
 fields: [TaskName]
 falsepositives:
   - Updaters
+---
+title: Task made by a user runs an unprotected program as SYSTEM
+id: 01427f16-42ac-436f-94ea-6bc32bb79b08
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1053.005]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4698
+    SubjectUserSid|startswith: 'S-1-5-21-'
+    TaskContent|contains: ['<UserId>S-1-5-18<', '<UserId>SYSTEM<', '\SYSTEM</UserId>']
+  usual:
+    TaskContent|contains: [':\Program Files', '%ProgramFiles', '\System32\', '<ComHandler>']
+  condition: sign and not usual
+fields: [TaskName, SubjectUserName]
+falsepositives:
+  - Programs that are installed outside Program Files
