@@ -33,6 +33,15 @@ func Failed(r *bundle.Record) bool {
 	return r.Kind == Kind && r.Get("Outcome") == "failure" && r.Get("Action") == ""
 }
 
+// Adopt returns another reader's plain record as a cloud's event, without its time, if it surely is one, and else as it is.
+// One export of Defender's may hold devices' rows, which are Windows' events, beside those of identities.
+func Adopt(r evidence.Record) evidence.Record {
+	if found := identify(&entry{fields: r.Fields}); found.form != nil && !found.form.isVague && !found.form.lacksEvent {
+		return found.record(string(r.Position))
+	}
+	return r
+}
+
 // A vote decides on a file by its first entries, so that one odd entry neither wins nor loses it.
 type vote struct{ all, known, sure int }
 

@@ -342,3 +342,12 @@ func TestRealXMLAgreesWithItsLog(t *testing.T) {
 		}
 	}
 }
+
+func TestIdentitiesAmongDevices(t *testing.T) {
+	const (
+		device   = `{"Timestamp":"2024-03-01T10:00:00Z","DeviceId":"1","DeviceName":"pc1","ActionType":"UsbDriveMounted"}` + "\n"
+		identity = `{"Timestamp":"2024-03-01T10:01:00Z","DeviceName":"pc1","ActionType":"LDAP query","Application":"Active Directory","AccountUpn":"kim@example.test"}`
+	)
+	evidencetest.Read(t, Readers, device+device+identity).Want(t, 3, 0).Has(t, "kind=plain", "ActionType=UsbDriveMounted").
+		Has(t, "kind=cloud-event", "LogSource=m365/defender", "User=kim@example.test", "utc=2024-03-01T10:01:00Z")
+}

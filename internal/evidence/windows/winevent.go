@@ -12,6 +12,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/plain"
 )
 
@@ -105,6 +106,9 @@ func (e *event) emit(position string, out *evidence.Sink) error {
 		}
 	}
 	r.Fields = append(r.Fields, e.data...)
+	if e.isPlain {
+		r = cloud.Adopt(r)
+	}
 	e.setTime(&r, out)
 	for _, name := range e.removed {
 		out.Remove(name)

@@ -93,8 +93,10 @@ logsource: {product: linux, category: process_creation}
 detection:
   sign:
     CommandLine|contains:
-      ['setenforce 0', 'setenforce permissive', 'sed *SELINUX=disabled', aa-teardown, 'aa-disable ', 'apparmor_parser -R',
+      ['setenforce 0', 'setenforce permissive', 'sed *SELINUX=disabled', aa-teardown, 'aa-disable ',
        'mdatp config real-time-protection --value disabled', 'mdatp exclusion * add', 'randomize_va_space=0', 'ptrace_scope=0']
+  sign_profile:
+    CommandLine|contains|cased: 'apparmor_parser -R'
   sign_agent:
     CommandLine|contains: ['systemctl *stop ', 'systemctl *disable ', 'systemctl *mask ', 'service * stop', 'pkill ', 'killall ']
     CommandLine|re|i: '\b(apparmor|falcon-sensor|falcond|mdatp|wazuh-agent|ossec|osqueryd|cbagentd|cbdaemon|sentinelone|elastic-(agent|endpoint)|clamd|clamav-daemon|fail2ban|falco|aliyun|aegis|YDService)\b'
