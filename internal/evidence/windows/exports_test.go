@@ -259,6 +259,10 @@ func TestRealSentinelAndDefender(t *testing.T) {
 	for name, kind := range map[string]string{"WindowsEvents": KindEvent, "Microsoft365DefenderEvents": "plain"} {
 		text := unzipped(testenv.Data(t, "cloud/golden-saml/"+name+".zip"))
 		for _, r := range evidencetest.ReadIn(t, Readers, text, time.FixedZone("", 3600)).Want(t, strings.Count(strings.TrimSpace(text), "\n")+1, 0).Records {
+			kind := kind
+			if r.Value("Application") != "" && kind == "plain" { // of an identity or a cloud app
+				kind = "cloud-event"
+			}
 			if r.Kind != kind || r.Time.Hour() != 13 || kind == KindEvent && !coverage.Examined(&r.Record) {
 				t.Errorf("%s gives %v", name, r)
 			}

@@ -305,7 +305,7 @@ detection:
   sign:
     eventName: PutObject
     requestParameters.key|contains:
-      ['ransom*.txt', 'ransom*.htm', 'how*decrypt', 'how*recover*files', 'how*restore*files', 'files*deleted*.txt', 'files*encrypted*.txt',
+      ['ransom*.txt', 'ransom*.htm', 'how*decrypt', 'how*recover*files', 'how*restore*files', 'decrypt*instructions', 'restore*your*files',
        'recover*your*data']
   condition: sign
 fields: [requestParameters.bucketName]
