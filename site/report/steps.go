@@ -65,18 +65,22 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 		parts = append(parts, v.text("The work of "+name, given.Work), v.calls(given.Calls))
 	}
 	if bundle.Stages[stage] == "detection" {
-		matched := len(c.Detection.Rules)
+		matched, verb := len(c.Detection.Rules), "matched"
 		for _, rule := range c.Detection.Rules {
 			if coverage.IsIndicators(rule.Value) {
 				matched, parts = matched-1, append(parts, v.text("Threat intelligence: the indicators that matched", rule))
 				continue
 			}
-			_, title, _ := strings.Cut("\n"+string(rule.Value), "\ntitle:")
+			lines := "\n" + string(rule.Value)
+			if strings.Contains(lines, "\ncorrelation:") || strings.Contains(lines, "\nfilter:") {
+				verb = "matched, silenced a match or belong to a correlation"
+			}
+			_, title, _ := strings.Cut(lines, "\ntitle:")
 			title, _, _ = strings.Cut(title, "\n")
 			parts = append(parts, v.text("Rule: "+shorten(strings.TrimSpace(title), 100), rule))
 		}
 		if setup := c.Intake.Setup; setup != nil && setup.Value.Rules > 0 {
-			facts = append(facts, term("Sigma rules", g.Textf("%s were run, and %s matched. Their digest is ", display.Number(setup.Value.Rules), display.Number(matched)),
+			facts = append(facts, term("Sigma rules", g.Textf("%s were run, and %s %s. Their digest is ", display.Number(setup.Value.Rules), display.Number(matched), verb),
 				evidence(setup.Value.RulesDigest.String())))
 		}
 	}

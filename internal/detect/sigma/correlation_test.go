@@ -237,6 +237,8 @@ func TestFilters(t *testing.T) {
 		{"", "rules: any, s: {ParentImage: null}, condition: s", "sysmon 1", "Image=a¦ParentImage=p", false},
 		{"", "rules: any, s: {SubjectUserName: u, Image: a}, condition: not s", "security 4688", "NewProcessName=a¦SubjectUserName=u", true},
 		{"", "rules: any, s: {Image: a}, t: {Company: x}, condition: s and not t", "security 4688", "NewProcessName=a", false},
+		{"product: windows, service: security", "rules: r, s: {ProcessId: '0x10'}, condition: s", "security 4688", "NewProcessName=a¦ProcessId=0x10", true},
+		{"product: windows, service: security", "rules: r, s: {User: u}, condition: s", "sysmon 1", "Image=a¦User=u", false},
 		{"product: linux", "rules: any, s: {User: u}, condition: s", "sysmon 1", "Image=a¦User=u", false},
 	} {
 		rules, _ := Parse([]Source{{"r.yml", rule}})

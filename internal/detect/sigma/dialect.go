@@ -2,6 +2,7 @@ package sigma
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -170,7 +171,7 @@ var dialects = map[string]*dialect{
 		{theirs: "properties.message", ours: "operationName.localizedValue", isAside: true},
 		{theirs: "ResourceProviderValue", ours: "operationName", read: func(name string) string { return before(name, "/") }},
 	}},
-	"azure/auditlogs": {added: addedFields, nests: true, prefix: "properties.", derived: []derivation{{add: entraPairs}, {add: unifiedProperties}}, renames: []rename{
+	"azure/auditlogs": {added: addedFields, nests: true, prefix: "properties.", derived: []derivation{{add: entraPairs}, {"properties.message", entraChanges}, {add: unifiedProperties}}, renames: []rename{
 		{theirs: "ActivityType Activity", ours: "activityDisplayName"},
 		{theirs: "failure_status_reason ResultDescription", ours: "resultReason"},
 		{theirs: "InitiatedBy", ours: "User"},
@@ -222,6 +223,23 @@ func entraPairs(e *event, values []value) []value {
 			}
 		case "additionaldetails.value":
 			values = append(values, value{key: fieldKey("additionalDetails." + detail), text: v.text, from: v.from})
+		}
+	}
+	return values
+}
+
+// entraChanges shows each changed property as its JSON has it, which some rules take for the event's message.
+func entraChanges(e *event, values []value) []value {
+	var name, old value
+	for _, v := range e.own {
+		switch v.key {
+		case "targetresources.modifiedproperties.displayname":
+			name, old = v, value{}
+		case "targetresources.modifiedproperties.oldvalue":
+			old = v
+		case "targetresources.modifiedproperties.newvalue":
+			text := fmt.Sprintf(`"displayName":%q,"oldValue":%q,"newValue":%q`, name.text, old.text, v.text)
+			values = append(values, value{key: "properties.message", text: text, from: [2]int32{name.from[0], v.from[0]}, role: aside})
 		}
 	}
 	return values

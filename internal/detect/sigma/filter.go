@@ -6,12 +6,15 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"exhibit/bundle"
 )
 
 // A filter silences some matches of other rules. Its Rule's condition holds for the events that it silences.
 type filter struct {
 	// targets are their ids or names. With none, it is for every rule of its log source.
 	targets []string
+	feeds   []feed
 }
 
 func (r *Rule) parseFilter(n *yaml.Node) (err error) {
@@ -28,12 +31,13 @@ func (r *Rule) parseFilter(n *yaml.Node) (err error) {
 		case len(targets) == 1 && strings.EqualFold(targets[0], "any"):
 			r.filter = &filter{}
 		default:
-			r.filter = &filter{targets}
+			r.filter = &filter{targets: targets}
 		}
 	}
 	if r.filter == nil {
 		return errors.New(`its rules must be ids or names, or "any"`)
 	}
+	r.filter.feeds = r.logSource.feeds()
 	if r.condition, err = parseDetection(&searches, len(r.Text), r.logSource); err != nil {
 		return err
 	}
@@ -51,10 +55,31 @@ func (s logSource) covers(other logSource) bool {
 	return agrees(s.Product, other.Product) && agrees(s.Category, other.Category) && agrees(s.Service, other.Service)
 }
 
-// silencer returns the first filter that holds for the event, or nil. One that hangs on an unknown field does not.
-func silencer(filters []*Rule, e *event) *Rule {
-	if at := slices.IndexFunc(filters, func(f *Rule) bool { return f.condition.eval(e) == yes }); at >= 0 {
-		return filters[at]
+// meets reports whether two origins have events in common.
+func (o origin) meets(other origin) bool {
+	agrees := func(a, b string) bool { return a == "" || b == "" || a == b }
+	return o.kind == other.kind && agrees(o.channel, other.channel) && agrees(o.id, other.id)
+}
+
+// appliesTo reports whether a filter is for a rule that it names, or that its "any" may mean. A rule of another log source
+// counts where both see the same events, if it is named or built in: a team cannot know how the built-in rules are filed.
+func (f *Rule) appliesTo(r *Rule) bool {
+	return r.matchesEvents() && (f.logSource.covers(r.logSource) || (r.isBuiltin || f.filter.targets != nil) &&
+		slices.ContainsFunc(r.logSource.feeds(), func(its feed) bool {
+			return slices.ContainsFunc(f.filter.feeds, func(own feed) bool { return own.meets(its.origin) })
+		}))
+}
+
+// silences reports whether a filter holds for an event that a rule matched in one feed. One that hangs on an unknown field does not.
+// It leaves the event in any view.
+func (f *Rule) silences(rule *Rule, matched *feed, e *event, l *layout, r *bundle.Record) bool {
+	holdsIn := func(own *feed) bool {
+		e.view(own)
+		e.widen()
+		return f.condition.eval(e) == yes
 	}
-	return nil
+	if f.logSource.covers(rule.logSource) {
+		return holdsIn(matched)
+	}
+	return slices.ContainsFunc(f.filter.feeds, func(own feed) bool { return own.meets(l.origin) && own.admits(r) && holdsIn(&own) })
 }

@@ -219,7 +219,7 @@ func (l linker) addFilter(f *Rule, trees []*tree) (applies bool) {
 		}
 	}
 	for _, r := range targets {
-		if r.matchesEvents() && f.logSource.covers(r.logSource) {
+		if f.appliesTo(r) {
 			if own := l.standingOf(r); !slices.Contains(own.filters, f) {
 				own.filters, applies = append(own.filters, f), true
 			}

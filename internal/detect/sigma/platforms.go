@@ -66,7 +66,7 @@ var otherSources = map[logSource][]feed{
 	{"linux", "", "crontab"}:         linuxes("crontab"),
 	{"linux", "", "systemd_unit"}:    linuxes("systemd_unit"),
 	{"linux", "", "authorized_keys"}: linuxes("authorized_keys"),
-	{"linux", "", "clamav"}:          program("clam freshclam", ` FOUND$`),
+	{"linux", "", "clamav"}:          program("clam freshclam", `FOUND$`),
 	{"linux", "", "guacamole"}:       program("guac", `\bguacd\[\d+\]`),
 	{"linux", "", "vsftpd"}:          program("vsftpd", `^\w{3} \w{3} [ \d]\d [\d:]{8} \d{4} \[pid \d+\] `),
 	{"", "", "apache"}:               apacheErrors,

@@ -17,7 +17,11 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/cloud"
+	"exhibit/internal/evidence/linux"
+	"exhibit/internal/evidence/network"
 	"exhibit/internal/evidence/windows"
+	"exhibit/internal/testkit/evidencetest"
 	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier/derive"
 )
@@ -226,4 +230,57 @@ func TestBuiltinRulesCopyNoText(t *testing.T) {
 			}
 		}
 	}
+}
+
+// canFire tries each choice of a rule's searches, with a few of their values.
+func canFire(t *testing.T, set *Set, rule *Rule) bool {
+	var d document
+	if err := yaml.Unmarshal([]byte(rule.Text), &d); err != nil {
+		t.Fatal(err)
+	}
+	var searches []*yaml.Node
+	for pair := range slices.Chunk(d.Detection.Content, 2) {
+		if pair[0].Value != "condition" {
+			searches = append(searches, pair[1])
+		}
+	}
+	readers := slices.Concat(cloud.Readers, network.Readers, linux.Readers)
+	for nth := range 4 {
+		for choice := range 1 << min(len(searches), 10) {
+			var chosen []*yaml.Node
+			for i, search := range searches {
+				if choice>>i&1 == 1 {
+					chosen = append(chosen, search)
+				}
+			}
+			misses := func(entry string) bool {
+				return !slices.ContainsFunc(evidencetest.Read(t, readers, entry).Records, func(r evidence.Record) bool {
+					return slices.ContainsFunc(set.Match(&r.Record), func(m Match) bool { return m.Rule == rule })
+				})
+			}
+			if !slices.ContainsFunc(nativeEntries(rule.logSource, sketchOf(chosen, nth)), misses) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestEachRuleForAnotherPlatformFiresOnItsNativeLog(t *testing.T) {
+	set, problems, err := Load(testenv.Data(t, "sigma/other-rules"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	unread := regexp.MustCompile(`log source \(product "(cisco|fortigate|huawei|juniper|onelogin)"|service "pim"`)
+	for _, p := range problems {
+		if !unread.MatchString(p.Reason) {
+			t.Error(p)
+		}
+	}
+	for _, rule := range set.Rules() {
+		if !canFire(t, set, rule) {
+			t.Errorf("%s never fires", rule.File)
+		}
+	}
+	t.Logf("%d load, and %d are for logs that are not read", len(set.Rules()), len(problems))
 }

@@ -141,7 +141,7 @@ func (s *Set) Examine(r *bundle.Record) (matches []Match) {
 		e.view(route.feed)
 		for _, rule := range route.index.candidates(e, l.finders[i]) {
 			if rule.condition.eval(e) == yes {
-				matches = append(matches, s.matchOf(rule, e, l, r))
+				matches = append(matches, s.matchOf(rule, route.feed, e, l, r))
 			}
 		}
 	}
@@ -149,21 +149,26 @@ func (s *Set) Examine(r *bundle.Record) (matches []Match) {
 	return matches
 }
 
-func (s *Set) matchOf(rule *Rule, e *event, l *layout, r *bundle.Record) Match {
-	own := s.standings[rule]
+// matchOf takes the event in the feed's view, and leaves it so.
+func (s *Set) matchOf(rule *Rule, f *feed, e *event, l *layout, r *bundle.Record) Match {
+	own, m := s.standings[rule], Match{Rule: rule}
 	if own == nil {
 		return quoted(rule, e, l, r)
 	}
-	shown := e.shown
-	e.widen()
-	filter, m := silencer(own.filters, e), Match{Rule: rule}
-	var ticks []Tick
-	if filter == nil && own.branches != nil {
-		ticks = ticksOf(own.branches, e, r)
+	var silencer *Rule
+	if own.filters != nil {
+		if at := slices.IndexFunc(own.filters, func(filter *Rule) bool { return filter.silences(rule, f, e, l, r) }); at >= 0 {
+			silencer = own.filters[at]
+		}
+		e.view(f)
 	}
-	if e.shown = shown; filter != nil || own.firesAlone() {
+	if silencer != nil || own.firesAlone() {
 		m = quoted(rule, e, l, r)
 	}
-	m.SilencedBy, m.Ticks = filter, ticks
+	if m.SilencedBy = silencer; silencer == nil && own.branches != nil {
+		shown := e.shown
+		e.widen()
+		m.Ticks, e.shown = ticksOf(own.branches, e, r), shown
+	}
 	return m
 }

@@ -29,8 +29,29 @@ var examinedKinds = []string{
 	"memory-process", "memory-connection", "memory-region", "memory-service", "memory-module",
 }
 
-// Examined reports whether a rule or a check for the record's kind can see its fields.
+// laterKinds have had built-in rules since format 2.
+var laterKinds = []string{"web-request", "network-dns", "network-http"}
+
+// examinedSources are the values of LogSource that a built-in rule or a check is written for, among Linux and cloud
+// events. The verifier cannot hold the rules, so a test beside those keeps this list true.
+var examinedSources = []bundle.Text{
+	"linux/auditd", "linux/auth", "linux/sshd", "linux/sudo", "linux/cron", "linux/syslog", "linux/wtmp", "linux/btmp",
+	"linux/process_creation", "linux/network_connection", "linux/file_event",
+	"linux/shell_history", "linux/crontab", "linux/systemd_unit", "linux/authorized_keys",
+	"aws/cloudtrail", "m365/audit", "m365/defender", "okta/okta",
+	"azure/activitylogs", "azure/auditlogs", "azure/signinlogs", "azure/riskdetection",
+	"gcp/gcp.audit", "gcp/google_workspace.admin", "gcp/google_workspace.login",
+}
+
+// Examined reports whether a built-in rule or a check for the record's log can see its fields.
 func Examined(r *bundle.Record) bool {
+	if r.Kind == "linux-event" || r.Kind == "cloud-event" {
+		return slices.Contains(examinedSources, r.Get("LogSource"))
+	}
+	return examinedInFormat1(r) || slices.Contains(laterKinds, r.Kind)
+}
+
+func examinedInFormat1(r *bundle.Record) bool {
 	if r.Kind == eventKind {
 		// Rules find an event by its channel, and its data by their names.
 		return r.Get("Channel") != "" && !slices.ContainsFunc(r.Fields, hidesData)
@@ -53,9 +74,13 @@ func hidesData(f bundle.Field) bool {
 // Unexamined returns the records that no rule or check examined, as first and last numbers.
 // It says nothing of those that a copy withholds.
 func Unexamined(c *bundle.Case) (spans [][2]int) {
+	examined := Examined
+	if c.Format < 2 {
+		examined = examinedInFormat1
+	}
 	for i := range c.Records {
 		switch r, last := &c.Records[i], len(spans)-1; {
-		case r.Withheld || Examined(&r.Value):
+		case r.Withheld || examined(&r.Value):
 		case last >= 0 && spans[last][1] == i:
 			spans[last][1]++
 		default:

@@ -55,10 +55,11 @@ func KindsOf(c *bundle.Case) []Kinds {
 }
 
 // openKinds can tell of anything, as syslog does when another system's events are forwarded to it.
+// That a rule examined one does not change this: no rule looks there for another log's events.
 var openKinds = []string{plainKind, "log-line", "linux-event", "web-request"}
 
 func (k Kinds) mayHoldAnything() bool {
-	return slices.ContainsFunc(openKinds, func(kind string) bool { return k[kind].Examined < k[kind].Read })
+	return slices.ContainsFunc(openKinds, func(kind string) bool { return k[kind].Read > 0 })
 }
 
 // Whole reports whether a search of one kind of record, or of any if that is "", meets all the
