@@ -88,6 +88,7 @@ func TestWhatIsQuoted(t *testing.T) {
 	for _, c := range [][5]string{
 		{"{EventID: 4728}", "", "security 4728", "MemberName=-¦MemberSid=S-1¦TargetUserName=g¦SubjectUserName=u¦SubjectLogonId=1", "MemberSid=S-1¦TargetUserName=g¦SubjectUserName=u"},
 		{"{EventID: 7045, StartType: 2}", "B, ServiceName, Absent, EventID", "system 7045", "ServiceName=s¦ImagePath=p¦StartType=2¦B=b", "B=b¦ServiceName=s¦StartType=2¦ImagePath=p"},
+		{"{a.sessionToken|exists: true}", "Password", "system 9", "a.sessionToken=abcdefgh¦Password=abcdefgh¦A=a", "A=a"},
 		{"{EventID: 104}", "", "system 104", "SubjectUserName=u¦Channel=Application", "Channel=Application¦SubjectUserName=u"},
 		{"{EventID: 9}", "", "system 9", "Computer=c¦Level=4¦Message=m¦ProcessGuid=g¦Password=p¦A=TOKEN=abcdefgh¦B=" + strings.Repeat("b", 2000) + "¦C=c¦D=-¦E=e¦F=f¦G=g", "C=c¦E=e¦F=f"},
 		{"{EventID: 9}", "", "system 9", "Computer=c¦Level=4", "Channel=system¦EventID=9¦Computer=c"},

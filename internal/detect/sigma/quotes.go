@@ -34,11 +34,12 @@ func (q *quoter) add(place int) {
 	}
 }
 
-// addData adds fields in the record's order, but for those that only say which event it is.
+// addData adds fields in the record's order, but for those that only say which event it is, and a password or a token under its own name.
 func (q *quoter) addData(places []int) {
 	slices.Sort(places)
 	for _, place := range places {
-		if !isHeading(q.record, place) {
+		name, value := string(q.record.Fields[place].Name), string(q.record.Fields[place].Value)
+		if !isHeading(q.record, place) && !(secret.IsName(name) && secret.IsValue(name, value)) {
 			q.add(place)
 		}
 	}

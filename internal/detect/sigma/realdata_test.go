@@ -85,7 +85,7 @@ func fired(t *testing.T, set *Set, path string) map[*Rule]int {
 	for _, r := range readLog(t, path) {
 		for _, m := range set.Match(&r) {
 			counts[m.Rule]++
-			if len(m.Quotes) == 0 || slices.ContainsFunc(m.Quotes, func(q bundle.Quote) bool { return !derive.Released().QuoteHolds(&r, q) }) {
+			if !slices.ContainsFunc(m.Quotes, func(q bundle.Quote) bool { return !slices.Contains(headingFields, q.Field) }) || slices.ContainsFunc(m.Quotes, func(q bundle.Quote) bool { return !derive.Released().QuoteHolds(&r, q) }) {
 				t.Errorf("%s has the quotes %v", m.Rule.Title, m.Quotes)
 			}
 		}
