@@ -4,10 +4,10 @@ status: experimental
 author: Exhibit
 level: low
 tags: [attack.t1033]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: ['\whoami.exe', '\quser.exe', '\qwinsta.exe']
+    Command|contains: [' whoami ', ' quser ', ' qwinsta ', ' query user ', ' query session ', ' klist ']
   condition: sign
 falsepositives:
   - Administrators and logon scripts
@@ -18,16 +18,43 @@ status: experimental
 author: Exhibit
 level: low
 tags: [attack.t1087, attack.t1069]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|contains: [' user', ' group', ' localgroup']
+    Command|re:
+      - 'net1? (users?|group|localgroup) '
+      - 'wmic (useraccount|group) '
+      - ' (get-localuser|get-localgroup|get-localgroupmember|get-aduser|get-adgroup|get-adgroupmember) '
+      - ' ds(query|get) (user|group) '
   usual:
-    CommandLine|contains: [' /add', ' /del']
+    Command|contains: [' -add ', ' -del']
   condition: sign and not usual
 falsepositives:
   - Administrators
+---
+title: Administrators or all accounts of the domain listed
+id: 63abeb90-4517-403e-866d-cac7b18aeda7
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1087.002, attack.t1069.002]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - 'net1? group .*(admin|админ|controller).* -do'
+      - 'get-adgroupmember .*(domain|enterprise|schema).admin'
+      - 'get-aduser .*-filter \* '
+      - ' (csvde|ldifde) .*-f '
+      - 'adsisearcher\].*(objectcategory|objectclass|samaccounttype|admincount)'
+      - 'admincount( -eq |=)1'
+      - 'useraccountcontrol:1\.2\.840\.113556\.1\.4\.803:=(4194304|524288)'
+      - '-filter .*(trustedfordelegation|doesnotrequirepreauth)'
+  usual:
+    Command|contains: [' -add ', ' -del']
+  condition: sign and not usual
+falsepositives:
+  - Domain administrators and audits
 ---
 title: Domain trusts or controllers listed
 id: 7bf09938-e765-5acb-85b4-f11dff4fa213
@@ -35,14 +62,16 @@ status: experimental
 author: Exhibit
 level: medium
 tags: [attack.t1482, attack.t1018]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
-  sign1:
-    Image|endswith: '\nltest.exe'
-    CommandLine|contains: ['_trusts', 'dclist', 'trusted_domains']
-  sign2:
-    CommandLine|contains: ['trusteddomain', 'trustdmp']
-  condition: 1 of sign*
+  sign:
+    Command|re:
+      - 'nltest .*(_trusts|-dclist|trusted_domains)'
+      - 'objectclass=trusteddomain'
+      - ' (get-adtrust|get-domaintrust|get-netdomaintrust|get-foresttrust|get-netforesttrust) '
+      - '\.getalltrustrelationships'
+      - 'netdom query (trust|dc) '
+  condition: sign
 falsepositives:
   - Domain administrators
 ---
@@ -51,32 +80,73 @@ id: fca2dd88-c13a-501f-bae7-4005408dc114
 status: experimental
 author: Exhibit
 level: high
-tags: [attack.t1087.002, attack.t1482]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1087.002, attack.t1482, attack.t1069.002]
+logsource: {product: windows, category: action}
 detection:
   sign1:
-    Image|endswith: ['\adfind.exe', '\sharphound.exe']
+    Command|contains: [
+      ' adfind -', ' sharphound ', 'invoke-bloodhound', '-collectionmethod', ' azurehound ', 'bloodhound-python', ' -sc trustdmp',
+      ' adrecon', 'ldapdomaindump', ' sharpview ', ' soaphound ']
   sign2:
-    CommandLine|contains: ['invoke-bloodhound', '--collectionmethod']
+    Command|re: ' (get-(netuser|netgroupmember|netcomputer|netsession|netloggedon|domainuser|domaingroupmember|domaincomputer|domaingpo|domainobjectacl)|find-(localadminaccess|domainshare|domainuserlocation|interestingdomainacl)) -'
   condition: 1 of sign*
 falsepositives:
   - Authorised audits
 ---
-title: Shares or password policy listed
+title: Results of a directory collector written
+id: 2f5b2b66-5d93-4f80-80b8-8fbd5827c477
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1087.002, attack.t1482]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|re|i: ['_bloodhound\.zip$', '\\\d{14}_(computers|users|groups|domains|gpos|ous|containers)\.json$']
+  condition: sign
+fields: [TargetFilename, Image]
+falsepositives:
+  - Authorised audits
+---
+title: Shares listed
 id: 0cfa695d-4594-543b-b022-e6ce5b514716
 status: experimental
 author: Exhibit
 level: low
-tags: [attack.t1135, attack.t1201]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1135]
+logsource: {product: windows, category: action}
 detection:
-  sign1:
-    Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|contains: [' view', ' accounts']
-  sign2:
-    Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|endswith: ' share'
-  condition: 1 of sign*
+  sign:
+    Command|re: ['net1? (view |share $)', ' get-smbshare ', 'wmic share ']
+  condition: sign
+falsepositives:
+  - Administrators
+---
+title: Password policy looked up
+id: 184be7b5-6c9d-4cc5-a020-3dc21f0e1e85
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1201]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: ['net1? accounts ', 'get-addefaultdomainpasswordpolicy', 'get-adfinegrainedpasswordpolicy', 'secedit -export']
+  condition: sign
+falsepositives:
+  - Administrators
+---
+title: Group policy looked up
+id: fe1cbbee-6145-4ecb-bec3-5b03ff27e411
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1615]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [' gpresult ', ' get-gpo ', ' get-gporeport ']
+  condition: sign
 falsepositives:
   - Administrators
 ---
@@ -85,45 +155,96 @@ id: 7e19c5c6-5f05-5d12-9e6d-e768df7c5627
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1558.003]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1558.003, attack.t1087.002]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: '\setspn.exe'
-    CommandLine|contains|windash: [' -q ', ' -a ', ' -s ']
+    Command|re: ['setspn (.* )?-[qasl] ', 'serviceprincipalname( -ne | -like |=\*)']
   condition: sign
 falsepositives:
   - Administrators of Kerberos services
 ---
-title: Archive made with a password
-id: d94f9c6d-33d4-5571-92c2-a036ee91a931
+title: Network settings or connections listed
+id: a52d412b-93a0-45eb-ae70-3261704988a1
 status: experimental
 author: Exhibit
-level: medium
-tags: [attack.t1560.001]
+level: low
+tags: [attack.t1016, attack.t1049]
 logsource: {product: windows, category: process_creation}
 detection:
-  sign:
-    Image|endswith: ['\rar.exe', '\winrar.exe', '\7z.exe', '\7za.exe']
-    CommandLine|contains: ' a '
-  sign_also:
-    CommandLine|contains: [' -p', ' -hp']
-  condition: sign and sign_also
+  sign1:
+    Image|endswith: ['\ipconfig.exe', '\netstat.exe', '\nbtstat.exe', '\arp.exe', '\getmac.exe']
+  sign2:
+    CommandLine|contains: ['route print', 'route.exe print', 'net session', 'net config', 'firewall show', 'wlan show']
+  condition: 1 of sign*
+fields: [Image, CommandLine, ParentImage, User]
 falsepositives:
-  - Backups and file transfers
+  - Administrators and monitoring
 ---
-title: Files copied out with rclone
-id: 736012e8-e337-5eef-817b-90e1754836f0
+title: Computers of the domain listed
+id: 168626b9-158e-4579-8394-7027b70c74a8
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1018]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [
+      ' get-adcomputer ', ' dsquery computer', ' dsquery server', 'nltest -dsgetdc', 'get-addomaincontroller ', ' get-adforest ',
+      '::getcurrentforest', 'nslookup *_ldap._tcp', 'dnscmd *-enum', 'dnscmd *-zoneprint', 'dnscmd *-zoneexport']
+  condition: sign
+falsepositives:
+  - Administrators
+---
+title: System, programs or services listed
+id: 630c9cb0-b648-43fa-be07-8c0fe7523d54
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1082, attack.t1057, attack.t1007]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign1:
+    Image|endswith: ['\systeminfo.exe', '\tasklist.exe', '\driverquery.exe', '\qprocess.exe']
+  sign2:
+    Image|endswith: ['\wmic.exe', '\sc.exe', '\schtasks.exe', '\reg.exe']
+    CommandLine|contains: [' query', '/query', ' qfe', ' get ', ' list']
+  condition: 1 of sign*
+fields: [Image, CommandLine, ParentImage, User]
+falsepositives:
+  - Administrators and monitoring
+---
+title: Security products looked for
+id: e8905fe4-b206-45e4-9b61-752e63db8c76
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1567.002]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1518.001]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    CommandLine|contains: 'rclone'
-  sign_also:
-    CommandLine|contains: [' copy ', ' sync ', ' move ']
-  condition: sign and sign_also
+    Command|re:
+      - 'wmic .*antivirusproduct'
+      - '(findstr|find) .*(sysmon|msmpeng|defender|385201|crowdstrike|carbonblack)'
+      - ' seatbelt .*-group='
+  condition: sign
 falsepositives:
-  - Backups to cloud storage
+  - Inventory scripts
+---
+title: Network scanned
+id: db3cbed8-0d18-4dcd-b445-b53692c6dcef
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1046, attack.t1018]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - ' (nmap|masscan|fscan|netscan|nbtscan|kportscan3?|advanced_(ip|port)_scanner\w*|invoke-portscan|rustscan) '
+      - 'for -l .* do .*(ping|nslookup) '
+      - '1\.\.25[45].*(test-connection|ping|tcpclient)'
+  condition: sign
+falsepositives:
+  - Administrators' inventories

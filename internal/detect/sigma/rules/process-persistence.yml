@@ -4,11 +4,10 @@ status: experimental
 author: Exhibit
 level: low
 tags: [attack.t1053.005]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: '\schtasks.exe'
-    CommandLine|contains|windash: ' -create'
+    Command|contains: ['schtasks *-create ', 'register-scheduledtask -', 'register-scheduledjob -', '.registertaskdefinition ']
   condition: sign
 falsepositives:
   - Installers and administrators
@@ -19,15 +18,71 @@ status: experimental
 author: Exhibit
 level: medium
 tags: [attack.t1053.005]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: '\schtasks.exe'
-    CommandLine|contains|windash: [' -create', ' -change']
-    CommandLine|contains: ['cmd.exe', 'cmd /c', '%comspec%', 'powershell', 'pwsh', 'mshta', 'wscript', 'cscript', 'regsvr32', '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\']
+    Command|re:
+      - '(schtasks .*-(create|change) |new-scheduledtaskaction ).*( cmd |%comspec%|powershell|pwsh|mshta|wscript|cscript|regsvr32|rundll32|\\users\\public\\|\\temp\\|%temp%|%appdata%|\\perflogs\\)'
+      - 'schtasks .*-create .*-sc (minute|once) .*-ru (system|nt authority)'
+      - 'schtasks .*-create .*-xml [^ ]*\\users\\public\\'
   condition: sign
 falsepositives:
   - Maintenance scripts
+---
+title: Job scheduled with at
+id: 5b724bb4-618a-46c6-8b1e-836d0d66023f
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1053.002]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    Image|endswith: '\at.exe'
+    CommandLine|contains: ':'
+  condition: sign
+fields: [CommandLine, ParentImage, User]
+falsepositives:
+  - Old scripts
+---
+title: Scheduled task hidden in the registry
+id: 0c8d817b-289a-42a7-9bc5-637784226a90
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1053.005, attack.t1564]
+logsource: {product: windows, category: registry_delete}
+detection:
+  sign:
+    TargetObject|contains: '\schedule\taskcache\tree\'
+    TargetObject|endswith: ['\sd', '\index']
+  usual:
+    Image|endswith: [
+      '\system32\svchost.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
+      'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
+  condition: sign and not usual
+fields: [TargetObject, Image]
+falsepositives:
+  - None known
+---
+title: Scheduled task written straight into the registry
+id: 2e27cd28-cb93-4d4e-9f9a-0de9aff44a35
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1053.005, attack.t1112]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Setting|contains: '\schedule\taskcache\'
+  usual:
+    Image|endswith: [
+      '\system32\svchost.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
+      'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*', 'system']
+  condition: sign and not usual
+fields: [TargetObject, Image]
+falsepositives:
+  - Upgrades of Windows
 ---
 title: Service created or redirected by command
 id: a7404f12-b0ca-591f-a5fb-ba2635f5a485
@@ -35,16 +90,37 @@ status: experimental
 author: Exhibit
 level: medium
 tags: [attack.t1543.003]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
-  sign1:
-    Image|endswith: '\sc.exe'
-    CommandLine|contains: ['binpath', ' command=']
-  sign2:
-    CommandLine|contains: 'new-service '
-  condition: 1 of sign*
+  sign:
+    Command|re:
+      - ' sc .*(create|config) .*binpath ?='
+      - 'new-service (-|[^ ]+ -)'
+      - 'set-service .*-binarypathname'
+      - ' nssm install '
+      - 'wmic service .*call (create|change) '
+  condition: sign
 falsepositives:
   - Installers and administrators
+---
+title: Service set to run a command when it fails
+id: b5acaecc-454f-492c-a617-e7ad75101382
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1543.003]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|contains: ' sc *failure *command='
+  sign2:
+    Setting|contains: '\failurecommand='
+  usual:
+    Setting|endswith: ['\failurecommand=', '\failurecommand=not used']
+  condition: (sign1) or (sign2 and not usual)
+fields: [TargetObject, Details]
+falsepositives:
+  - Monitoring of services
 ---
 title: Service permissions rewritten
 id: 243ba078-cab0-584f-983b-48ff9c4ea0a2
@@ -52,62 +128,212 @@ status: experimental
 author: Exhibit
 level: medium
 tags: [attack.t1543.003, attack.t1574.011]
-logsource: {product: windows, category: process_creation}
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: '\sc.exe'
-    CommandLine|contains: ' sdset '
+    Command|contains: [
+      ' sdset ', 'set-service *-securitydescriptorsddl', 'subinacl *-service *-grant', 'set-acl *\currentcontrolset\services',
+      'get-acl *\currentcontrolset\services']
   condition: sign
 falsepositives:
   - Hardening scripts
+---
+title: Service started or stopped by command
+id: 210f85d9-b6cc-4cca-af40-f1b369539c00
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1569.002, attack.t1489]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: [' (sc|net) (start|stop|delete) [^ ]', '(stop|start)-service -name ']
+  condition: sign
+falsepositives:
+  - Installers and administrators
+---
+title: Service's program set by hand in the registry
+id: 8bf5b3fb-d9e6-4bfb-8233-b099cfc6d4ec
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1543.003, attack.t1574.011]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Setting|contains: ['\services\\*\imagepath=', '\services\\*\servicedll=']
+    Image|endswith: [
+      '\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe',
+      '\regsvr32.exe', '\rundll32.exe']
+  condition: sign
+fields: [TargetObject, Details]
+falsepositives:
+  - Installers of drivers
 ---
 title: Account added by command
 id: 71795e15-9bbd-512c-acf6-64862cf6a757
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1136.001]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1136.001, attack.t1136.002]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|contains: ' user '
-    CommandLine|contains|windash: ' -add'
+    Command|re: ['net1? users? .*-add? ', 'new-localuser (-|[^ ]+ -)', 'new-aduser (-|[^ ]+ -)', 'dsadd user ', '\.create user,']
   condition: sign
 falsepositives:
   - Administrators
+---
+title: Account made to pass for a computer or hidden from lists
+id: 83a5d479-cf4e-41c0-8fee-370ad8fd63bd
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1136, attack.t1564.002]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|re: ['net1? users? [^ ]+\$ .*-add', 'new-localuser (-name )?[^ $]+\$ ']
+  sign2:
+    Setting|contains: '\sam\domains\account\users\names\\*$\'
+  condition: 1 of sign*
+fields: [TargetObject, Details]
+falsepositives:
+  - Kiosks and service accounts
+---
+title: Account hidden from the logon screen
+id: 089bc2db-09c5-4f55-b420-d874f2a8a389
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1564.002]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Setting|contains: '\specialaccounts\userlist\\*=0'
+  condition: sign
+fields: [TargetObject, Details]
+falsepositives:
+  - Service accounts of some products
+---
+title: Local account or administrator recorded in the registry
+id: 5f57b432-6acd-44b9-80a9-3b0843eedbf0
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1136.001, attack.t1098]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Setting|contains: ['\sam\domains\account\users\names\', '\sam\domains\builtin\aliases\00000220\c=']
+  condition: sign
+fields: [TargetObject]
+falsepositives:
+  - Administrators
+---
+title: Account's record changed behind the back of Windows
+id: 9460eb98-f783-48fe-b449-00b37a436f23
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1098, attack.t1078.003]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Setting|contains: ['\sam\domains\account\users\\*\f=', '\sam\domains\account\users\\*\v=']
+  usual:
+    Image|endswith: [
+      '\system32\lsass.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
+      'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
+  condition: sign and not usual
+fields: [TargetObject, Image]
+falsepositives:
+  - None known
 ---
 title: Member added to a powerful group by command
 id: a8b76a31-dc2c-5392-ab80-70b8ec0291eb
 status: experimental
+description: The names are those of the administrators' and remote users' groups in the common languages of Windows.
 author: Exhibit
 level: medium
-tags: [attack.t1098]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1098.007]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    Image|endswith: ['\net.exe', '\net1.exe']
-    CommandLine|contains|all: ['group', ' /add']
-    CommandLine|contains: ['admin', 'remote desktop']
+    Command|re: '(net1? (local)?group|add-localgroupmember|add-adgroupmember|dsmod group) .*(admin|админ|rendszergazd|järjestelmänvalvoj|yönetici|beheerder|správci|διαχειριστ|管理|remot|distance|удал[её]нн|zdaln|extern bureaublad|uzak masa|operator|opérateur|operador|s-1-5-32-5(44|51|55|80))'
+  also:
+    Command|contains: [' -add', 'add-localgroupmember', 'add-adgroupmember']
+  condition: sign and also
+falsepositives:
+  - Administrators
+---
+title: Member added to a group by command
+id: 1514e978-f53e-4624-9336-2e3ac041de5c
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1098.007]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: ['net1? (local)?group .* -add ', 'add-(local|ad)groupmember (-|[^ ]+ -)']
   condition: sign
 falsepositives:
   - Administrators
 ---
-title: Run key set by command
-id: 031ec2ea-3ae8-5870-a044-727fcb44f514
+title: Account enabled or its password set by command
+id: 3acb292e-50fa-42ec-bce6-d18e16384445
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1547.001]
-logsource: {product: windows, category: process_creation}
+tags: [attack.t1098]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    CommandLine|contains: '\currentversion\run'
-  sign_also:
-    CommandLine|contains: [' add ', 'set-itemproperty', 'new-itemproperty']
-  condition: sign and sign_also
+    Command|re:
+      - 'net1? users? .*-(active:y|expires:never|passwordreq:no)'
+      - 'net1? users? [^ -][^ ]* [^ &|;>2-][^ ]* (-domain )?$'
+      - 'useraccount\b.*(passwordexpires=false| rename )'
+      - '(enable-localuser|rename-localuser|set-adaccountpassword|set-domainuserpassword) -'
+      - 'set-localuser .*-password'
+      - 'lsadump::(setntlm|changentlm)'
+  condition: sign
 falsepositives:
-  - Installers
+  - Help desk work
+---
+title: Account removed or disabled by command
+id: efa151c0-864a-4adc-b8e7-f0c8df9cc4ef
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1531]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - 'net1? (users?|localgroup|group) .*-(del|delete|active:no) '
+      - '(remove-localuser|remove-aduser|disable-adaccount|disable-localuser) -'
+  condition: sign
+falsepositives:
+  - Administrators
+---
+title: Directory rights or Kerberos settings changed by command
+id: aeb5572e-c83b-4197-a3e0-c49a339766e0
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1098, attack.t1484]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [
+      'add-domainobjectacl ', 'add-objectacl ', 'set-domainobject ', 'dsacls * -g ', 'set-adaccountcontrol *-doesnotrequirepreauth',
+      'set-adaccountcontrol *-trusted', '-principalsallowedtodelegatetoaccount ', 'set-aduser *-serviceprincipalnames',
+      'new-machineaccount ', '-allowreversiblepasswordencryption *true', 'sharpgpoabuse', 'new-gpoimmediatetask',
+      'netdom trust *-enablesidhistory:y', 'netdom trust *-quarantine:n']
+  condition: sign
+falsepositives:
+  - Domain administrators
 ---
 title: Accessibility program replaced or given a debugger
 id: cce2c3d4-986a-591d-a69d-b1efea6b4428
@@ -115,45 +341,109 @@ status: experimental
 author: Exhibit
 level: high
 tags: [attack.t1546.008]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|re: '(copy|copy-item|takeown|icacls|move| ren|rename|mklink)\b.*[ \\](sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)( |\.exe)'
+  sign2:
+    Setting|re: '(?i)\\(sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)\.exe\\debugger=.'
+  condition: 1 of sign*
+fields: [TargetObject, Details]
+falsepositives:
+  - None known
+---
+title: Shell opened from the logon screen
+id: 64ee9e5c-7dbb-4723-a9a6-a87a210afd94
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1546.008]
 logsource: {product: windows, category: process_creation}
 detection:
   sign1:
+    ParentImage|endswith: ['\winlogon.exe', '\utilman.exe', '\atbroker.exe']
+    Image|endswith: ['\cmd.exe', '\powershell.exe', '\taskmgr.exe']
     CommandLine|contains: ['sethc.exe', 'utilman.exe', 'osk.exe', 'magnify.exe', 'narrator.exe', 'displayswitch.exe']
-  sign1_also:
-    CommandLine|contains: ['debugger', 'copy ', 'takeown', 'move ']
   sign2:
-    ParentImage|endswith: '\winlogon.exe'
-    Image|endswith: ['\cmd.exe', '\powershell.exe']
-    CommandLine|contains: ['sethc.exe', 'utilman.exe', 'osk.exe', 'magnify.exe', 'narrator.exe', 'displayswitch.exe']
-  condition: (sign1 and sign1_also) or sign2
+    Image|endswith: ['\sethc.exe', '\utilman.exe', '\osk.exe', '\magnify.exe', '\narrator.exe', '\displayswitch.exe', '\atbroker.exe']
+    OriginalFileName: ['cmd.exe', 'powershell.exe', 'taskmgr.exe', 'explorer.exe']
+  sign3:
+    ParentImage|endswith: ['\sethc.exe', '\utilman.exe', '\osk.exe', '\magnify.exe', '\narrator.exe', '\displayswitch.exe']
+    Image|endswith: [
+      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
+      '\bitsadmin.exe', '\whoami.exe', '\net.exe', '\net1.exe', '\nltest.exe', '\systeminfo.exe', '\tasklist.exe', '\quser.exe',
+      '\ipconfig.exe']
+  condition: 1 of sign*
+fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
-title: Auto-elevating program starts a shell
-id: 223066b1-707c-53e4-bb7b-f5d2979d78e9
+title: WMI subscription made by command
+id: 903f6a01-b95c-5cdb-8e4b-ae3dc1803b73
 status: experimental
 author: Exhibit
-level: high
-tags: [attack.t1548.002]
-logsource: {product: windows, category: process_creation}
+level: medium
+tags: [attack.t1546.003]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    ParentImage|endswith: ['\fodhelper.exe', '\computerdefaults.exe', '\eventvwr.exe', '\sdclt.exe', '\wsreset.exe', '\slui.exe']
-    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe', '\bitsadmin.exe']
-  condition: sign
+    Command|contains: [
+      'commandlineeventconsumer', 'activescripteventconsumer', '__filtertoconsumerbinding', 'wmic *__eventfilter create',
+      'mofcomp *\users\', 'mofcomp *\temp\']
+  usual:
+    Command|contains: ['get-wmiobject *-class __filtertoconsumerbinding', 'get-ciminstance *__filtertoconsumerbinding']
+  condition: sign and not usual
 falsepositives:
-  - None known
+  - Management agents
 ---
-title: Shell writes to a named pipe
-id: 8e8fc8bc-0c86-5206-9c16-b41e2be82edc
+title: Compatibility shim installed
+id: fd66455a-f9de-4c21-912a-a451231ac178
 status: experimental
 author: Exhibit
-level: high
-tags: [attack.t1134.001]
-logsource: {product: windows, category: process_creation}
+level: medium
+tags: [attack.t1546.011]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|contains: 'sdbinst *.sdb'
+  sign2:
+    Setting|contains: ['\appcompatflags\installedsdb\\*\databasepath=', '\appcompatflags\custom\']
+  usual:
+    Command|contains: [':\program files', 'iisexpressshim']
+  condition: (sign1 and not usual) or sign2
+fields: [TargetObject, Details]
+falsepositives:
+  - Fixes for old applications
+---
+title: Module added to a web, mail or name server
+id: 94ebdad0-23b3-4c98-b551-d8d878b95ead
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.004, attack.t1505.002, attack.t1574.001]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|contains: [
+      'appcmd *install module', 'appcmd *add module', 'new-webglobalmodule -', 'new-webmanagedmodule -', 'install-transportagent -',
+      'enable-transportagent -', 'dnscmd *-serverlevelplugindll', 'gacutil *-i *\users\']
+  sign2:
+    Setting|contains: ['\serverlevelplugindll=', '\dhcpserver\parameters\calloutdlls=']
+  condition: 1 of sign*
+fields: [TargetObject, Details]
+falsepositives:
+  - Installing a server's extension
+---
+title: Netsh helper or file handler set by command
+id: 328955ee-a99d-4443-9977-49eff0e62e82
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1546.007, attack.t1546.001]
+logsource: {product: windows, category: action}
 detection:
   sign:
-    CommandLine|contains|all: ['cmd', 'echo', '>', '\\\\.\pipe\']
+    Command|contains: ['netsh *add helper ', ' ftype *=', ' assoc .*=']
   condition: sign
 falsepositives:
-  - Scripts that talk to a local service
+  - Installers and administrators

@@ -1,174 +1,3 @@
-title: LSASS opened with the right to read its memory
-id: b8ee0041-e997-5cda-8bc9-5fa62247643f
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1003.001]
-logsource: {product: windows, category: process_access}
-detection:
-  sign:
-    TargetImage|endswith: '\lsass.exe'
-    GrantedAccess|re|i: '[13579bdf][0-9a-f]$'
-  usual:
-    SourceImage|re|i: '^c:\\(program files|programdata\\microsoft\\windows defender\\|windows\\(sysmon(64)?\.exe|sys(tem32|wow64)\\(csrss|wininit|svchost|services|lsm|lsass|msiexec|mrt|vboxservice|wbem\\wmiprvse)\.exe))'
-  condition: sign and not usual
-falsepositives:
-  - Security products, and tools that inspect every process
----
-title: LSASS opened by a dump library
-id: b20c849c-6dff-53f4-b96c-7ae5f838cb91
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1003.001]
-logsource: {product: windows, category: process_access}
-detection:
-  sign:
-    TargetImage|endswith: '\lsass.exe'
-    CallTrace|contains: ['dbghelp.dll', 'dbgcore.dll', 'comsvcs.dll']
-  condition: sign
-falsepositives:
-  - Crash reporting for LSASS
----
-title: Thread started in LSASS, or by a script host
-id: edbdc736-ba07-5df3-8313-0306de85af39
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1055]
-logsource: {product: windows, category: create_remote_thread}
-detection:
-  sign1:
-    TargetImage|endswith: '\lsass.exe'
-  sign2:
-    SourceImage|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe', '\bitsadmin.exe']
-  usual:
-    SourceImage|endswith: ['\system32\csrss.exe', '\msmpeng.exe']
-  condition: 1 of sign* and not usual
-falsepositives:
-  - Security products
----
-title: Image of a running process replaced
-id: ccac080b-9b9c-5d31-b4f0-197b44bdc21b
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1055.012]
-logsource: {product: windows, category: process_tampering}
-detection:
-  sign:
-    Type: 'Image is replaced'
-  usual:
-    Image|startswith: 'C:\Program Files'
-  condition: sign and not usual
-falsepositives:
-  - Browsers, packers and updaters
----
-title: LSASS dump written
-id: 288125cb-20bd-59c2-8fcb-8e307fd8749a
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1003.001]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|re|i: '\\lsass[^\\]*\.(dmp|zip|dump)$'
-  condition: sign
-falsepositives:
-  - Crash reporting for LSASS
----
-title: Kerberos ticket or captured passwords written
-id: a353ef46-c18a-5744-b2ce-7cf4023171f1
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1558, attack.t1003]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|endswith: ['.kirbi', '\mimilsa.log', '\kiwissp.log']
-  condition: sign
-falsepositives:
-  - Authorised security testing
----
-title: Program or script put in a Startup folder
-id: 1ea261b8-f6b7-5cbd-a416-4c1b6608e9e2
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1547.001]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|contains: '\start menu\programs\startup\'
-    TargetFilename|endswith: ['.exe', '.bat', '.cmd', '.vbs', '.js', '.ps1', '.hta', '.lnk', '.scr']
-  condition: sign
-falsepositives:
-  - Installers
----
-title: Server page written by a web server or shell
-id: 064f6f4e-e0b0-54d8-ba96-a22a3ba9c6b3
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1505.003]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|endswith: ['.aspx', '.ashx', '.asp', '.jsp', '.php']
-    Image|endswith: ['\w3wp.exe', '\cmd.exe', '\powershell.exe', '\certutil.exe']
-    TargetFilename|contains: ['\wwwroot\', '\httpproxy\', '\htdocs\', '\webapps\']
-  condition: sign
-falsepositives:
-  - Deployments
----
-title: Accessibility program overwritten
-id: 7d1eed6a-29da-5250-8fe4-fbb37bea5862
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1546.008]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|contains: '\system32\'
-    TargetFilename|endswith: ['sethc.exe', 'utilman.exe', 'osk.exe', 'magnify.exe', 'narrator.exe', 'displayswitch.exe']
-  usual:
-    Image|endswith: ['\tiworker.exe', '\poqexec.exe', '\trustedinstaller.exe']
-  condition: sign and not usual
-falsepositives:
-  - Servicing by an unusual installer
----
-title: Unsigned library loaded into LSASS
-id: 362d60fa-0e57-5adf-8edf-77e7538afa75
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1547.005, attack.t1556.002]
-logsource: {product: windows, category: image_load}
-detection:
-  sign:
-    Image|endswith: '\lsass.exe'
-    Signed: 'false'
-  condition: sign
-falsepositives:
-  - Password filters and smart card software
----
-title: Driver loaded from a writable folder
-id: 962f07ef-37fe-54ba-be7a-e3f68de2b1f1
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1068, attack.t1543.003]
-logsource: {product: windows, category: driver_load}
-detection:
-  sign:
-    ImageLoaded|contains: ['\users\', '\temp\']
-  condition: sign
-falsepositives:
-  - Hardware and diagnostic tools
----
 title: Named pipe of a known attack tool
 id: 15b56226-6dd3-546c-b261-7d498f157e28
 status: experimental
@@ -178,10 +7,51 @@ tags: [attack.t1055, attack.t1021.002]
 logsource: {product: windows, category: pipe_created}
 detection:
   sign:
-    PipeName|startswith: ['\msse-', '\postex_', '\msagent_', '\remcom_', '\csexecsvc', '\lsadump', '\cachedump']
+    PipeName|startswith: [
+      '\msse-', '\postex_', '\msagent_', '\status_', '\remcom_', '\csexecsvc', '\lsadump', '\cachedump', '\wceservicepipe', '\gruntsvc',
+      '\powershellpipe', '\roguepotato', '\juicypotato', '\imposecost']
   condition: sign
+fields: [PipeName, Image]
 falsepositives:
   - Authorised security testing
+---
+title: Named pipe of a remote execution tool
+id: 4cc7468d-f2f1-4686-8b7c-c47c3adc8665
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1569.002, attack.t1021.002]
+logsource: {product: windows, category: pipe_created}
+detection:
+  sign1:
+    PipeName|startswith: ['\psexesvc', '\paexec', '\ahexec']
+  sign2:
+    PipeName|endswith: ['-stdin', '-stdout', '-stderr']
+  usual:
+    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
+  condition: 1 of sign* and not usual
+fields: [PipeName, Image]
+falsepositives:
+  - Remote administration
+---
+title: Script host or stray program opens a pipe of its own
+id: 8d74f636-3c22-407f-9151-cabbf20f81cd
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1559]
+logsource: {product: windows, category: pipe_created}
+detection:
+  sign1:
+    Image|endswith: ['\rundll32.exe', '\regsvr32.exe', '\mshta.exe']
+  sign2:
+    Image|contains: ['\users\public\', '\perflogs\']
+  usual:
+    PipeName|contains: ['anonymous pipe', '\wkssvc', '\srvsvc', '\lsass']
+  condition: 1 of sign* and not usual
+fields: [PipeName, Image]
+falsepositives:
+  - Installers and scripts
 ---
 title: Program that rarely uses the network connects out
 id: af124b8d-b015-54bd-9c98-70ed648745b8
@@ -192,11 +62,144 @@ tags: [attack.t1218, attack.t1105]
 logsource: {product: windows, category: network_connection}
 detection:
   sign:
-    Image|endswith: ['\regsvr32.exe', '\mshta.exe', '\certutil.exe', '\cmstp.exe', '\installutil.exe', '\notepad.exe']
+    Image|endswith: [
+      '\regsvr32.exe', '\mshta.exe', '\certutil.exe', '\cmstp.exe', '\installutil.exe', '\regasm.exe', '\regsvcs.exe', '\msxsl.exe',
+      '\odbcconf.exe', '\notepad.exe', '\calc.exe', '\mspaint.exe', '\hh.exe', '\eqnedt32.exe', '\wscript.exe', '\cscript.exe']
     Initiated: 'true'
   condition: sign
+fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Certificate checks and old intranet tools
+---
+title: Proxy or staged program connects to the internet
+id: 5ef456c8-5c76-46f9-b40e-442018630d9b
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1071, attack.t1105]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign1:
+    Image|endswith: ['\rundll32.exe', '\msbuild.exe', '\wmic.exe', '\cmd.exe', '\winlogon.exe']
+  sign2:
+    Image|contains: ['\users\public\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
+  also:
+    Initiated: 'true'
+  usual1:
+    DestinationIp|cidr: [
+      '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '127.0.0.0/8', '169.254.0.0/16', '::1/128', 'fe80::/10', 'fc00::/7']
+  usual2:
+    Image|endswith: ['\rundll32.exe', '\msbuild.exe']
+    DestinationPort: 443
+  condition: 1 of sign* and also and not 1 of usual*
+fields: [Image, DestinationIp, DestinationPort]
+falsepositives:
+  - Installers and developers' tools
+---
+title: PowerShell or a downloaded program connects out
+id: a9ddf5e8-28af-4d92-b4bd-682ce5f5c407
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1071]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign1:
+    Image|endswith: ['\powershell.exe', '\pwsh.exe', '\rundll32.exe']
+  sign2:
+    Image|contains: ['\downloads\', '\desktop\', '\temp\']
+  also:
+    Initiated: 'true'
+  condition: 1 of sign* and also
+fields: [Image, DestinationIp, DestinationPort]
+falsepositives:
+  - Administration scripts and installers
+---
+title: Connection to a port that attack tools listen on
+id: 966d368a-ad5e-4236-9433-07df6249cdec
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1571]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign:
+    DestinationPort: [4444, 4445, 1337, 31337, 50050, 9050, 9150]
+    Initiated: 'true'
+  usual:
+    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
+  condition: sign and not usual
+fields: [Image, DestinationIp, DestinationPort]
+falsepositives:
+  - Test servers
+---
+title: Remote Desktop reached through a tunnel
+id: e68d6882-cf19-48c2-a12e-9250642ee27a
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1572, attack.t1021.001]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign1:
+    DestinationPort: 3389
+    DestinationIp|cidr: ['127.0.0.0/8', '::1/128']
+  sign2:
+    SourcePort: 3389
+    DestinationIp|cidr: ['127.0.0.0/8', '::1/128']
+  condition: 1 of sign*
+fields: [Image, SourceIp, DestinationIp]
+falsepositives:
+  - Gateways and support tools
+---
+title: Stray program speaks a protocol of remote administration
+id: 84221cbe-7188-4867-8821-b77b7a40e1b5
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021, attack.t1087.002]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign1:
+    DestinationPort: [445, 135, 3389, 5985, 5986, 389, 636, 9389]
+    Initiated: 'true'
+    Image|contains: ['c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
+  sign2:
+    DestinationPort: [445, 3389]
+    Initiated: 'true'
+    Image|endswith: [
+      '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\rundll32.exe', '\plink.exe',
+      '\ssh.exe']
+  usual:
+    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
+  condition: 1 of sign* and not usual
+fields: [Image, DestinationIp, DestinationPort]
+falsepositives:
+  - Scanners and administrators' tools
+---
+title: Script host asks for a paste, tunnel or file drop site
+id: d458bc51-7019-45ad-b89f-4b31dfe4a29c
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1102, attack.t1567]
+logsource: {product: windows, category: dns_query}
+detection:
+  sign:
+    QueryName|endswith: [
+      'pastebin.com', 'paste.ee', 'transfer.sh', 'file.io', 'temp.sh', 'gofile.io', 'mega.nz', 'mega.co.nz', 'ngrok.io', 'ngrok-free.app',
+      'ngrok.com', 'trycloudflare.com', 'api.telegram.org', 'cdn.discordapp.com', 'webhook.site', '.onion', 'duckdns.org', 'interact.sh',
+      'oast.fun', 'burpcollaborator.net']
+  also1:
+    Image|endswith: [
+      '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\rundll32.exe', '\certutil.exe',
+      '\curl.exe', '\w3wp.exe', '\java.exe']
+  also2:
+    Image|contains: ['\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
+  condition: sign and 1 of also*
+fields: [QueryName, Image]
+falsepositives:
+  - Developers
 ---
 title: WMI consumer or binding created
 id: 6ecf8d87-33a0-583e-b79e-ad17771afdfe
@@ -207,8 +210,24 @@ tags: [attack.t1546.003]
 logsource: {product: windows, category: wmi_event}
 detection:
   sign:
-    EventID: [20, 21]
-    Operation: 'Created'
+    EventID: [19, 20, 21]
+    Operation: ['Created', 'Modified']
   condition: sign
+fields: [Name, Consumer, Destination, User]
 falsepositives:
   - Management agents
+---
+title: Sysmon stopped
+id: 850d9f79-f2dc-4c95-acad-27f8215374de
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1685]
+logsource: {product: windows, category: sysmon_status}
+detection:
+  sign:
+    State: 'Stopped'
+  condition: sign
+fields: [State]
+falsepositives:
+  - Shutdowns and upgrades
