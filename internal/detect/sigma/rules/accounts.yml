@@ -524,3 +524,25 @@ detection:
 fields: [TargetUserName, SubjectUserName, DnsHostName, ServicePrincipalNames]
 falsepositives:
   - Joining or renaming a machine
+---
+title: Local account created by a domain's user
+id: 80306666-bd3a-46b8-8fed-a3d6f4db3dd8
+status: experimental
+description: A domain's machines seldom need accounts of their own, and such an account outlives any reset in the domain.
+author: Exhibit
+level: medium
+tags: [attack.t1136.001]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4720
+    SubjectUserSid|startswith: 'S-1-5-21-'
+    SubjectDomainName: '?*'
+    TargetDomainName: '?*'
+    UserPrincipalName: '-'
+  usual:
+    TargetDomainName|fieldref: SubjectDomainName
+  condition: sign and not usual
+fields: [TargetUserName, TargetDomainName, SubjectUserName, SubjectDomainName]
+falsepositives:
+  - Installers that make an account for their service

@@ -18,12 +18,15 @@ detection:
       '\System32\taskhostw.exe', '\System32\perfmon.exe', '\System32\lsm.exe']
   listing:
     AccessMask: ['0x1410', '0x10']
-  graver:
+  graver_program:
     ProcessName|contains: ['\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
       '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\rundll32.exe', '\procdump', '\cscript.exe', '\wscript.exe']
+  graver_system:
+    SubjectUserSid: 'S-1-5-18'
+    ProcessName|contains: ':\Users\'
   usual_viewer:
     ProcessName|endswith: '\System32\taskmgr.exe'
-  condition: sign and not 1 of usual* and (graver or not listing)
+  condition: sign and not 1 of usual* and (1 of graver* or not listing)
 fields: [ProcessName, SubjectUserName, AccessMask]
 falsepositives:
   - Security and monitoring products
@@ -331,10 +334,13 @@ detection:
     ProcessName|endswith: ['\wbem\wmiprvse.exe', '\System32\svchost.exe', '\System32\csrss.exe', '\System32\wininit.exe',
       '\System32\lsass.exe', '\System32\services.exe', '\System32\MRT.exe', '\System32\msiexec.exe', '\SysWOW64\msiexec.exe',
       '\System32\taskhostw.exe', '\System32\perfmon.exe', '\System32\lsm.exe']
-  graver:
+  graver_program:
     ProcessName|contains: ['\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
       '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\rundll32.exe', '\procdump', '\cscript.exe', '\wscript.exe']
-  condition: event and (viewer and not listing or not viewer and (listing or reading)) and not 1 of usual* and not graver
+  graver_system:
+    SubjectUserSid: 'S-1-5-18'
+    ProcessName|contains: ':\Users\'
+  condition: event and (viewer and not listing or not viewer and (listing or reading)) and not 1 of usual* and not 1 of graver*
 fields: [ProcessName, SubjectUserName, AccessMask]
 falsepositives:
   - Process viewers and installers

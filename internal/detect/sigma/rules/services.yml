@@ -78,9 +78,10 @@ detection:
     EventID: 4697
     ServiceFileName|contains: *shells
   graver_system:
-    ImagePath|contains: &graver ['\pipe\', ' -enc ', ' -encodedcommand ', ' -e jab', ' -e sqb', ' -e aqb', 'frombase64string',
+    ImagePath|contains: &graver ['\pipe\', '.dll,a /p:', ' -enc ', ' -encodedcommand ', ' -e jab', ' -e sqb', ' -e aqb', 'frombase64string',
       'downloadstring', 'downloadfile', 'iex(', 'iex (', 'invoke-expression', 'scrobj.dll', 'javascript:', 'vbscript:', 'mshta http',
-      'mshta.exe http', '-urlcache', 'comsvcs*minidump', '\admin$\', '%comspec% /q /c', '%comspec% /b /c', 'cmd.exe /q /c']
+      'mshta.exe http', '-urlcache', 'comsvcs*minidump', '%comspec% /c echo', '\admin$\', '%comspec% /q /c', '%comspec% /b /c',
+      'cmd.exe /q /c']
   graver_security:
     ServiceFileName|contains: *graver
   condition: 1 of sign* and not 1 of graver*
