@@ -14,7 +14,7 @@ detection:
     TargetFilename|endswith: '.lnk'
     Image|endswith: ['\system32\msiexec.exe', '\onenote.exe']
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Installers
 ---
@@ -31,7 +31,7 @@ detection:
     Image|endswith: ['\w3wp.exe', '\cmd.exe', '\certutil.exe', '\sqlservr.exe', '\msexchangemailboxreplication.exe', '\umworkerprocess.exe']
     TargetFilename|contains: ['\wwwroot\', '\httpproxy\', '\htdocs\', '\webapps\', '\clientaccess\', '\template\layouts\']
   condition: sign
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Deployments
 ---
@@ -48,7 +48,7 @@ detection:
     Image|endswith: ['\powershell.exe', '\pwsh.exe', 'system']
     TargetFilename|contains: ['\wwwroot\', '\httpproxy\', '\htdocs\', '\webapps\']
   condition: sign
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Deployments
 ---
@@ -69,7 +69,7 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Servicing by an unusual installer
 ---
@@ -91,7 +91,6 @@ detection:
   usual:
     TargetFilename|contains: ['\sysvol\', '\windows\csc\', '\system32\drivers\']
   condition: 1 of sign* and not usual
-fields: [TargetFilename, Image]
 falsepositives:
   - Software deployment
 ---
@@ -111,7 +110,6 @@ detection:
   usual:
     TargetFilename|contains: ['\assembly\', ':\program files']
   condition: sign and not usual
-fields: [TargetFilename, Image]
 falsepositives:
   - Attachments that a user saves
 ---
@@ -129,7 +127,6 @@ detection:
       '\windows\fonts\']
     TargetFilename|endswith: ['.exe', '.dll', '.scr', '.bat', '.cmd', '.ps1', '.vbs', '.vbe', '.js', '.jse', '.wsf', '.hta']
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Portable tools
 ---
@@ -154,7 +151,7 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*', '\system32\msiexec.exe']
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - None known
 ---
@@ -177,7 +174,7 @@ detection:
   usual:
     TargetFilename|contains: '\config\systemprofile\'
   condition: sign and 1 of also* and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Installers
 ---
@@ -194,11 +191,13 @@ detection:
       '\svchost.exe', '\lsass.exe', '\csrss.exe', '\winlogon.exe', '\smss.exe', '\services.exe', '\rundll32.exe', '\spoolsv.exe']
     TargetFilename|contains: ['c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
   sign2:
-    TargetFilename|re|i: ['\.(pdf|docx?|xlsx?|jpg|png|txt) *\.(exe|scr|js|vbs|hta|bat)$', '\x{202e}']
+    TargetFilename|re|i:
+      - '\.(pdf|docx?|xlsx?|jpg|png|txt) *\.(exe|scr|js|vbs|hta|bat)$'
+      - '\\(downloads|temp)\\.*\.(pdf|docx?|xlsx?)\.lnk$'
+      - '\x{202e}'
   usual:
     TargetFilename|contains: ['\windows\system32\', '\windows\syswow64\', '\winsxs\']
   condition: 1 of sign* and not usual
-fields: [TargetFilename, Image]
 falsepositives:
   - Copies of a Windows image
 ---
@@ -220,7 +219,7 @@ detection:
       '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe', '\visio.exe',
       '\system32\msiexec.exe']
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Installing an add-in or a template
 ---
@@ -239,7 +238,7 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Users who set up their shell
 ---
@@ -254,13 +253,13 @@ detection:
   sign:
     TargetFilename|endswith: ['\administrators_authorized_keys', '\.ssh\authorized_keys', '\drivers\etc\hosts']
   usual1:
-    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
+    Image|startswith: 'c:\program files\docker\'
   usual2:
     Image|endswith: [
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: sign and not 1 of usual*
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Administrators, and VPN or container software
 ---
@@ -277,7 +276,7 @@ detection:
   usual:
     TargetFilename|contains: '\tasks\microsoft\'
   condition: sign and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Installers and updates
 ---
@@ -294,7 +293,6 @@ detection:
       - '^c:\\windows\\(psexesvc\.exe|psexec-.*\.key|paexec-.*\.exe|remcomsvc\.exe|__\d{9,}\.\d+|temp\\execute\.bat)$'
       - '^c:\\__output$'
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Remote administration
 ---
@@ -312,7 +310,6 @@ detection:
       '\mshta.exe.log', '\wscript.exe.log', '\cscript.exe.log', '\regsvr32.exe.log', '\wmic.exe.log', '\svchost.exe.log',
       '\notepad.exe.log', '\cmstp.exe.log']
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Logon scripts that use .NET
 ---
@@ -330,7 +327,7 @@ detection:
       '.lnk:zone.identifier', '.iso:zone.identifier', '.ps1:zone.identifier', '.bat:zone.identifier', '.msi:zone.identifier',
       '.dll:zone.identifier']
   condition: sign
-fields: [TargetFilename, Image, Contents]
+fields: [Contents]
 falsepositives:
   - Downloads by users
 ---
@@ -345,7 +342,6 @@ detection:
   sign:
     TargetFilename|re|i: '[^\\]{2}:[^\\]*\.(exe|dll|vbs|js|ps1|bat|hta)$'
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - None known
 ---
@@ -367,7 +363,7 @@ detection:
   usual:
     TargetFilename|contains: [':\program files', '\chocolatey\', '\windowspowershell\modules\']
   condition: sign and 1 of also* and not usual
-fields: [TargetFilename, Image, CreationUtcTime, PreviousCreationUtcTime]
+fields: [CreationUtcTime, PreviousCreationUtcTime]
 falsepositives:
   - Installers and archive tools
 ---
@@ -386,6 +382,93 @@ detection:
       '\system32\svchost.exe', '\system32\cleanmgr.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
       'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetFilename, Image]
 falsepositives:
   - Clean-up tools
+---
+title: Configuration of a mail or web server's modules written by hand
+id: 904e6ebb-e3cc-4cb6-a0b1-7bb48e8a654a
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.002, attack.t1505.004]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|endswith: [
+      '\transportroles\shared\agents.config', '\inetsrv\config\applicationhost.config', '\cmdletextensionagents\scriptingagentconfig.xml']
+    Image|endswith: ['\cmd.exe', '\notepad.exe', '\notepad++.exe', '\explorer.exe', '\xcopy.exe', 'system']
+  condition: sign
+fields: [TargetFilename]
+falsepositives:
+  - Administrators of that server
+---
+title: Compatibility shim written
+id: e14b1b2d-619f-4f67-aafa-ff8a8bf3f9ed
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1546.011]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|contains: '\apppatch\custom*.sdb'
+  usual:
+    Image|endswith: [
+      'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
+      'c:\$windows.~bt\\*']
+  condition: sign and not usual
+fields: [TargetFilename]
+falsepositives:
+  - Fixes for old applications
+---
+title: Script or task added to a group policy
+id: 18eeda58-b91d-47bb-bd33-9c23a7d82300
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1484.001, attack.t1037]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|contains: ['\sysvol\\*\policies\', '\system32\grouppolicy\']
+    TargetFilename|endswith: ['\scripts.ini', '\psscripts.ini', '\scheduledtasks.xml', '.bat', '.ps1', '.vbs', '.exe']
+  usual:
+    Image|endswith: ['\dfsrs.exe', '\ntfrs.exe', '\svchost.exe']
+  condition: sign and not usual
+fields: [TargetFilename]
+falsepositives:
+  - Administrators of group policy
+---
+title: File of a known attack tool written
+id: 0b3a7924-1479-40a6-85cb-ac0e6e114038
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1588.002, attack.t1105]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|endswith: [
+      '\mimikatz.exe', '\rubeus.exe', '\sharphound.exe', '\lazagne.exe', '\safetykatz.exe', '\nanodump*.exe', '\seatbelt.exe',
+      '\winpeas*.exe', '\printspoofer*.exe', '\juicypotato*.exe', '\kekeo.exe', '\nxc.exe', '\crackmapexec.exe', '\mimidrv.sys',
+      '\mimilib.dll', '\mimispool.dll', '\powerview.ps1', '\powerup.ps1', '\invoke-mimikatz.ps1', '\sharphound.ps1']
+  condition: sign
+falsepositives:
+  - Authorised security testing
+---
+title: Program written by PowerShell or a transfer tool
+id: 88d664f9-cc6e-499c-8890-26b67faf95b1
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1105]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    Image|endswith: ['\powershell.exe', '\pwsh.exe', '\curl.exe', '\bitsadmin.exe']
+    TargetFilename|endswith: ['.exe', '.dll', '.scr', '.vbs', '.hta', '.bat']
+  usual:
+    TargetFilename|re|i: '\\temp\\(\w{8}\\)?\w{8}\.dll$'
+  condition: sign and not usual
+falsepositives:
+  - Installation scripts

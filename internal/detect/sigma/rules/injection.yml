@@ -19,7 +19,7 @@ detection:
     SourceImage|endswith: [
       '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe', '\visio.exe']
   condition: sign and not 1 of usual*
-fields: [SourceImage, TargetImage, StartModule, StartFunction]
+fields: [StartModule]
 falsepositives:
   - Security products
 ---
@@ -39,7 +39,7 @@ detection:
   usual:
     SourceImage|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not named and not usual
-fields: [SourceImage, TargetImage, StartAddress]
+fields: [StartAddress]
 falsepositives:
   - Debuggers and game overlays
 ---
@@ -62,7 +62,7 @@ detection:
   usual4:
     StartFunction: ['CtrlRoutine', 'EtwpNotificationThread', 'RtlpQueryProcessDebugInformationRemote', 'DbgUiRemoteBreakin']
   condition: sign and not 1 of usual*
-fields: [SourceImage, TargetImage, StartModule, StartFunction]
+fields: [StartModule]
 falsepositives:
   - Debuggers, security products and screen readers
 ---
@@ -87,7 +87,6 @@ detection:
     SourceImage|endswith: [
       '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe', '\visio.exe']
   condition: sign and (office or not 1 of usual*)
-fields: [SourceImage, TargetImage, GrantedAccess]
 falsepositives:
   - Programs that compile code as they run
 ---
@@ -115,7 +114,6 @@ detection:
   usual2:
     SourceImage|endswith: ['\procexp.exe', '\procexp64.exe', '\procmon.exe', '\procmon64.exe']
   condition: sign and 1 of also* and not 1 of usual*
-fields: [SourceImage, TargetImage, GrantedAccess]
 falsepositives:
   - Diagnostic tools that open every process
 ---
@@ -137,7 +135,6 @@ detection:
   usual3:
     TargetImage|endswith: '\lsass.exe'
   condition: sign and not 1 of usual*
-fields: [SourceImage, TargetImage, GrantedAccess]
 falsepositives:
   - Security products and copy protection
 ---
@@ -153,7 +150,6 @@ detection:
     CallTrace|contains: ['\vbe7.dll', '\vbe6.dll', '\vbeui.dll']
     GrantedAccess: ['0x1fffff', '0x1f0fff', '0x1f1fff', '0x1f3fff']
   condition: sign
-fields: [SourceImage, TargetImage, GrantedAccess]
 falsepositives:
   - Macros in business use
 ---
@@ -177,7 +173,6 @@ detection:
     SourceImage|endswith: '\powershell.exe'
     CallTrace|contains: 'unknown'
   condition: 1 of sign*
-fields: [SourceImage, TargetImage, GrantedAccess]
 falsepositives:
   - Administration scripts
 ---
@@ -194,7 +189,6 @@ detection:
   usual:
     Image|startswith: 'c:\program files'
   condition: sign and not usual
-fields: [Image]
 falsepositives:
   - Browsers, packers and updaters
 ---
@@ -212,7 +206,8 @@ detection:
       '\propsys.dll', '\secur32.dll', '\sspicli.dll', '\netutils.dll', '\netapi32.dll', '\winhttp.dll', '\wininet.dll', '\iphlpapi.dll',
       '\profapi.dll', '\mpsvc.dll', '\mpclient.dll', '\amsi.dll', '\dismcore.dll', '\comctl32.dll', '\mscoree.dll', '\edputil.dll',
       '\ntmarta.dll', '\wer.dll', '\faultrep.dll', '\wwlib.dll', '\msimg32.dll', '\dui70.dll', '\duser.dll', '\srrstr.dll',
-      '\wow64log.dll', '\oleacc.dll', '\linkinfo.dll', '\ntshrui.dll', '\cscapi.dll', '\winsta.dll', '\slc.dll', '\wbemcomn.dll']
+      '\wow64log.dll', '\oleacc.dll', '\linkinfo.dll', '\ntshrui.dll', '\cscapi.dll', '\winsta.dll', '\slc.dll', '\vcruntime140.dll',
+      '\mscorsvc.dll', '\dbgcore.dll', '\elevationmanager.dll', '\osksupport.dll', '\iscsiexe.dll', '\wbemcomn.dll']
     ImageLoaded|contains: [
       'c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', ':\windows \']
   usual1:
@@ -220,7 +215,7 @@ detection:
   usual2:
     ImageLoaded|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [Image, ImageLoaded, Signed]
+fields: [Signed]
 falsepositives:
   - Portable programs that carry such a library
 ---
@@ -251,7 +246,7 @@ detection:
   usual4:
     Image|startswith: ['c:\windows\temp\', 'c:\windows\microsoft.net\']
   condition: sign and 1 of also* and not 1 of usual*
-fields: [Image, ImageLoaded, Signed]
+fields: [Signed]
 falsepositives:
   - Drivers' helpers, and logs in which catalogues could not be checked
 ---
@@ -270,7 +265,6 @@ detection:
       '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\downloads\',
       '\desktop\', '\appdata\roaming\']
   condition: sign
-fields: [Image, ImageLoaded]
 falsepositives:
   - Installers
 ---
@@ -290,7 +284,6 @@ detection:
       '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\wmic.exe', '\notepad.exe', '\spoolsv.exe', '\werfault.exe']
     ImageLoaded|endswith: ['\clr.dll', '\mscorwks.dll']
   condition: 1 of sign*
-fields: [Image, ImageLoaded]
 falsepositives:
   - Logon scripts that use .NET
 ---
@@ -307,7 +300,6 @@ detection:
       '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe', '\visio.exe']
     ImageLoaded|endswith: ['\wbemdisp.dll', '\taskschd.dll', '\wshom.ocx']
   condition: sign
-fields: [Image, ImageLoaded]
 falsepositives:
   - Macros and add-ins in business use
 ---
@@ -326,7 +318,6 @@ detection:
   usual:
     ImageLoaded|contains: ['\system32\drivers\', '\driverstore\']
   condition: 1 of sign* and not usual
-fields: [ImageLoaded, Signature]
 falsepositives:
   - Hardware and diagnostic tools
 ---
@@ -343,6 +334,68 @@ detection:
       '\mimidrv.sys', '\rtcore64.sys', '\dbutil_2_3.sys', '\gdrv.sys', '\capcom.sys', '\iqvw64e.sys', '\mhyprot2.sys',
       '\kprocesshacker.sys', '\zamguard64.sys', '\zam64.sys', '\truesight.sys', '\winpmem*.sys', '\windivert*.sys']
   condition: sign
-fields: [ImageLoaded, Signature]
 falsepositives:
   - Old tools of hardware makers
+---
+title: Remote Desktop's client library loaded by a stray program
+id: 1964651b-538e-4258-a61c-2cc06e4e03f8
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.001]
+logsource: {product: windows, category: image_load}
+detection:
+  sign:
+    ImageLoaded|endswith: '\mstscax.dll'
+  also1:
+    Image|contains: [
+      '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\desktop\',
+      '\downloads\']
+  also2:
+    Image|endswith: [
+      '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\rundll32.exe', '\msbuild.exe',
+      '\installutil.exe', '\regasm.exe', '\regsvcs.exe', '\cmstp.exe', '\odbcconf.exe', '\wmic.exe', '\msxsl.exe']
+  condition: sign and 1 of also*
+falsepositives:
+  - Portable connection managers
+---
+title: WMI loads what runs a subscription's command
+id: 61fbdef3-d079-4d43-84ee-3869bbe1a09f
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1546.003]
+logsource: {product: windows, category: image_load}
+detection:
+  sign1:
+    Image|endswith: '\wmiprvse.exe'
+    ImageLoaded|endswith: '\wbemcons.dll'
+  sign2:
+    Image|endswith: '\scrcons.exe'
+    ImageLoaded|endswith: ['\vbscript.dll', '\jscript.dll']
+  condition: 1 of sign*
+falsepositives:
+  - Management agents
+---
+title: Security product opened to be dumped, frozen or ended
+id: d452a72e-0a93-4b3b-8dca-6cc353338e11
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685]
+logsource: {product: windows, category: process_access}
+detection:
+  sign:
+    TargetImage|endswith: ['\msmpeng.exe', '\mssense.exe', '\sysmon.exe', '\sysmon64.exe']
+    GrantedAccess: ['0x1fffff', '0x1f0fff', '0x1f3fff', '0x800', '0x1800', '0x1', '0x1001']
+  also1:
+    SourceImage|contains: [
+      '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\desktop\',
+      '\downloads\']
+  also2:
+    SourceImage|endswith: ['\werfaultsecure.exe', '\taskkill.exe', '\rundll32.exe']
+  usual:
+    SourceImage|endswith: ['\procexp.exe', '\procexp64.exe', '\procmon.exe', '\procmon64.exe']
+  condition: sign and 1 of also* and not usual
+falsepositives:
+  - Crash reporting

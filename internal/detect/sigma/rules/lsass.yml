@@ -51,7 +51,6 @@ detection:
     Image|endswith: ['\adplus.exe', '\cdb.exe', '\ntsd.exe']
     CommandLine|contains: [' -hang', ' -crash', '.dump']
   condition: 1 of sign*
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Developers and support staff
 ---
@@ -82,36 +81,49 @@ logsource: {product: windows, category: process_access}
 detection:
   sign:
     TargetImage|endswith: '\lsass.exe'
-    GrantedAccess|re|i: '([13579bdf].|[4-9a-f].|[28a].)$'
+    GrantedAccess|re|i: '[1-9a-f].$'
   also1:
     CallTrace|re|i: ['^unknown', '^[^|]*\|unknown', '(kernelbase|kernel32)\.dll\+[0-9a-f]+\|unknown']
   also2:
     CallTrace|contains: '+'
     CallTrace|re|i: '^([d-z]:|\\\\|c:\\(users|programdata|temp|perflogs|windows\\(temp|tasks))\\|[^|]*\.exe\+)'
   usual1:
-    SourceImage|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
-    CallTrace|contains: ['\microsoft.net\', '\assembly\', '\windows defender']
+    SourceImage|startswith: [
+      'c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\', 'c:\windowsazure\',
+      'c:\packages\plugins\', 'c:\windows\ccm\']
+    CallTrace|contains: ['\microsoft.net\', '\assembly\', '\coreclr.dll']
   usual2:
+    SourceImage|startswith: [
+      'c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\', 'c:\windowsazure\',
+      'c:\packages\plugins\', 'c:\windows\ccm\', 'c:\windows\system32\windowspowershell\', 'c:\windows\system32\wsmprovhost.exe',
+      'c:\windows\system32\sdiagnhost.exe']
+    GrantedAccess: ['0x1410', '0x410', '0x1f3fff', '0x101410']
+  usual3:
     SourceImage|startswith: ['c:\programdata\microsoft\windows defender\', 'c:\program files\windows defender']
   condition: sign and 1 of also* and not 1 of usual*
-fields: [SourceImage, GrantedAccess, SourceUser]
 falsepositives:
   - Security products that inject their own code
 ---
 title: LSASS opened as credential thieves open it
 id: 331ace1b-8a53-4868-889e-986ba2d7771a
 status: experimental
-description: The rights to read and write its memory, to copy its handles or to fork it, asked for by a script host or a program that is not installed.
+description: >-
+  The rights to read and write its memory or to fork it, asked for by a script host or a program that is not installed.
+  Listing a process's modules also asks for all rights, through kernel32 and then ntdll, and is left out.
 author: Exhibit
 level: high
 tags: [attack.t1003.001]
 logsource: {product: windows, category: process_access}
 detection:
-  sign:
+  sign1:
     TargetImage|endswith: '\lsass.exe'
     GrantedAccess: [
       '0x1010', '0x1018', '0x1038', '0x1438', '0x143a', '0x1418', '0x10', '0x1fffff', '0x1f0fff', '0x1f1fff', '0x1f2fff', '0x1f3fff',
       '0x1050', '0x1450', '0x80', '0x1080', '0x1480', '0x14c0', '0x10c0', '0x4c0', '0x1490', '0x1090']
+  sign2:
+    TargetImage|endswith: '\lsass.exe'
+    GrantedAccess|re|i: '[13-9a-f].$'
+    CallTrace|re|i: '^[^|]*\\ntdll\.dll\+[0-9a-f]+\|[^|]*\.exe\+'
   host:
     SourceImage|endswith: [
       '\rundll32.exe', '\regsvr32.exe', '\mshta.exe', '\wscript.exe', '\cscript.exe', '\cmd.exe', '\notepad.exe', '\dllhost.exe',
@@ -127,9 +139,12 @@ detection:
     CallTrace|contains: ['dbghelp.dll', 'dbgcore.dll', 'comsvcs.dll', '\system.ni.dll']
   usual2:
     SourceImage|endswith: [
-      '\procexp.exe', '\procexp64.exe', '\procmon.exe', '\procmon64.exe', '\handle.exe', '\handle64.exe', '\mrt.exe', '\mpsigstub.exe']
-  condition: sign and (host or not installed) and not 1 of usual*
-fields: [SourceImage, GrantedAccess, SourceUser]
+      '\procexp.exe', '\procexp64.exe', '\procmon.exe', '\procmon64.exe', '\handle.exe', '\handle64.exe', '\processhacker.exe',
+      '\systeminformer.exe', '\mrt.exe', '\mpsigstub.exe']
+  usual3:
+    GrantedAccess: '0x1fffff'
+    CallTrace|re|i: '^([^|]*\\ntdll\.dll\+\w+\|){2}[^|]*\\kernel32\.dll'
+  condition: 1 of sign* and (host or not installed) and not 1 of usual*
 falsepositives:
   - Diagnostic tools that open every process with all rights
 ---
@@ -145,13 +160,14 @@ detection:
     TargetImage|endswith: '\lsass.exe'
     GrantedAccess|re|i: '[13-9a-f][0-9a-f]$'
   usual1:
+    CallTrace|contains: ['dbghelp.dll', 'dbgcore.dll', 'comsvcs.dll']
+  usual2:
     SourceImage|startswith: [
       'c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\', 'c:\windowsazure\', 'c:\windows\ccm\',
       'c:\packages\plugins\']
-  usual2:
+  usual3:
     SourceImage|re|i: '^c:\\windows\\(sysmon(64)?|sys(tem32|wow64)\\(csrss|wininit|svchost|services|lsm|lsass|smss|msiexec|mrt|vboxservice|wbem\\wmiprvse))\.exe$'
   condition: sign and not 1 of usual*
-fields: [SourceImage, GrantedAccess, SourceUser]
 falsepositives:
   - Security products, and tools that inspect every process
 ---
@@ -170,7 +186,6 @@ detection:
     CallTrace|contains: '\seclogon.dll'
     GrantedAccess: ['0x1000', '0x1400', '0x100000']
   condition: sign and not usual
-fields: [SourceImage, GrantedAccess, SourceUser]
 falsepositives:
   - Crash reporting for LSASS
 ---
@@ -188,7 +203,6 @@ detection:
       '\lsass.exe', '\rundll32.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe',
       '\regsvr32.exe', '\certutil.exe', '\bitsadmin.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine]
 falsepositives:
   - Password filters that run a helper
 ---
@@ -203,7 +217,6 @@ detection:
   sign:
     Setting|contains: ['\silentprocessexit\lsass.exe\', '\localdumps\lsass.exe\', '\image file execution options\lsass.exe\globalflag=']
   condition: sign
-fields: [TargetObject, Details]
 falsepositives:
   - Support staff diagnosing an LSASS fault
 ---
@@ -219,7 +232,6 @@ detection:
     Image|endswith: '\werfault.exe'
     CommandLine|contains: ' -s -t * -i * -e '
   condition: sign
-fields: [CommandLine, ParentImage]
 falsepositives:
   - Developers who monitor why a program ends
 ---
@@ -234,7 +246,6 @@ detection:
   sign:
     TargetFilename|re|i: ['\\lsass[^\\]*\.(dmp|mdmp|zip|rar|7z|dump|bin|gz|run)$', '\\(dumpert|nanodump|sqldmpr0001)[^\\]*\.dmp$']
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Crash reporting for LSASS
 ---
@@ -259,7 +270,6 @@ detection:
   usual:
     TargetFilename|contains: ['\lsass', '\crashpad\', '\crashdumps\', '\crash reports\']
   condition: 1 of sign* and not usual
-fields: [TargetFilename, Image]
 falsepositives:
   - Developers and support staff
 ---
@@ -280,7 +290,6 @@ detection:
     ImageLoaded|endswith: '\dbgcore.dll'
     Image|contains: ['\users\public\', '\perflogs\', '\windows\tasks\', '\desktop\']
   condition: 1 of sign*
-fields: [Image, ImageLoaded]
 falsepositives:
   - Programs that report their own crashes
 ---
@@ -297,7 +306,6 @@ detection:
   usual:
     ImageLoaded|endswith: '\comsvcs.dll'
   condition: sign and not usual
-fields: [Image, ImageLoaded]
 falsepositives:
   - None known
 ---
@@ -316,7 +324,7 @@ detection:
   usual2:
     SourceImage|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [SourceImage, TargetImage, StartModule]
+fields: [StartModule]
 falsepositives:
   - Security products
 ---
@@ -337,7 +345,6 @@ detection:
     Company: 'Microsoft Corporation'
     ImageLoaded|startswith: ['c:\windows\system32\', 'c:\windows\syswow64\', 'c:\windows\winsxs\']
   condition: sign and not 1 of usual*
-fields: [ImageLoaded]
 falsepositives:
   - Password filters and smart card software
 ---
@@ -387,7 +394,6 @@ detection:
   sign:
     Setting|endswith: '\uselogoncredential=1'
   condition: sign
-fields: [TargetObject, Details]
 falsepositives:
   - Old applications that need digest authentication
 ---
@@ -405,7 +411,6 @@ detection:
       '\lmcompatibilitylevel=2', '\dsrmadminlogonbehavior=2', '\limitblankpassworduse=0', '\everyoneincludesanonymous=1',
       '\disablepasswordchange=1', '\refusepasswordchange=1', '\allowtgtsessionkey=1']
   condition: sign
-fields: [TargetObject, Details]
 falsepositives:
   - Group policy, and old applications
 ---
@@ -426,7 +431,7 @@ detection:
       '\system32\lsass.exe', '\system32\msiexec.exe', '\system32\services.exe', 'c:\windows\winsxs\\*\tiworker.exe',
       'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - Authentication products and upgrades
 ---
@@ -446,6 +451,6 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - VPN, virtualisation and file sharing clients

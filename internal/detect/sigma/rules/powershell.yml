@@ -24,7 +24,7 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Command|re:
-      - 'invoke-(shellcode|reflectivepeinjection|dllinjection|psinject|ninjacopy|empire|obfuscation|phant0m|credentialinjection|powerdump|wmicommand|sharploader|seatbelt|winpwn|userhunter|sharefinder|aclscanner|backdoorlnk)'
+      - 'invoke-(shellcode|reflectivepeinjection|dllinjection|psinject|ninjacopy|empire|obfuscation|phant0m|credentialinjection|powerdump|sharploader|seatbelt|winpwn|userhunter|sharefinder|aclscanner|backdoorlnk)'
       - '(get-passhashes|get-lsasecret|install-ssp|new-elevatedpersistenceoption|add-persistence|powersploit|nishang)\b'
   condition: sign
 falsepositives:
@@ -224,7 +224,6 @@ detection:
   also2:
     Image|contains: ['\users\public\', '\downloads\', '\desktop\', '\perflogs\']
   condition: sign and 1 of also*
-fields: [Image, ImageLoaded]
 falsepositives:
   - Management tools built on PowerShell
 ---
@@ -247,7 +246,6 @@ detection:
   also2:
     Image|contains: ['\users\public\', '\downloads\', '\desktop\', '\perflogs\']
   condition: sign and 1 of also*
-fields: [PipeName, Image]
 falsepositives:
   - Management tools built on PowerShell
 ---

@@ -19,7 +19,6 @@ detection:
     ParentImage|endswith: '\msconfig.exe'
     CommandLine|contains: ' /k '
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -48,7 +47,6 @@ detection:
   usual:
     Image|endswith: ['\mmc.exe', '\werfault.exe', '\conhost.exe', '\slui.exe', '\systemsettings.exe', '\winstore.app.exe']
   condition: 1 of sign* and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Repair and set-up tools
 ---
@@ -67,9 +65,8 @@ detection:
       '{3e5fc7f9-9a51-4367-9063-a120244fbec7}', '{3e000d72-a845-4cd9-bd83-80c07c3b881f}', '{d2e7041b-2927-42fb-8e9f-7ce93b6dc937}',
       '{e9495b87-d950-4ab5-87a5-ff6d70bf3e90}', '{bdb57ff2-79b9-4205-9447-f5fe85f37312}']
   usual:
-    Image|endswith: '\werfault.exe'
+    Image|endswith: ['\werfault.exe', '\dccw.exe']
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Connection profiles of old VPN clients
 ---
@@ -93,7 +90,6 @@ detection:
   usual:
     Setting|endswith: ['\environment\windir=%systemroot%', '\system32\dccw.exe']
   condition: 1 of sign* and not usual
-fields: [TargetObject, Details]
 falsepositives:
   - None known
 ---
@@ -112,7 +108,6 @@ detection:
       '\environment\windir']
     EventType: ['CreateKey', 'DeleteKey', 'DeleteValue', 'RenameKey']
   condition: sign
-fields: [TargetObject, Image]
 falsepositives:
   - None known
 ---
@@ -146,7 +141,6 @@ detection:
   usual:
     Image|endswith: ':\windows\system32\cleanmgr.exe'
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -163,7 +157,6 @@ detection:
   sign2:
     CommandLine|contains: ':\windows \system32'
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -188,7 +181,7 @@ detection:
       '\mmc.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: 1 of sign* and not usual
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - None known
 ---
@@ -205,7 +198,6 @@ detection:
       '\enablelua=0', '\consentpromptbehavioradmin=0', '\promptonsecuredesktop=0', '\localaccounttokenfilterpolicy=1',
       '\alwaysinstallelevated=1', '\uacdisablenotify=1']
   condition: sign
-fields: [TargetObject, Details]
 falsepositives:
   - Group policy, and builds of test machines
 ---
@@ -218,7 +210,7 @@ tags: [attack.t1134.001]
 logsource: {product: windows, category: process_creation}
 detection:
   sign1:
-    CommandLine|contains|all: ['cmd', 'echo', '>', '\\\\.\pipe\']
+    CommandLine|contains: 'echo *>*\\\\.\pipe\'
   sign2:
     CommandLine|contains: 'rundll32*.dll,a /p:'
   condition: 1 of sign*
@@ -243,8 +235,10 @@ detection:
     Image|endswith: [
       '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
       '\bitsadmin.exe', '\whoami.exe', '\rundll32.exe']
-  condition: sign
-fields: [Image, ParentImage, CommandLine, User, ParentUser]
+  usual:
+    ParentImage|endswith: '\wbem\wmiprvse.exe'
+  condition: sign and not usual
+fields: [ParentUser]
 falsepositives:
   - None known
 ---
@@ -266,7 +260,6 @@ detection:
   usual:
     ParentImage|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and 1 of also* and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Installers, and support tools
 ---
@@ -282,7 +275,6 @@ detection:
     Image|endswith: '\whoami.exe'
     IntegrityLevel: 'System'
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Monitoring agents
 ---
@@ -299,7 +291,7 @@ detection:
   sign2:
     Command|contains: [
       'printspoofer', 'roguewinrm', 'invoke-tokenmanipulation', 'invoke-tokenduplication', ' list_tokens -', ' incognito execute',
-      'token::', 'invoke-allchecks', 'invoke-privesccheck', 'invoke-privescaudit', ' winpeas', ' sharpup ', 'invoke-serviceabuse',
+      'token::elevate', 'invoke-allchecks', 'invoke-privesccheck', 'invoke-privescaudit', ' winpeas', ' sharpup ', 'invoke-serviceabuse',
       'invoke-nightmare', 'invoke-ms16', 'get-system -', '::createprocessfromparent', ' tokenvator']
   condition: 1 of sign*
 falsepositives:
@@ -366,7 +358,6 @@ detection:
   usual:
     PipeName|startswith: '\pipe\'
   condition: sign and not usual
-fields: [PipeName, Image]
 falsepositives:
   - None known
 ---
@@ -381,7 +372,7 @@ detection:
   sign:
     TargetFilename|contains: ['\spool\drivers\x64\3\old\\*.dll', '\spool\drivers\x64\3\new\\*.dll', '\spool\prtprocs\\*.dll']
   condition: sign
-fields: [TargetFilename, Image]
+fields: [TargetFilename]
 falsepositives:
   - Installing a printer
 ---
@@ -390,7 +381,7 @@ id: 3a99f3b7-eec3-443d-a60a-1d6f1bff9267
 status: experimental
 author: Exhibit
 level: high
-tags: [attack.t1068, attack.t1547.010]
+tags: [attack.t1068, attack.t1547.010, attack.t1574]
 logsource: {product: windows, category: action}
 detection:
   sign1:
@@ -401,7 +392,7 @@ detection:
   sign2:
     Command|re: 'add-printerport .*\.(dll|exe) '
   condition: 1 of sign*
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - None known
 ---
@@ -430,6 +421,67 @@ detection:
   sign:
     Image|endswith: [':\program.exe', ':\program files\common.exe', ':\program files (x86)\common.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine]
 falsepositives:
   - None known
+---
+title: Program in a user's folder runs as SYSTEM
+id: cfe7c036-5d0b-45ac-8d63-9654b27fb820
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1134, attack.t1068]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    IntegrityLevel: 'System'
+    Image|contains: ['\users\\*\desktop\', '\users\\*\downloads\', '\users\\*\documents\', '\users\public\', '\appdata\roaming\']
+  condition: sign
+falsepositives:
+  - Installers and support tools
+---
+title: Service account starts a tool of intruders
+id: b96337cb-44cc-4b3e-9c97-21a337baf253
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.003, attack.t1068]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    User|contains: ['iis apppool\', '\iusr', 'nt service\mssql', '\network service', '\local service']
+    Image|endswith: ['\whoami.exe', '\nltest.exe', '\certutil.exe', '\bitsadmin.exe', '\mshta.exe']
+  usual:
+    ParentImage|endswith: ['\w3wp.exe', '\sqlservr.exe']
+  condition: sign and not usual
+falsepositives:
+  - Monitoring agents
+---
+title: Service reconfigured by an account without elevation
+id: 73f8df8b-5177-4bd1-b976-517481d5d254
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1574.011, attack.t1543.003]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    IntegrityLevel: 'Medium'
+    Image|endswith: ['\sc.exe', '\reg.exe']
+    CommandLine|contains: ['config*binpath', 'failure*command', 'add*\services\\*imagepath', 'add*\services\\*servicedll']
+  condition: sign
+falsepositives:
+  - Commands that fail for lack of rights
+---
+title: Printer added from a server on the internet
+id: a9d1d13d-95fc-4787-a2a0-2dc5a95cf787
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1068, attack.t1574]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: 'printui.* -in .*\\\\[^ \\]+\.(com|net|org|io|ru|cn|xyz)\\'
+  condition: sign
+falsepositives:
+  - Print servers known by their full name

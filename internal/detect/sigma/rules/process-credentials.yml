@@ -36,7 +36,6 @@ detection:
   sign3:
     Company|contains: 'gentilkiwi'
   condition: 1 of sign*
-fields: [Image, CommandLine, ParentImage, User]
 falsepositives:
   - Authorised security testing
 ---
@@ -57,7 +56,6 @@ detection:
     ImageLoaded|endswith: '\vaultcli.dll'
     Image|endswith: ['\powershell.exe', '\rundll32.exe', '\regsvr32.exe', '\msbuild.exe', '\installutil.exe']
   condition: 1 of sign*
-fields: [Image, ImageLoaded]
 falsepositives:
   - Browsers and mail clients installed for one user
 ---
@@ -70,7 +68,7 @@ tags: [attack.t1003.002, attack.t1003.004]
 logsource: {product: windows, category: action}
 detection:
   sign:
-    Command|re: ' (save|export) (\\\\[^ ]+\\)?(hklm|hkey_local_machine)\\(sam|security|system)\\? '
+    Command|re: ' (save|export) (\\\\[^ ]+\\)?(hklm|hkey_local_machine)\\(sam|security)(\\policy\\secrets|\\cache|\\sam)?\\? '
   condition: sign
 falsepositives:
   - Backup scripts
@@ -104,7 +102,6 @@ detection:
   sign:
     Image|endswith: ['\ntdsutil.exe', '\dsdbutil.exe', '\diskshadow.exe', '\vshadow.exe', '\dsamain.exe']
   condition: sign
-fields: [Image, CommandLine, ParentImage, User]
 falsepositives:
   - Maintenance of a controller, and backup scripts
 ---
@@ -148,8 +145,9 @@ logsource: {product: windows, category: file_event}
 detection:
   sign:
     TargetFilename|re|i:
-      - '\\(ntds\.dit|(sam|security)(\.(hiv|hive|save|sav|bak|dmp|dump|old|reg))|sam|sam-[0-9-]+)$'
+      - '\\(ntds\.dit|(sam|security)(\.(hiv|hive|save|sav|bak|dmp|dump|old|reg))|sam-[0-9-]+)$'
       - '\\registry\\security$'
+      - '(:|\\(temp|tmp|programdata|public|perflogs|config|desktop))\\sam$'
   usual1:
     TargetFilename|startswith: [
       'c:\windows\system32\', 'c:\windows\winsxs\', 'c:\windows\servicing\', 'c:\$windows.~bt\', 'c:\windows.old\',
@@ -160,9 +158,8 @@ detection:
       '\system32\lsass.exe', '\system32\wbengine.exe', '\system32\dism.exe', 'c:\windows\winsxs\\*\tiworker.exe',
       'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
   usual3:
-    TargetFilename|re|i: '^[a-z]:\\users\\sam$'
+    TargetFilename|endswith: ':\windows\ntds\ntds.dit'
   condition: sign and not 1 of usual*
-fields: [TargetFilename, Image]
 falsepositives:
   - Backup and forensic tools
 ---
@@ -195,7 +192,6 @@ detection:
   sign2:
     Image|contains: ['\users\public\', '\perflogs\', '\windows\tasks\']
   condition: 1 of sign*
-fields: [Image, Device]
 falsepositives:
   - Disk, backup and forensic tools
 ---
@@ -256,7 +252,6 @@ detection:
   sign:
     TargetFilename|endswith: '.kirbi'
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Authorised security testing
 ---
@@ -272,13 +267,12 @@ detection:
     DestinationPort: 88
     Initiated: 'true'
   usual1:
-    Image|endswith: ['\system32\lsass.exe', '\system32\svchost.exe', '\unknown.exe', '\process.exe']
+    Image|endswith: ['\system32\lsass.exe', '\system32\svchost.exe']
   usual2:
     Image: ['System', '*unknown process*']
   usual3:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [Image, DestinationIp]
 falsepositives:
   - Java and other software with its own Kerberos client
 ---
@@ -299,123 +293,6 @@ detection:
   condition: 1 of sign*
 falsepositives:
   - Authorised security testing
----
-title: Stored credentials listed
-id: ce9552b1-20b3-5ad6-b990-43eeb534e01e
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1555.004]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      'cmdkey -l', 'vaultcmd -list', 'keymgr*krshowkeymgr', 'credentials.passwordvault', 'get-vaultcredential', 'credenumerate',
-      'get-storedcredential', 'vault::', '\microsoft\credentials', '\microsoft\protect\s-1-']
-  condition: sign
-falsepositives:
-  - Help desk work on saved logons
----
-title: Passwords or cookies of a browser or password manager touched
-id: 3d3d8b10-2d52-4b73-9617-43e495e41718
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1555.003, attack.t1555.005, attack.t1539]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      '\login data ', '\network\cookies ', '\default\cookies ', '\user data\local state ', '\logins.json', '\key4.db', '\key3.db',
-      '\cookies.sqlite', '*.kdbx', 'get-chromedump', 'invoke-sessiongopher', ' --remote-debugging-port* --user-data-dir=*\user data']
-  condition: sign
-falsepositives:
-  - Moving a profile to a new machine
----
-title: Copy of a browser's passwords written
-id: b8d546b8-768f-473f-af68-546e793ea150
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1555.003]
-logsource: {product: windows, category: file_event}
-detection:
-  sign:
-    TargetFilename|endswith: ['\login data', '\logins.json', '\key4.db', '\cookies.sqlite']
-    TargetFilename|contains: [
-      '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\programdata\']
-  usual:
-    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
-  condition: sign and not usual
-fields: [TargetFilename, Image]
-falsepositives:
-  - Backups and profile moves
----
-title: Search for stored passwords
-id: 11b86ac6-c46e-5aa6-9758-3e7a00e8223e
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1552.001, attack.t1552.002]
-logsource: {product: windows, category: action}
-detection:
-  sign1:
-    Command|re:
-      - '(findstr|select-string| sls | find) .*(passw|pwd|credential)'
-      - 'reg query .*(passw|\\putty\\sessions|\\winscp|vnc|\\winlogon )'
-      - '( dir | gci |get-childitem| where | type |get-content).*(\*pass|\*cred|unattend\.xml|sysprep\.inf|id_rsa|\.aws\\credentials|consolehost_history)'
-  sign2:
-    Command|contains: [
-      'wlan *key=clear', 'appcmd *list *password', 'appcmd *list apppool*-text:', 'aspnet_regiis *-pd', 'veeam*.credentials']
-  condition: 1 of sign*
-falsepositives:
-  - Audits of configuration files
----
-title: Passwords sought in group policy files
-id: f9a39a2c-80e7-486b-836a-6f3bc944eb9c
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1552.006]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: ['findstr *cpassword', 'select-string *cpassword', 'get-gpppassword', 'get-cachedgpppassword', 'get-gppautologon']
-  condition: sign
-falsepositives:
-  - Audits for that weakness
----
-title: Passwords of managed accounts or recovery keys read
-id: ff00de88-c06c-411d-a339-8180022670f8
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1555, attack.t1552]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      'get-admpwdpassword ', 'get-lapsadpassword ', 'ms-mcs-admpwd', 'get-lapspasswords', '-properties *msds-managedpassword ',
-      'msfve-recoverypassword', 'get-aadintsynccredentials']
-  condition: sign
-falsepositives:
-  - Help desk work
----
-title: Private key of a certificate exported
-id: 135c2bc7-4e6b-4ff4-bbf9-0527b302012c
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1552.004, attack.t1649]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      'export-pfxcertificate -', '| export-pfxcertificate', 'certutil *-exportpfx', 'certutil *-backupkey', 'backup-caroleservice -',
-      'crypto::certificates', 'crypto::capi']
-  condition: sign
-falsepositives:
-  - Moving a certificate to another server
 ---
 title: Certificate services or account keys abused with a tool
 id: 20a98b6f-18a7-4ba8-a36c-96e34dd5adaa
@@ -479,36 +356,6 @@ detection:
 falsepositives:
   - Troubleshooting of RPC and WebDAV
 ---
-title: Script asks for a password with a false prompt
-id: 978a676d-2fae-45dd-ad5d-f75811f1156f
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1056.002]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: ['.promptforcredential ', 'creduipromptfor', 'invoke-credentialsphish', 'invoke-loginprompt']
-  condition: sign
-falsepositives:
-  - Scripts for administrators
----
-title: Tool started that tries passwords on many accounts
-id: ded566a7-192e-4c46-bd37-f3f00947946a
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1110.003]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      'invoke-domainpasswordspray', 'invoke-spray', 'invoke-msolspray', ' brute -password', ' spray -password', ' passwordspray ',
-      ' crackmapexec ', ' nxc smb ', ' netexec ', ' nlbrute']
-  condition: sign
-falsepositives:
-  - Authorised security testing
----
 title: Keys that hold password secrets opened
 id: 6aa59db4-4e81-423d-8915-c60649602891
 status: experimental
@@ -528,6 +375,52 @@ detection:
   usual2:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [TargetObject, Image]
 falsepositives:
   - Security products
+---
+title: Hive that holds the boot key saved
+id: 68a005c0-1ddf-45c5-8a56-7d90daa3dfa9
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1003.002]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: ' save (\\\\[^ ]+\\)?(hklm|hkey_local_machine)\\system\\? '
+  condition: sign
+falsepositives:
+  - Backups, and collections for support
+---
+title: Shortcut or settings file planted that makes Explorer log on elsewhere
+id: c97bdd11-f1fe-46bf-8234-ac3e9df32187
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1187]
+logsource: {product: windows, category: file_event}
+detection:
+  sign:
+    TargetFilename|endswith: ['.scf', '.searchconnector-ms', '.library-ms', '.settingcontent-ms']
+    TargetFilename|contains: ['\desktop\', '\downloads\', '\users\public\documents\', '\temp\']
+  usual:
+    Image|endswith: [
+      'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
+      'c:\$windows.~bt\\*']
+  condition: sign and not usual
+falsepositives:
+  - Old shortcuts
+---
+title: Memory of the whole machine dumped
+id: 851998c0-876c-41c0-8182-da3e68157786
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1003.001]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [' winpmem', ' dumpit ', ' livekd *-o', ' livekd64 *-o', ' notmyfault*-crash', 'dtrace *lkd ']
+  condition: sign
+falsepositives:
+  - Support staff and responders

@@ -32,7 +32,7 @@ detection:
 falsepositives:
   - Administrators
 ---
-title: Administrators or all accounts of the domain listed
+title: Administrators or all accounts listed
 id: 63abeb90-4517-403e-866d-cac7b18aeda7
 status: experimental
 author: Exhibit
@@ -43,11 +43,12 @@ detection:
   sign:
     Command|re:
       - 'net1? group .*(admin|админ|controller).* -do'
-      - 'get-adgroupmember .*(domain|enterprise|schema).admin'
       - 'get-aduser .*-filter \* '
       - ' (csvde|ldifde) .*-f '
       - 'adsisearcher\].*(objectcategory|objectclass|samaccounttype|admincount)'
       - 'admincount( -eq |=)1'
+      - ' get-(netuser|netgroup|netgroupmember|netcomputer|netsession|domainuser|domaingroup|domaingroupmember|domaincomputer|domaingpo) '
+      - 'get-(ad|local)groupmember .*(admin|админ)'
       - 'useraccountcontrol:1\.2\.840\.113556\.1\.4\.803:=(4194304|524288)'
       - '-filter .*(trustedfordelegation|doesnotrequirepreauth)'
   usual:
@@ -70,6 +71,7 @@ detection:
       - 'objectclass=trusteddomain'
       - ' (get-adtrust|get-domaintrust|get-netdomaintrust|get-foresttrust|get-netforesttrust) '
       - '\.getalltrustrelationships'
+      - '::getcurrentforest'
       - 'netdom query (trust|dc) '
   condition: sign
 falsepositives:
@@ -88,7 +90,7 @@ detection:
       ' adfind -', ' sharphound ', 'invoke-bloodhound', '-collectionmethod', ' azurehound ', 'bloodhound-python', ' -sc trustdmp',
       ' adrecon', 'ldapdomaindump', ' sharpview ', ' soaphound ']
   sign2:
-    Command|re: ' (get-(netuser|netgroupmember|netcomputer|netsession|netloggedon|domainuser|domaingroupmember|domaincomputer|domaingpo|domainobjectacl)|find-(localadminaccess|domainshare|domainuserlocation|interestingdomainacl)) -'
+    Command|re: ' (get-(netloggedon|domainobjectacl|domaingpolocalgroup)|find-(localadminaccess|domainshare|domainuserlocation|interestingdomainacl)) -'
   condition: 1 of sign*
 falsepositives:
   - Authorised audits
@@ -104,7 +106,6 @@ detection:
   sign:
     TargetFilename|re|i: ['_bloodhound\.zip$', '\\\d{14}_(computers|users|groups|domains|gpos|ous|containers)\.json$']
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Authorised audits
 ---
@@ -150,7 +151,7 @@ detection:
 falsepositives:
   - Administrators
 ---
-title: Service principal names queried or added
+title: Service principal names queried
 id: 7e19c5c6-5f05-5d12-9e6d-e768df7c5627
 status: experimental
 author: Exhibit
@@ -159,7 +160,7 @@ tags: [attack.t1558.003, attack.t1087.002]
 logsource: {product: windows, category: action}
 detection:
   sign:
-    Command|re: ['setspn (.* )?-[qasl] ', 'serviceprincipalname( -ne | -like |=\*)']
+    Command|re: ['setspn (.* )?-[ql] ', 'serviceprincipalname( -ne | -like |=\*)']
   condition: sign
 falsepositives:
   - Administrators of Kerberos services
@@ -177,7 +178,6 @@ detection:
   sign2:
     CommandLine|contains: ['route print', 'route.exe print', 'net session', 'net config', 'firewall show', 'wlan show']
   condition: 1 of sign*
-fields: [Image, CommandLine, ParentImage, User]
 falsepositives:
   - Administrators and monitoring
 ---
@@ -192,7 +192,7 @@ detection:
   sign:
     Command|contains: [
       ' get-adcomputer ', ' dsquery computer', ' dsquery server', 'nltest -dsgetdc', 'get-addomaincontroller ', ' get-adforest ',
-      '::getcurrentforest', 'nslookup *_ldap._tcp', 'dnscmd *-enum', 'dnscmd *-zoneprint', 'dnscmd *-zoneexport']
+      'nslookup *_ldap._tcp', 'dnscmd *-enum', 'dnscmd *-zoneprint', 'dnscmd *-zoneexport']
   condition: sign
 falsepositives:
   - Administrators
@@ -211,7 +211,6 @@ detection:
     Image|endswith: ['\wmic.exe', '\sc.exe', '\schtasks.exe', '\reg.exe']
     CommandLine|contains: [' query', '/query', ' qfe', ' get ', ' list']
   condition: 1 of sign*
-fields: [Image, CommandLine, ParentImage, User]
 falsepositives:
   - Administrators and monitoring
 ---
@@ -226,7 +225,7 @@ detection:
   sign:
     Command|re:
       - 'wmic .*antivirusproduct'
-      - '(findstr|find) .*(sysmon|msmpeng|defender|385201|crowdstrike|carbonblack)'
+      - '(findstr|find) .*(virus|sysmon|msmpeng|defender|385201|crowdstrike|carbonblack)'
       - ' seatbelt .*-group='
   condition: sign
 falsepositives:
@@ -248,3 +247,59 @@ detection:
   condition: sign
 falsepositives:
   - Administrators' inventories
+---
+title: Directory module of PowerShell loaded
+id: 6056f4d9-6430-4b28-93a1-8d4eb023bdd7
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1087.002]
+logsource: {product: windows, category: ps_classic_provider_start}
+detection:
+  sign:
+    Data|contains: 'ProviderName=ActiveDirectory'
+  condition: sign
+falsepositives:
+  - Domain administrators
+---
+title: Files, drives or software listed
+id: 3001cf22-459d-4f69-a11a-632d93388598
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1083, attack.t1518]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: [' dir .*-s ', ' tree .*-f ', 'fsutil fsinfo drives', 'wmic (logicaldisk|product|volume) ', 'reg query .*\\uninstall']
+  condition: sign
+falsepositives:
+  - Administrators and inventory scripts
+---
+title: 'Step: a program that describes the host or the domain is started'
+id: 0b6f5d0e-6a43-4c0f-9d55-2f7f1c8e3a71
+name: survey_program
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    Image|endswith: ['\whoami.exe', '\hostname.exe', '\ipconfig.exe', '\systeminfo.exe', '\net.exe', '\netstat.exe', '\nltest.exe',
+      '\tasklist.exe', '\quser.exe', '\qwinsta.exe', '\arp.exe', '\route.exe', '\nbtstat.exe', '\dsquery.exe', '\klist.exe', '\cmdkey.exe']
+  condition: sign
+---
+title: Host and network surveyed with many commands
+id: 7c1e2b54-93d8-4a6b-b0c2-58e4d6a9f013
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1082, attack.t1016, attack.t1033]
+correlation:
+  type: value_count
+  rules: [survey_program]
+  group-by: [Computer, LogonId]
+  timespan: 5m
+  condition: {field: Image, gte: 5}
+falsepositives:
+  - Troubleshooting, and collections for support

@@ -8,7 +8,7 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Command|re:
-      - 'wevtutil (cl|clear-log) '
+      - 'wevtutil (cl|clear-log) (security|system|application|windows powershell|[^ ]*(sysmon|powershell|terminalservices|windows defender))'
       - '(clear|remove)-eventlog (-logname )?(security|system|application|windows powershell|microsoft-)'
       - 'nteventlog .*cleareventlog'
       - '( del |remove-item ).*\\winevt\\logs'
@@ -16,7 +16,7 @@ detection:
 falsepositives:
   - Preparing a machine image
 ---
-title: Script clears logs
+title: Some log cleared by command
 id: 02b1028c-ae39-54ba-9a1d-ea494565ea5d
 status: experimental
 author: Exhibit
@@ -24,9 +24,13 @@ level: medium
 tags: [attack.t1685.005]
 logsource: {product: windows, category: action}
 detection:
-  sign:
+  sign1:
     Command|contains: ['clear-eventlog *$', 'remove-eventlog *$', '.clearlog ', '.cleareventlog ', 'clear-winevent ']
-  condition: sign
+  sign2:
+    Command|contains: ['wevtutil cl ', 'wevtutil clear-log ']
+  core:
+    Command|re: 'wevtutil (cl|clear-log) (security|system|application|windows powershell|[^ ]*(sysmon|powershell|terminalservices|windows defender))'
+  condition: sign1 or (sign2 and not core)
 falsepositives:
   - Clean-up scripts
 ---
@@ -73,7 +77,6 @@ detection:
   sign4:
     Command|contains: ['reg add *\control\minint', 'new-item *\control\minint']
   condition: 1 of sign*
-fields: [TargetObject, Details]
 falsepositives:
   - Administrators tuning their logs
 ---
@@ -124,7 +127,6 @@ detection:
   sign2:
     Setting|contains: '\windows defender\exclusions\'
   condition: 1 of sign*
-fields: [TargetObject, Details]
 falsepositives:
   - Administrators and installers adding exclusions
 ---
@@ -147,7 +149,6 @@ detection:
   usual2:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Another antivirus taking over
 ---
@@ -180,7 +181,9 @@ detection:
     Command|re:
       - 'sysmon(64)? -u '
       - 'fltmc (unload|detach) '
-      - 'wmic .*product .*(virus|security|defender|endpoint|protection).* call uninstall'
+      - 'wmic .*product .*(virus|security|defender|endpoint|protection|sophos|eset|kaspersky|mcafee|symantec|avast|avg|malware).* call uninstall'
+      - 'wmic .*service .*(defend|sophos|eset|kaspersky|mcafee|symantec|sysmon).* (call (stopservice|changestartmode)|delete)'
+      - 'werfaultsecure .*-encfile .*-type 268310'
       - 'schtasks .*-(disable|delete) .*\\windows\\(windows defender|systemrestore|exploitguard)'
       - 'schtasks .*\\windows\\(windows defender|systemrestore|exploitguard).*-(disable|delete) '
       - 'set-applockerpolicy -'
@@ -203,7 +206,6 @@ detection:
   sign2:
     Setting|endswith: '\enablefirewall=0'
   condition: 1 of sign*
-fields: [TargetObject, Details]
 falsepositives:
   - Troubleshooting
 ---
@@ -243,11 +245,14 @@ level: medium
 tags: [attack.t1553.006, attack.t1688]
 logsource: {product: windows, category: action}
 detection:
-  sign:
+  sign1:
     Command|re:
       - 'bcdedit .*(testsigning (on|yes)|nointegritychecks (on|yes)|disable_integrity_checks|safeboot (minimal|network))'
       - 'reg add .*\\safeboot\\'
-  condition: sign
+  sign2:
+    Setting|contains: '\control\safeboot\'
+    Image|endswith: ['\reg.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe']
+  condition: 1 of sign*
 falsepositives:
   - Driver developers, and repairs
 ---
@@ -311,38 +316,6 @@ detection:
 falsepositives:
   - Administrators
 ---
-title: File hidden by command
-id: 1f03f200-5c32-4527-b05b-3abef24aa8d5
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1564.001]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: ['attrib *+h', 'attrib *+s']
-  condition: sign
-falsepositives:
-  - Installers
----
-title: Code hidden in or run from a file's stream
-id: 9d5ce437-85dc-41b2-8f22-1e12ded46cf9
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1564.004]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re:
-      - '(>|type |esentutl |extrac32 |makecab |expand |wscript |cscript |rundll32 |process call create |start ).*\.\w{2,4}:\w+(\.(dll|vbs|js|ps1|bat|hta|cab)| $)'
-      - '(set|add)-content .*-stream [^z]'
-  usual:
-    Command|contains: '://'
-  condition: sign and not usual
-falsepositives:
-  - None known
----
 title: Mark of the web removed
 id: 417c5d10-12ed-41ce-94ed-8cdc99d62e7c
 status: experimental
@@ -400,115 +373,8 @@ detection:
     Image|endswith: ['\regedit.exe', '\regini.exe']
     CommandLine|contains: ['.reg', '.ini']
   condition: 1 of sign*
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Installers and administrators
----
-title: System program name outside the Windows folder
-id: 152f1b26-c43f-566f-94c3-47a6f44f466a
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1036.005]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    Image|endswith: [
-      '\svchost.exe', '\lsass.exe', '\csrss.exe', '\services.exe', '\winlogon.exe', '\smss.exe', '\wininit.exe', '\spoolsv.exe',
-      '\lsm.exe', '\taskhost.exe', '\taskhostw.exe', '\dllhost.exe', '\rundll32.exe', '\wmiprvse.exe', '\runtimebroker.exe',
-      '\sihost.exe', '\userinit.exe', '\lsaiso.exe']
-  usual1:
-    Image|contains: [
-      '\windows\system32\', '\windows\syswow64\', '\windows\winsxs\', '\systemroot\system32\', '\winnt\system32\', '\windows\sysnative\']
-  usual2:
-    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\', '%']
-  condition: sign and not 1 of usual*
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Mounted Windows images
----
-title: Program named to be mistaken for another file
-id: f193c303-84ca-45e7-96e7-9632057a3876
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1036.007, attack.t1036.002, attack.t1036.005]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    Image|re|i:
-      - '\.(pdf|docx?|xlsx?|pptx?|rtf|txt|jpe?g|png|gif|mp[34]) *\.(exe|scr|com|pif)$'
-      - '\x{202e}'
-      - 'â€®'
-      - ' {6}\.exe$'
-      - '\\(svch0st|scvhost|svhost|svchosts|svchost32|lsas|lsasss|1sass|csrs|cssrs|expl0rer|explorer32|winlogin|rundl132|spoolsvc)\.exe$'
-  condition: sign
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - None known
----
-title: Program run under an ending that is not a program's
-id: f02846ae-c549-47bf-804e-a1d6fe2116af
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1036.008]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign1:
-    Image|endswith: ['.txt', '.jpg', '.png', '.gif', '.pdf', '.log', '.doc', '.docx', '.pif', '.ini']
-  sign2:
-    Image|re|i: '\.\w+:[^\\]+$'
-  sign3:
-    Image|endswith: '.scr'
-    Image|contains: ['c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
-  condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Installers
----
-title: Renamed copy of an often abused tool
-id: 2121001e-c61a-541a-8102-68799dbfe88c
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1036.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    OriginalFileName: [
-      'powershell.exe', 'cmd.exe', 'rundll32.exe', 'certutil.exe', 'mshta.exe', 'wscript.exe', 'cscript.exe', 'regsvr32.exe', 'wmic.exe',
-      'bitsadmin.exe', 'cmstp.exe', 'psexec.c', 'procdump', 'adfind.exe', 'rclone.exe', 'whoami.exe', 'net.exe', 'reg.exe',
-      'schtasks.exe', 'vssadmin.exe', 'ntdsutil.exe', 'msxsl.exe']
-  usual1:
-    Image|endswith: [
-      '\powershell.exe', '\cmd.exe', '\rundll32.exe', '\certutil.exe', '\mshta.exe', '\wscript.exe', '\cscript.exe', '\regsvr32.exe',
-      '\wmic.exe', '\bitsadmin.exe', '\cmstp.exe', '\psexec*.exe', '\procdump*.exe', '\adfind.exe', '\rclone.exe', '\whoami.exe',
-      '\net.exe', '\reg.exe', '\schtasks.exe', '\vssadmin.exe', '\ntdsutil.exe', '\msxsl.exe']
-  usual2:
-    Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
-  condition: sign and not 1 of usual*
-fields: [Image, OriginalFileName, ParentImage, CommandLine, User]
-falsepositives:
-  - Products that ship a renamed copy
----
-title: Program of Windows copied or run out of its place
-id: e022a076-be6f-4790-9583-feae8d422bea
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1036.003, attack.t1574.001]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign1:
-    Product|startswith: 'Microsoft*Windows*Operating System'
-    Image|contains: ['\users\public\', '\appdata\roaming\', '\perflogs\', '\windows\tasks\', '\desktop\']
-  sign2:
-    CommandLine|re|i: '(copy|copy-item) .*\\(system32|syswow64)\\[^ ]*(cmd|powershell|rundll32|certutil|mshta|wscript|cscript|regsvr32|bitsadmin)\.exe'
-  condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Installers that carry such a copy
 ---
 title: Links to remote files allowed
 id: e7f57152-2901-4451-9556-d1ba88f14a95
@@ -523,3 +389,54 @@ detection:
   condition: sign
 falsepositives:
   - File servers
+---
+title: Name resolution or the web proxy redirected
+id: 506456ae-bcf2-48fc-bf30-94d365e7442e
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1557, attack.t1565.001]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - '(>|add-content|set-content|out-file|copy) ?.*\\drivers\\etc\\hosts '
+      - 'dnscmd .*(-enableglobalqueryblocklist 0|-globalqueryblocklist )'
+      - 'set-dnsserverglobalqueryblocklist -'
+      - 'add-dnsclientnrptrule -'
+      - 'netsh winhttp set proxy'
+  condition: sign
+falsepositives:
+  - Network administrators and developers
+---
+title: Windows Update switched off
+id: c2af1480-dedc-40d5-995a-586feed77115
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1685]
+logsource: {product: windows, category: action}
+detection:
+  sign1:
+    Command|re: '(sc config|set-service) .*wuauserv .*disabled'
+  sign2:
+    Setting|endswith: ['\noautoupdate=1', '\services\wuauserv\start=4', '\disablewindowsupdateaccess=1']
+  condition: 1 of sign*
+falsepositives:
+  - Test machines and images
+---
+title: Tool started that blinds security products
+id: 819185f3-1853-406a-b7e7-e908b407b575
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1685]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [
+      ' edrsilencer ', ' blockedr ', ' edrsandblast ', ' backstab -', ' pplkiller ', ' defendnot', ' dcontrol -d', 'invoke-phant0m',
+      ' eventcleaner ']
+  condition: sign
+falsepositives:
+  - Authorised security testing

@@ -103,9 +103,10 @@ detection:
       - 'win32_shadowcopy.*(remove-(wmiobject|ciminstance)|\.delete |rwmi)'
       - 'remove-(wmiobject|ciminstance) .*win32_shadowcopy'
       - 'wbadmin delete (catalog|.*-keepversions:0|backup|systemstatebackup -quiet)'
-      - 'bcdedit .*(recoveryenabled (no|off)|ignoreallfailures)'
       - ' delete shadows all'
-  condition: sign
+  usual:
+    Command|contains: [' -oldest ', ' -shadow=']
+  condition: sign and not usual
 falsepositives:
   - Freeing disk space
 ---
@@ -119,14 +120,14 @@ logsource: {product: windows, category: action}
 detection:
   sign1:
     Command|contains: [
-      'vssadmin *resize shadowstorage', 'reagentc -disable', 'disable-computerrestore ', 'wbadmin delete systemstatebackup',
-      'wbadmin disable backup']
+      'bcdedit *recoveryenabled no', 'bcdedit *recoveryenabled off', 'bcdedit *ignoreallfailures', 'delete shadows *-oldest',
+      'delete shadows *-shadow=', 'vssadmin *resize shadowstorage', 'reagentc -disable', 'disable-computerrestore ',
+      'wbadmin delete systemstatebackup', 'wbadmin disable backup']
   sign2:
     Setting|endswith: ['\systemrestore\disablesr=1', '\systemrestore\disableconfig=1']
   condition: 1 of sign*
-fields: [TargetObject, Details]
 falsepositives:
-  - Freeing disk space
+  - Freeing disk space, and preparing a cloud image
 ---
 title: Backup, mail or database service stopped by command
 id: a1c559ac-4a6c-467c-b520-5206a326ee63
@@ -174,7 +175,6 @@ detection:
   sign:
     TargetFilename|re|i: '\\[^\\]*(how[ _-]?to[ _-]?(decrypt|recover|restore)|(decrypt|recover|restore)[ _-]?(my|your)[ _-]?files|files[ _-]?(are[ _-]?)?encrypted|readme[ _-]?(for|to)?[ _-]?decrypt)[^\\]*\.(txt|html?|hta)$'
   condition: sign
-fields: [TargetFilename, Image]
 falsepositives:
   - Manuals with such a name
 ---

@@ -14,7 +14,6 @@ detection:
       '\bitsadmin.exe', '\msbuild.exe', '\installutil.exe', '\regasm.exe', '\regsvcs.exe', '\cmstp.exe', '\odbcconf.exe', '\wmic.exe',
       '\msxsl.exe', '\schtasks.exe', '\forfiles.exe', '\scriptrunner.exe', '\curl.exe', '\msdt.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Macros and add-ins in business use
 ---
@@ -46,7 +45,6 @@ detection:
       '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
       '\bitsadmin.exe']
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Add-ins, and attachments that a user opens
 ---
@@ -63,7 +61,6 @@ detection:
   usual:
     Image|endswith: ['\werfault.exe', '\conhost.exe']
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -84,7 +81,6 @@ detection:
     ParentImage|endswith: ['\iexplore.exe', '\microsoftedgecp.exe']
     Image|endswith: '\cmd.exe'
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Downloads that a user opens
 ---
@@ -98,7 +94,7 @@ logsource: {product: windows, category: process_creation}
 detection:
   sign:
     ParentImage|endswith: [
-      '\w3wp.exe', '\httpd.exe', '\nginx.exe', '\php-cgi.exe', '\umworkerprocess.exe', '\umservice.exe', '\tomcat*.exe',
+      '\w3wp.exe', '\httpd.exe', '\nginx.exe', '\php-cgi.exe', '\umworkerprocess.exe', '\umservice.exe', '\tomcat?.exe', '\tomcat1?.exe',
       '\ws_tomcatservice.exe', '\coldfusion.exe', '\caddy.exe']
     Image|endswith: [
       '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
@@ -108,7 +104,6 @@ detection:
     ParentImage|endswith: '\httpd.exe'
     CommandLine|contains: 'rotatelogs'
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Web applications that run scripts by design
 ---
@@ -124,7 +119,6 @@ detection:
     ParentImage|endswith: ['\java.exe', '\javaw.exe', '\mysqld.exe', '\postgres.exe', '\redis-server.exe']
     Image|endswith: ['\whoami.exe', '\nltest.exe', '\certutil.exe', '\bitsadmin.exe', '\mshta.exe', '\regsvr32.exe', '\powershell.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Build servers and applications that run scripts
 ---
@@ -143,7 +137,6 @@ detection:
       '\bitsadmin.exe', '\whoami.exe', '\net.exe', '\net1.exe', '\nltest.exe', '\systeminfo.exe', '\tasklist.exe', '\quser.exe',
       '\ipconfig.exe', '\rundll32.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Maintenance jobs that use xp_cmdshell
 ---
@@ -167,7 +160,6 @@ detection:
   usual:
     Image|endswith: '\dismhost.exe'
   condition: sign and 1 of also* and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Management agents
 ---
@@ -184,103 +176,8 @@ detection:
   sign2:
     Image|endswith: '\scrcons.exe'
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine]
 falsepositives:
   - Management agents
----
-title: Program started through WinRM
-id: ba3bcfdc-d27f-5a1e-b051-cefa5d361544
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1021.006]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    ParentImage|endswith: ['\wsmprovhost.exe', '\winrshost.exe']
-  usual:
-    Image|endswith: ['\conhost.exe', '\csc.exe']
-  condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Remote administration
----
-title: Remote shell session opened on this host
-id: 9cded55c-5b61-4180-a862-62d183910c5b
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1021.006]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    Image|endswith: ['\wsmprovhost.exe', '\winrshost.exe']
-  condition: sign
-fields: [Image, User]
-falsepositives:
-  - Remote administration
----
-title: Program started through PsExec
-id: 0dec31a2-30a3-518c-8d19-d638c54fb6bd
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1569.002, attack.t1021.002]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign1:
-    ParentImage|endswith: ['\psexesvc.exe', '\paexec-*.exe', '\remcomsvc.exe', '\csexecsvc.exe', '\winexesvc.exe']
-  sign2:
-    Image|endswith: [
-      '\psexec.exe', '\psexec64.exe', '\paexec.exe', '\paexec-*.exe', '\psexesvc.exe', '\remcom.exe', '\remcomsvc.exe', '\csexec.exe',
-      '\winexesvc.exe']
-  sign3:
-    OriginalFileName: ['psexec.c', 'psexesvc.exe', 'paexec.exe']
-  condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Remote administration
----
-title: Management console starts a shell over DCOM
-id: d8d24c31-d043-5aef-ab78-167b5e70f265
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1021.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    ParentImage|endswith: '\mmc.exe'
-    ParentCommandLine|contains: '-embedding'
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
-      '\bitsadmin.exe', '\whoami.exe', '\net.exe', '\net1.exe', '\nltest.exe', '\systeminfo.exe', '\tasklist.exe', '\quser.exe',
-      '\ipconfig.exe', '\rundll32.exe']
-  condition: sign
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Unusual snap-ins
----
-title: Program that can run commands started through COM
-id: 89e5cf1c-8900-4f1e-9323-c649441dfc74
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1021.003, attack.t1559.001]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign1:
-    Image|endswith: ['\mshta.exe', '\mmc.exe']
-    CommandLine|contains: '-embedding'
-  sign2:
-    ParentCommandLine|contains: ['explorer.exe /factory,', 'excel.exe* /automation -embedding']
-    Image|endswith: [
-      '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\regsvr32.exe', '\certutil.exe',
-      '\bitsadmin.exe']
-  condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Automation by management tools
 ---
 title: Service manager starts a shell
 id: abc0f4ae-b2dc-43b5-9847-ee80316964a0
@@ -296,34 +193,8 @@ detection:
   usual:
     CommandLine|contains: ':\program files'
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine]
 falsepositives:
   - Services that wrap a batch file
----
-title: Service runs from a staging folder or a share
-id: 7b2c6330-36d0-49b7-b39f-5f66a9d527f0
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1569.002, attack.t1543.003]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    ParentImage|endswith: '\system32\services.exe'
-  also1:
-    Image|contains: [
-      '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\admin$\',
-      '\desktop\', '\downloads\']
-  also2:
-    Image|re|i: '^c:\\windows\\[a-z]{8}\.exe$'
-  also3:
-    Image|endswith: '\rundll32.exe'
-  usual:
-    Image|endswith: '\psexesvc.exe'
-  condition: sign and 1 of also* and not usual
-fields: [Image, ParentImage, CommandLine]
-falsepositives:
-  - Installers and support tools
 ---
 title: Task scheduler starts a script host or staged program
 id: 0234bff4-2941-4c6c-8289-aa87aec6e8a0
@@ -349,7 +220,6 @@ detection:
       '\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', '\appdata\', 'http',
       ' -enc', ' hidden', '>']
   condition: 1 of sign* and 1 of also*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Maintenance tasks
 ---
@@ -358,7 +228,7 @@ id: c4736860-2723-4d75-a9cb-d552a588137d
 status: experimental
 author: Exhibit
 level: high
-tags: [attack.t1068, attack.t1547.012]
+tags: [attack.t1068, attack.t1547.012, attack.t1574]
 logsource: {product: windows, category: process_creation}
 detection:
   sign:
@@ -366,9 +236,8 @@ detection:
     Image|endswith: [
       '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe', '\certutil.exe', '\whoami.exe']
   usual:
-    CommandLine|contains: [':\program files', '\spool\drivers\']
+    CommandLine|contains: [':\program files', '\spool\drivers\', 'route add', 'route.exe', 'netsh']
   condition: sign and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Printer drivers' installers
 ---
@@ -386,7 +255,6 @@ detection:
       '\fontdrvhost.exe', '\logonui.exe', '\consent.exe', '\ctfmon.exe', '\calc.exe', '\werfault.exe']
     Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\mshta.exe', '\whoami.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -408,8 +276,11 @@ detection:
       ' -k dcomlaunch', ' -k rpcss', ' -s termservice', ' -k termsvcs', ' -k localservice', ' -k networkservice', ' -s bits',
       ' -s seclogon']
     Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe', '\whoami.exe']
+  sign3:
+    ParentImage|endswith: '\svchost.exe'
+    Image|endswith: ['\cmd.exe', '\powershell.exe']
+    CommandLine|endswith: ['cmd.exe', 'cmd.exe"', 'cmd', 'powershell.exe', 'powershell.exe"']
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Logon scripts, file dialogs and COM servers of other products
 ---
@@ -424,7 +295,7 @@ detection:
   sign1:
     ParentImage|endswith: [
       '\mshta.exe', '\regsvr32.exe', '\hh.exe', '\cmstp.exe', '\installutil.exe', '\regasm.exe', '\regsvcs.exe', '\odbcconf.exe',
-      '\msxsl.exe', '\wmic.exe', '\msdt.exe', '\sdiagnhost.exe']
+      '\msxsl.exe', '\wmic.exe', '\msdt.exe']
     Image|endswith: [
       '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\mshta.exe', '\wscript.exe', '\cscript.exe', '\certutil.exe', '\bitsadmin.exe',
       '\schtasks.exe', '\rundll32.exe', '\whoami.exe', '\calc.exe']
@@ -442,7 +313,6 @@ detection:
     ParentImage|endswith: ['\rundll32.exe', '\wscript.exe', '\cscript.exe']
     CommandLine|contains: [':\program files', '\windows\ccm\']
   condition: 1 of sign* and not usual
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Logon scripts and installers
 ---
@@ -458,7 +328,6 @@ detection:
     ParentImage|contains: '\windows\installer\msi*.tmp'
     Image|endswith: ['\cmd.exe', '\powershell.exe', '\whoami.exe']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Custom steps of installers
 ---
@@ -481,7 +350,6 @@ detection:
       '\bitsadmin.exe', '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe',
       '\visio.exe', '\rundll32.exe', '\explorer.exe']
   condition: sign and 1 of also*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Security products and sandboxes
 ---
@@ -499,26 +367,12 @@ detection:
     CommandLine|endswith: [
       'rundll32.exe', 'rundll32.exe"', 'svchost.exe', 'svchost.exe"', 'dllhost.exe', 'dllhost.exe"', 'regsvr32.exe', 'regsvr32.exe"',
       'werfault.exe', 'regsvcs.exe', 'regasm.exe']
-  condition: sign
-fields: [Image, ParentImage, CommandLine, User]
+  usual:
+    Image|endswith: '\svchost.exe'
+    ParentImage|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
+  condition: sign and not usual
 falsepositives:
   - Faulty scripts
----
-title: Shell started through SSH
-id: 34abbad3-a36c-49ea-8c83-50ecf8212e44
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1021.004]
-logsource: {product: windows, category: process_creation}
-detection:
-  sign:
-    ParentImage|endswith: ['\sshd.exe', '\sshd-session.exe']
-    Image|endswith: ['\cmd.exe', '\powershell.exe', '\pwsh.exe']
-  condition: sign
-fields: [Image, ParentImage, CommandLine, User]
-falsepositives:
-  - Remote administration
 ---
 title: Program run from a staging folder
 id: be2eed1a-c216-40a7-a867-f2749e644ecf
@@ -533,7 +387,6 @@ detection:
       '\users\\*\downloads\', '\users\\*\desktop\', '\appdata\local\temp\rar$', '\appdata\local\temp\7zo',
       '\appdata\local\temp\temp*.zip\', '\content.outlook\']
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Installers and downloads
 ---
@@ -553,21 +406,68 @@ detection:
   sign2:
     Image|re|i: '^c:\\(programdata|users\\[^\\]+\\appdata\\(roaming|local|locallow))\\[^\\]+$'
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - Portable tools
 ---
-title: Program run from another host's drive
-id: be06f78d-0fb0-48bf-927f-c050ec27d2b3
+title: Downloaded or staged program starts a shell
+id: 7aa4980f-abb0-4631-8665-0f81edb17623
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1570, attack.t1021]
+tags: [attack.t1204.002, attack.t1059]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign1:
+    ParentImage|contains: [
+      '\users\\*\downloads\', '\users\\*\desktop\', '\users\public\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
+  sign2:
+    ParentImage|re|i: '^c:\\(programdata|temp|tmp|windows\\temp|users\\[^\\]+\\appdata\\(roaming|local\\temp))\\[^\\]+$'
+  also1:
+    Image|endswith: ['\whoami.exe', '\nltest.exe', '\systeminfo.exe', '\mshta.exe', '\certutil.exe', '\bitsadmin.exe']
+  also2:
+    Image|endswith: ['\cmd.exe', '\powershell.exe']
+    CommandLine|re|i: '(cmd|powershell)(\.exe)?"?\s*$| -e(nc\w*)? |whoami|hidden'
+  condition: 1 of sign* and 1 of also*
+falsepositives:
+  - Installers and portable tools
+---
+title: Program started by one that only passes commands on
+id: d4919414-f51a-4987-95b2-2bfe34859587
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1202]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign1:
+    ParentImage|endswith: [
+      '\pcalua.exe', '\scriptrunner.exe', '\ftp.exe', '\wlrmdr.exe', '\diskshadow.exe', '\vshadow.exe', '\syncappvpublishingserver.exe',
+      '\presentationhost.exe', '\infdefaultinstall.exe', '\runscripthelper.exe', '\tttracer.exe', '\workfolders.exe', '\stordiag.exe',
+      '\sqlps.exe', '\verclsid.exe']
+  sign2:
+    ParentImage|endswith: ['\forfiles.exe', '\conhost.exe', '\wuauclt.exe', '\msbuild.exe']
+    Image|endswith: ['\powershell.exe', '\mshta.exe', '\wscript.exe', '\rundll32.exe', '\regsvr32.exe', '\calc.exe', '\whoami.exe']
+  usual1:
+    Image|endswith: ['\conhost.exe', '\werfault.exe', '\runonce.exe']
+  usual2:
+    ParentImage|endswith: '\msbuild.exe'
+    Image|endswith: ['\powershell.exe', '\regsvr32.exe']
+  condition: 1 of sign* and not 1 of usual*
+falsepositives:
+  - Administration scripts and old applications
+---
+title: Shortcut or Run box starts a chain of commands
+id: 345a8228-e01f-4e98-9af3-24f83d76686e
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1204.002, attack.t1059.003]
 logsource: {product: windows, category: process_creation}
 detection:
   sign:
-    Image|startswith: ['\\\\tsclient\', '\device\mup\tsclient\', '\\\\\*\admin$\', '\\\\\*\c$\', '\\\\\*\davwwwroot\', '\\\\\*@ssl']
+    ParentImage|endswith: '\explorer.exe'
+    Image|endswith: '\cmd.exe'
+    CommandLine|re|i: '/[ckr] .*(powershell|mshta|wscript|cscript|rundll32|regsvr32|certutil|curl|findstr|\.vbs|\.js\b|start /(b|min))'
   condition: sign
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
-  - Administrators' tools on a share
+  - Administrators' shortcuts

@@ -41,7 +41,6 @@ detection:
     Image|endswith: '\at.exe'
     CommandLine|contains: ':'
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Old scripts
 ---
@@ -61,7 +60,7 @@ detection:
       '\system32\svchost.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
       'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetObject, Image]
+fields: [TargetObject]
 falsepositives:
   - None known
 ---
@@ -80,7 +79,7 @@ detection:
       '\system32\svchost.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
       'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*', 'system']
   condition: sign and not usual
-fields: [TargetObject, Image]
+fields: [TargetObject]
 falsepositives:
   - Upgrades of Windows
 ---
@@ -118,7 +117,7 @@ detection:
   usual:
     Setting|endswith: ['\failurecommand=', '\failurecommand=not used']
   condition: (sign1) or (sign2 and not usual)
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - Monitoring of services
 ---
@@ -130,11 +129,14 @@ level: medium
 tags: [attack.t1543.003, attack.t1574.011]
 logsource: {product: windows, category: action}
 detection:
-  sign:
+  sign1:
+    Setting|contains: '\services\\*\security\security='
+    Image|endswith: ['\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe']
+  sign2:
     Command|contains: [
       ' sdset ', 'set-service *-securitydescriptorsddl', 'subinacl *-service *-grant', 'set-acl *\currentcontrolset\services',
       'get-acl *\currentcontrolset\services']
-  condition: sign
+  condition: 1 of sign*
 falsepositives:
   - Hardening scripts
 ---
@@ -166,174 +168,9 @@ detection:
       '\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe',
       '\regsvr32.exe', '\rundll32.exe']
   condition: sign
-fields: [TargetObject, Details]
-falsepositives:
-  - Installers of drivers
----
-title: Account added by command
-id: 71795e15-9bbd-512c-acf6-64862cf6a757
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1136.001, attack.t1136.002]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re: ['net1? users? .*-add? ', 'new-localuser (-|[^ ]+ -)', 'new-aduser (-|[^ ]+ -)', 'dsadd user ', '\.create user,']
-  condition: sign
-falsepositives:
-  - Administrators
----
-title: Account made to pass for a computer or hidden from lists
-id: 83a5d479-cf4e-41c0-8fee-370ad8fd63bd
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1136, attack.t1564.002]
-logsource: {product: windows, category: action}
-detection:
-  sign1:
-    Command|re: ['net1? users? [^ ]+\$ .*-add', 'new-localuser (-name )?[^ $]+\$ ']
-  sign2:
-    Setting|contains: '\sam\domains\account\users\names\\*$\'
-  condition: 1 of sign*
-fields: [TargetObject, Details]
-falsepositives:
-  - Kiosks and service accounts
----
-title: Account hidden from the logon screen
-id: 089bc2db-09c5-4f55-b420-d874f2a8a389
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1564.002]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Setting|contains: '\specialaccounts\userlist\\*=0'
-  condition: sign
-fields: [TargetObject, Details]
-falsepositives:
-  - Service accounts of some products
----
-title: Local account or administrator recorded in the registry
-id: 5f57b432-6acd-44b9-80a9-3b0843eedbf0
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1136.001, attack.t1098]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Setting|contains: ['\sam\domains\account\users\names\', '\sam\domains\builtin\aliases\00000220\c=']
-  condition: sign
 fields: [TargetObject]
 falsepositives:
-  - Administrators
----
-title: Account's record changed behind the back of Windows
-id: 9460eb98-f783-48fe-b449-00b37a436f23
-status: experimental
-author: Exhibit
-level: high
-tags: [attack.t1098, attack.t1078.003]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Setting|contains: ['\sam\domains\account\users\\*\f=', '\sam\domains\account\users\\*\v=']
-  usual:
-    Image|endswith: [
-      '\system32\lsass.exe', 'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe',
-      'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
-  condition: sign and not usual
-fields: [TargetObject, Image]
-falsepositives:
-  - None known
----
-title: Member added to a powerful group by command
-id: a8b76a31-dc2c-5392-ab80-70b8ec0291eb
-status: experimental
-description: The names are those of the administrators' and remote users' groups in the common languages of Windows.
-author: Exhibit
-level: medium
-tags: [attack.t1098.007]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re: '(net1? (local)?group|add-localgroupmember|add-adgroupmember|dsmod group) .*(admin|админ|rendszergazd|järjestelmänvalvoj|yönetici|beheerder|správci|διαχειριστ|管理|remot|distance|удал[её]нн|zdaln|extern bureaublad|uzak masa|operator|opérateur|operador|s-1-5-32-5(44|51|55|80))'
-  also:
-    Command|contains: [' -add', 'add-localgroupmember', 'add-adgroupmember']
-  condition: sign and also
-falsepositives:
-  - Administrators
----
-title: Member added to a group by command
-id: 1514e978-f53e-4624-9336-2e3ac041de5c
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1098.007]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re: ['net1? (local)?group .* -add ', 'add-(local|ad)groupmember (-|[^ ]+ -)']
-  condition: sign
-falsepositives:
-  - Administrators
----
-title: Account enabled or its password set by command
-id: 3acb292e-50fa-42ec-bce6-d18e16384445
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1098]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re:
-      - 'net1? users? .*-(active:y|expires:never|passwordreq:no)'
-      - 'net1? users? [^ -][^ ]* [^ &|;>2-][^ ]* (-domain )?$'
-      - 'useraccount\b.*(passwordexpires=false| rename )'
-      - '(enable-localuser|rename-localuser|set-adaccountpassword|set-domainuserpassword) -'
-      - 'set-localuser .*-password'
-      - 'lsadump::(setntlm|changentlm)'
-  condition: sign
-falsepositives:
-  - Help desk work
----
-title: Account removed or disabled by command
-id: efa151c0-864a-4adc-b8e7-f0c8df9cc4ef
-status: experimental
-author: Exhibit
-level: low
-tags: [attack.t1531]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|re:
-      - 'net1? (users?|localgroup|group) .*-(del|delete|active:no) '
-      - '(remove-localuser|remove-aduser|disable-adaccount|disable-localuser) -'
-  condition: sign
-falsepositives:
-  - Administrators
----
-title: Directory rights or Kerberos settings changed by command
-id: aeb5572e-c83b-4197-a3e0-c49a339766e0
-status: experimental
-author: Exhibit
-level: medium
-tags: [attack.t1098, attack.t1484]
-logsource: {product: windows, category: action}
-detection:
-  sign:
-    Command|contains: [
-      'add-domainobjectacl ', 'add-objectacl ', 'set-domainobject ', 'dsacls * -g ', 'set-adaccountcontrol *-doesnotrequirepreauth',
-      'set-adaccountcontrol *-trusted', '-principalsallowedtodelegatetoaccount ', 'set-aduser *-serviceprincipalnames',
-      'new-machineaccount ', '-allowreversiblepasswordencryption *true', 'sharpgpoabuse', 'new-gpoimmediatetask',
-      'netdom trust *-enablesidhistory:y', 'netdom trust *-quarantine:n']
-  condition: sign
-falsepositives:
-  - Domain administrators
+  - Installers of drivers
 ---
 title: Accessibility program replaced or given a debugger
 id: cce2c3d4-986a-591d-a69d-b1efea6b4428
@@ -344,11 +181,11 @@ tags: [attack.t1546.008]
 logsource: {product: windows, category: action}
 detection:
   sign1:
-    Command|re: '(copy|copy-item|takeown|icacls|move| ren|rename|mklink)\b.*[ \\](sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)( |\.exe)'
+    Command|re: '(copy|copy-item|takeown|icacls| move| move-item| ren|rename|mklink)\b.*[ \\](sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)( |\.exe)'
   sign2:
     Setting|re: '(?i)\\(sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)\.exe\\debugger=.'
   condition: 1 of sign*
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - None known
 ---
@@ -374,7 +211,6 @@ detection:
       '\bitsadmin.exe', '\whoami.exe', '\net.exe', '\net1.exe', '\nltest.exe', '\systeminfo.exe', '\tasklist.exe', '\quser.exe',
       '\ipconfig.exe']
   condition: 1 of sign*
-fields: [Image, ParentImage, CommandLine, User]
 falsepositives:
   - None known
 ---
@@ -411,7 +247,7 @@ detection:
   usual:
     Command|contains: [':\program files', 'iisexpressshim']
   condition: (sign1 and not usual) or sign2
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - Fixes for old applications
 ---
@@ -430,7 +266,7 @@ detection:
   sign2:
     Setting|contains: ['\serverlevelplugindll=', '\dhcpserver\parameters\calloutdlls=']
   condition: 1 of sign*
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - Installing a server's extension
 ---
@@ -447,3 +283,48 @@ detection:
   condition: sign
 falsepositives:
   - Installers and administrators
+---
+title: Scheduled task run, changed or removed by command
+id: 4e10da6a-7648-4a4a-9c17-5e9001c48f96
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1053.005]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: ['schtasks (.* )?-(run|change|delete) ', '(start|set|unregister)-scheduledtask -']
+  condition: sign
+falsepositives:
+  - Installers and administrators
+---
+title: Start of a service changed by command
+id: 9a4e160d-8e55-46e7-b0fb-d8173aab5fa5
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1543.003, attack.t1489]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re: [' sc .*config .*start ?=', 'set-service .*-startuptype']
+  condition: sign
+falsepositives:
+  - Installers and administrators
+---
+title: Rights to manage this host remotely rewritten
+id: d8a13d4b-5600-4304-9a61-8ba43d4df6c3
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.006, attack.t1098]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|contains: [
+      'set-pssessionconfiguration *-securitydescriptor', 'set-pssessionconfiguration *-showsecuritydescriptorui',
+      'register-pssessionconfiguration *-runascredential', 'set-remotewmi ', 'set-remotepsremoting ', 'add-remoteregbackdoor',
+      'winrm set *allowunencrypted=true', 'set-item *allowunencrypted *true']
+  condition: sign
+falsepositives:
+  - Delegating administration

@@ -25,7 +25,6 @@ detection:
     CommandLine|contains: [
       'c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', ' \\\\', ' "\\\\']
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Old installers
 ---
@@ -60,7 +59,6 @@ detection:
   also2:
     CommandLine|re|i: ['\.(jpg|png|gif|txt|dat|tmp|bin|pdf|log)"?\s*$', '\\(programdata|roaming)\\[^\\]+$']
   condition: sign and 1 of also*
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Installers
 ---
@@ -84,7 +82,6 @@ detection:
       - '(launchinfsection|installhinfsection|setupinfobjectinstallaction).*(\\users\\|\\temp\\|\\programdata\\|advpack)'
       - 'launchinfsection\s+[^\\]*$'
   condition: sign and 1 of also*
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Old installers
 ---
@@ -99,12 +96,11 @@ detection:
   sign:
     Image|endswith: '\rundll32.exe'
     CommandLine|re|i:
-      - 'rundll32(\.exe)?"?\s+"?([^,]*(\\users\\public\\|\\temp\\|\\perflogs\\|\\downloads\\|\\desktop\\|\\appdata\\roaming\\|\\windows\\tasks\\)|\\\\|[^,]*\\programdata\\[^\\,]+,|[^, ]+\.(jpg|png|gif|txt|dat|tmp|bin|log|db)"?[, ]|[^, ]+\.\w+:\w)'
+      - 'rundll32(\.exe)?"?\s+["'']?([^,]*(\\users\\public\\|\\temp\\|\\perflogs\\|\\downloads\\|\\desktop\\|\\appdata\\roaming\\|\\windows\\tasks\\)|\\\\|[^,]*\\programdata\\[^\\,]+,|[^, ]+\.(jpg|png|gif|txt|dat|tmp|bin|log|db)"?[, ]|[^, ]+\.\w+:\w)'
       - ',\s*(#\d+\s*$|startw\b|dllregisterserver)'
   usual:
     CommandLine|contains: ['zzzzinvokemanagedcustomaction', ':\program files', 'edgehtml.dll']
   condition: sign and not usual
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Installers
 ---
@@ -123,7 +119,6 @@ detection:
       - 'control_rundll.*(\\users\\|\\programdata\\|\\temp\\)'
       - '\.cpl:'
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Settings of software installed for one user
 ---
@@ -140,7 +135,6 @@ detection:
     CommandLine|contains: [
       'c:\users\', '\programdata\', '\temp\', '\tmp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\', 'http:', 'https:', '-decompile']
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Manuals that a user downloads
 ---
@@ -173,7 +167,6 @@ detection:
     Image|endswith: '\cmstp.exe'
     CommandLine|contains|windash: [' -s', ' -au', ' -ni']
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - VPN clients
 ---
@@ -206,7 +199,6 @@ detection:
   usual:
     CommandLine|contains: ['odbcconf.rsp', 'odbcconf.tmp']
   condition: 1 of sign* and not usual
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Developers and installers
 ---
@@ -238,9 +230,12 @@ detection:
       ' wsl -e ', ' wsl --exec', ' bash -c *cmd', ' ftp -s:', ' diskshadow -s ', ' wuauclt *-updatedeploymentprovider *\users\',
       ' wuauclt *-updatedeploymentprovider *\programdata\', ' wuauclt *-updatedeploymentprovider *\temp\', ' infdefaultinstall *.inf',
       ' presentationhost *.xbap', ' register-cimprovider -path', ' rasautou -d', ' verclsid *-s *-c *scriptlet', ' xwizard runwizard',
-      ' ttdinject *-launch', ' cdb -cf ', ' tracker -d ', ' ssh *proxycommand=', ' ssh *localcommand=', ' explorer -root,*.exe',
-      ' pcwrun *\users\', ' cmd *../../', ' runexehelper ', ' atbroker -start', ' update *--processstart *..\', ' extexport *\',
-      ' dxcap -c ', ' mftrace ', ' stordiag ', ' workfolders ', ' desktopimgdownldr *-lockscreenurl:http']
+      ' bginfo *.bgi *-popup', ' msdeploy *runcommand', ' sqlps *-noprofile', ' vsjitdebugger *\users\', ' cmdl32 *-vpn *-lan',
+      ' gpscript -logon', ' gpscript -startup', ' ie4uinit -basesettings', ' certoc -loaddll', ' devtoolslauncher launchfor',
+      ' agentexecutor -powershell *\users\', ' control *../', ' ttdinject *-launch', ' cdb -cf ', ' tracker -d ',
+      ' ssh *proxycommand=cmd', ' ssh *proxycommand=powershell', ' sftp *proxycommand=', ' scp *proxycommand=cmd', ' ssh *localcommand=',
+      ' explorer -root,*.exe', ' pcwrun *\users\', ' cmd *../../', ' runexehelper ', ' atbroker -start', ' update *--processstart *..\',
+      ' extexport *\', ' dxcap -c ', ' mftrace ', ' stordiag ', ' workfolders ', ' desktopimgdownldr *-lockscreenurl:http']
   usual:
     Command|contains: ['forfiles * -d -', 'forfiles * -d +']
   condition: sign and not usual
@@ -276,7 +271,6 @@ detection:
     Image|endswith: '\msdt.exe'
     CommandLine|contains: ['it_browseforfile*$(', 'it_browseforfile*../', 'ms-msdt:*it_rebrowseforfile']
   condition: sign
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - None known
 ---
@@ -361,6 +355,20 @@ detection:
   also2:
     CommandLine|contains: ['\users\public\', '\perflogs\', '\windows\tasks\']
   condition: sign and 1 of also*
-fields: [CommandLine, ParentImage, User]
 falsepositives:
   - Developers
+---
+title: Often abused program started, with no arguments logged
+id: 08320ea8-133f-44e8-8e18-b2117fc63ff5
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1218]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|endswith: [
+      '\ mshta ', '\ cmstp ', '\ certutil ', '\ bitsadmin ', '\ installutil ', '\ regasm ', '\ regsvcs ', '\ mavinject ', '\ odbcconf ']
+  condition: sign
+falsepositives:
+  - Administrators and installers

@@ -11,7 +11,7 @@ detection:
   usual:
     Setting|contains: ['\runonce\\*cmd.exe*/q /c rmdir /s /q', '\runonce\\*cmd.exe*/q /c del /q']
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Installers that finish after a restart
 ---
@@ -30,7 +30,7 @@ detection:
       '\rundll32.exe', '\winword.exe', '\excel.exe', '\powerpnt.exe', '\outlook.exe', '\onenote.exe', '\msaccess.exe', '\mspub.exe',
       '\visio.exe']
   condition: sign
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Installers
 ---
@@ -45,7 +45,7 @@ detection:
   sign:
     Setting|contains: ['\currentversion\run\', '\currentversion\runonce\']
   condition: sign
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Installers
 ---
@@ -60,7 +60,7 @@ detection:
   sign1:
     Setting|re: '(?i)(\\userinitmprlogonscript|\\currentversion\\windows\\(load|run)|\\policies\\explorer\\run\\[^=]*|\\runonceex\\[^=]*|\\runservices(once)?\\[^=]*|\\command processor\\autorun|\\policies\\system\\shell|\\winlogon\\(taskman|appsetup|ginadll|notify\\[^=]*dllname)|\\session manager\\(setupexecute|execute)|\\rdp-tcp\\initialprogram|\\telemetrycontroller\\[^=]*\\command)=.'
   sign2:
-    Setting|contains: ['\session manager\bootexecute=', '\shell folders\startup=', '\shell folders\common startup=']
+    Setting|contains: ['\session manager\bootexecute=', 'shell folders\startup=', 'shell folders\common startup=']
   usual1:
     Setting|endswith: ['\start menu\programs\startup', 'autochk *', '\bootexecute=binary data']
   usual2:
@@ -68,7 +68,7 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: 1 of sign* and not 1 of usual*
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Logon scripts of older networks
 ---
@@ -87,7 +87,7 @@ detection:
       '\shell=explorer.exe', '\userinit=c:\windows\system32\userinit.exe,', '\userinit=c:\windows\system32\userinit.exe',
       '\userinit=userinit.exe', '\userinit=userinit.exe,', '=']
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Kiosks
 ---
@@ -106,7 +106,7 @@ detection:
   usual:
     Setting|endswith: ['=', 'vsjitdebugger.exe', '\taskmgr.exe\debugger=*\procexp*']
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Developers, and Task Manager replacements
 ---
@@ -115,7 +115,7 @@ id: b919428b-e8f2-5c7c-b784-c13b4d94a280
 status: experimental
 author: Exhibit
 level: high
-tags: [attack.t1543.003, attack.t1569.002]
+tags: [attack.t1543.003, attack.t1569.002, attack.t1112]
 logsource: {product: windows, category: action}
 detection:
   sign:
@@ -123,11 +123,11 @@ detection:
   usual:
     Setting|contains: ':\program files'
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Service wrappers
 ---
-title: Service in the registry points at a user's folder
+title: Service in the registry points at a stray file
 id: 931325d5-c594-434e-8886-fd54c6861a5b
 status: experimental
 author: Exhibit
@@ -135,10 +135,14 @@ level: medium
 tags: [attack.t1543.003]
 logsource: {product: windows, category: action}
 detection:
-  sign:
+  sign1:
     Setting|re: '(?i)\\services\\[^=]*\\(imagepath|servicedll)=.*(\\users\\|\\temp\\|\\perflogs\\|\\programdata\\[^\\]+$|rundll32)'
-  condition: sign
-fields: [TargetObject, Details, Image]
+  sign2:
+    Setting|contains: '\services\\*\imagepath=*:\\*.sys'
+  usual:
+    Setting|contains: [':\windows\system32\', ':\program files', ':\programdata\microsoft\']
+  condition: sign1 or (sign2 and not usual)
+fields: [TargetObject]
 falsepositives:
   - Drivers of diagnostic tools
 ---
@@ -155,7 +159,7 @@ detection:
   usual:
     Setting|contains: ['system32\', ':\program files', '\windows defender\']
   condition: sign and not usual
-fields: [TargetObject, Details]
+fields: [TargetObject]
 falsepositives:
   - Installers and updates
 ---
@@ -172,7 +176,7 @@ detection:
   usual:
     Setting|endswith: '='
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Old security products
 ---
@@ -197,7 +201,7 @@ detection:
       'c:\windows\winsxs\\*\tiworker.exe', 'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe',
       'c:\$windows.~bt\\*']
   condition: sign and not 1 of usual*
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Printer drivers and network software
 ---
@@ -218,7 +222,7 @@ detection:
     Setting|startswith: 'hku\'
     Image|endswith: ['\reg.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe', '\wscript.exe', '\cscript.exe', '\mshta.exe']
   condition: 1 of sign*
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Software installed for one user
 ---
@@ -235,7 +239,7 @@ detection:
       - '(?i)\\(txtfile|exefile|batfile|comfile|lnkfile|htmlfile|regfile)\\shell\\open\\command\\[^=]*=.*(cmd|powershell|mshta|wscript|\\users\\|\\temp\\|\\programdata\\)'
       - '(?i)\\scrnsave\.exe=.*(\\users\\|\\temp\\|\\programdata\\|\.exe)'
   condition: sign
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Tools that add to the context menu
 ---
@@ -250,7 +254,7 @@ detection:
   sign:
     Setting|re: '(?i)\\installed components\\[^=]*\\stubpath=.*(cmd|powershell|mshta|wscript|\\users\\|\\temp\\|\\programdata\\)'
   condition: sign
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Packaged software
 ---
@@ -268,7 +272,7 @@ detection:
   usual:
     Setting|contains: ':\program files'
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Performance monitoring
 ---
@@ -287,7 +291,7 @@ detection:
       '\vbawarnings=1', '\accessvbom=1', '\outlook\security\level=1', '\loadmacroprovideronboot=1', '\enableunsafeclientmailrules=1',
       '\protectedview\disable*=1', '\blockcontentexecutionfrominternet=0', '\allowdde=2']
   condition: 1 of sign*
-fields: [TargetObject, Details, Image]
+fields: [TargetObject]
 falsepositives:
   - Group policy, and developers of add-ins
 ---
@@ -302,7 +306,6 @@ detection:
   sign:
     Setting|contains: '\trusted documents\trustrecords\'
   condition: sign
-fields: [TargetObject, Image]
 falsepositives:
   - Documents in business use
 ---
@@ -316,12 +319,14 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Setting|endswith: [
-      '\amsienable=0', '\enablesmartscreen=0', '\smartscreenenabled=off', '\disabletaskmgr=1', '\disableregistrytools=1', '\disablecmd=1',
-      '\disablecmd=2', '\vulnerabledriverblocklistenable=0', '\savezoneinformation=1',
-      '\windows defender security center\\*disablenotifications=1', '\spynetreporting=0', '\restrictdriverinstallationtoadministrators=0',
-      '\nowarningnoelevationoninstall=1', '\__pslockdownpolicy=0', '\safedllsearchmode=0']
+      '\enablevirtualizationbasedsecurity=0', '\hypervisorenforcedcodeintegrity\enabled=0', '\submitsamplesconsent=2',
+      '\enablecontrolledfolderaccess=0', '\enablenetworkprotection=0', '\puaprotection=0', '\services\wscsvc\start=4',
+      '\services\securityhealthservice\start=4', '\services\mpssvc\start=4', '\amsienable=0', '\enablesmartscreen=0',
+      '\smartscreenenabled=off', '\disabletaskmgr=1', '\disableregistrytools=1', '\disablecmd=1', '\disablecmd=2',
+      '\vulnerabledriverblocklistenable=0', '\savezoneinformation=1', '\windows defender security center\\*disablenotifications=1',
+      '\spynetreporting=0', '\restrictdriverinstallationtoadministrators=0', '\nowarningnoelevationoninstall=1', '\__pslockdownpolicy=0',
+      '\safedllsearchmode=0']
   condition: sign
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Group policy
 ---
@@ -342,7 +347,6 @@ detection:
   usual2:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not 1 of usual*
-fields: [TargetObject, Image]
 falsepositives:
   - Removing a security product
 ---
@@ -359,7 +363,6 @@ detection:
   sign2:
     Command|contains: ['set-executionpolicy *unrestricted', 'set-executionpolicy *bypass']
   condition: 1 of sign*
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Administrators and installers
 ---
@@ -373,9 +376,13 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Setting|contains: ['\cryptsipdllverifyindirectdata\', '\cryptsipdllgetsigneddatamsg\', '\providers\trust\finalpolicy\']
+  usual1:
+    Setting|contains: [':\program files', ':\windows\sys']
+  usual2:
+    Setting|re: '(?i)(funcname|function)=|dll=[^\\]*$'
+  hand:
     Image|endswith: ['\reg.exe', '\regedit.exe', '\cmd.exe', '\powershell.exe', '\pwsh.exe']
-  condition: sign
-fields: [TargetObject, Details, Image]
+  condition: sign and (hand or not 1 of usual*)
 falsepositives:
   - Software that signs files of its own kind
 ---
@@ -392,7 +399,6 @@ detection:
   sign2:
     Command|contains: 'setallowtsconnections 1'
   condition: 1 of sign*
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Administrators
 ---
@@ -401,13 +407,13 @@ id: 7e789663-bd1c-44ba-ab82-dcaff0b8b097
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1021.001, attack.t1112, attack.t1505.005]
+tags: [attack.t1021.001, attack.t1112, attack.t1563.002]
 logsource: {product: windows, category: action}
 detection:
   sign1:
     Setting|endswith: [
-      '\rdp-tcp\userauthentication=0', '\rdp-tcp\securitylayer=0', '\fsinglesessionperuser=0', '\terminal services\shadow=2',
-      '\terminal services\shadow=4']
+      '\rdp-tcp\userauthentication=0', '\rdp-tcp\securitylayer=0', '\fsinglesessionperuser=0', '\terminal services\shadow=1',
+      '\terminal services\shadow=3', '\fallowunsolicited=1', '\terminal services\shadow=2', '\terminal services\shadow=4']
   sign2:
     Setting|contains: ['\rdp-tcp\portnumber=', '\termservice\parameters\servicedll=']
   sign3:
@@ -415,7 +421,6 @@ detection:
   usual:
     Setting|endswith: ['\portnumber=3389', '\system32\termsrv.dll']
   condition: ((sign1 or sign2) and not usual) or sign3
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Administrators
 ---
@@ -434,7 +439,6 @@ detection:
       '\system32\lsass.exe', '\system32\services.exe', '\system32\svchost.exe', 'c:\windows\winsxs\\*\tiworker.exe',
       'c:\windows\system32\poqexec.exe', 'c:\windows\servicing\trustedinstaller.exe', 'c:\$windows.~bt\\*']
   condition: sign and not usual
-fields: [TargetObject, Details, Image]
 falsepositives:
   - Old applications
 ---
@@ -451,7 +455,6 @@ detection:
       '=tvqqaamaaaa', '=tvpqaaiaaaa', '=sqbfafga', '=jab*a*a*a*a*a*a*a*a*a*a*a*a', '=h4siaaaa', '=*frombase64string', '=*downloadstring',
       '=*new activexobject']
   condition: sign
-fields: [TargetObject, Image]
 falsepositives:
   - None known
 ---
@@ -468,6 +471,5 @@ detection:
       '\sysinternals\psexec\eula', '\sysinternals\procdump\eula', '\sysinternals\sdelete\eula',
       '\sysinternals\active directory explorer\eula']
   condition: sign
-fields: [TargetObject, Image]
 falsepositives:
   - Administrators

@@ -9,9 +9,8 @@ detection:
   sign:
     PipeName|startswith: [
       '\msse-', '\postex_', '\msagent_', '\status_', '\remcom_', '\csexecsvc', '\lsadump', '\cachedump', '\wceservicepipe', '\gruntsvc',
-      '\powershellpipe', '\roguepotato', '\juicypotato', '\imposecost']
+      '\roguepotato', '\juicypotato', '\imposecost']
   condition: sign
-fields: [PipeName, Image]
 falsepositives:
   - Authorised security testing
 ---
@@ -30,7 +29,6 @@ detection:
   usual:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: 1 of sign* and not usual
-fields: [PipeName, Image]
 falsepositives:
   - Remote administration
 ---
@@ -49,7 +47,6 @@ detection:
   usual:
     PipeName|contains: ['anonymous pipe', '\wkssvc', '\srvsvc', '\lsass']
   condition: 1 of sign* and not usual
-fields: [PipeName, Image]
 falsepositives:
   - Installers and scripts
 ---
@@ -67,7 +64,6 @@ detection:
       '\odbcconf.exe', '\notepad.exe', '\calc.exe', '\mspaint.exe', '\hh.exe', '\eqnedt32.exe', '\wscript.exe', '\cscript.exe']
     Initiated: 'true'
   condition: sign
-fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Certificate checks and old intranet tools
 ---
@@ -92,7 +88,6 @@ detection:
     Image|endswith: ['\rundll32.exe', '\msbuild.exe']
     DestinationPort: 443
   condition: 1 of sign* and also and not 1 of usual*
-fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Installers and developers' tools
 ---
@@ -111,7 +106,6 @@ detection:
   also:
     Initiated: 'true'
   condition: 1 of sign* and also
-fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Administration scripts and installers
 ---
@@ -129,7 +123,6 @@ detection:
   usual:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: sign and not usual
-fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Test servers
 ---
@@ -148,7 +141,6 @@ detection:
     SourcePort: 3389
     DestinationIp|cidr: ['127.0.0.0/8', '::1/128']
   condition: 1 of sign*
-fields: [Image, SourceIp, DestinationIp]
 falsepositives:
   - Gateways and support tools
 ---
@@ -173,7 +165,6 @@ detection:
   usual:
     Image|startswith: ['c:\program files\', 'c:\program files (x86)\', 'c:\programdata\microsoft\windows defender\']
   condition: 1 of sign* and not usual
-fields: [Image, DestinationIp, DestinationPort]
 falsepositives:
   - Scanners and administrators' tools
 ---
@@ -197,7 +188,6 @@ detection:
   also2:
     Image|contains: ['\users\public\', '\appdata\local\temp\', '\windows\temp\', '\perflogs\', '\windows\tasks\', '\$recycle.bin\']
   condition: sign and 1 of also*
-fields: [QueryName, Image]
 falsepositives:
   - Developers
 ---
@@ -213,7 +203,7 @@ detection:
     EventID: [19, 20, 21]
     Operation: ['Created', 'Modified']
   condition: sign
-fields: [Name, Consumer, Destination, User]
+fields: [Name]
 falsepositives:
   - Management agents
 ---
@@ -228,6 +218,110 @@ detection:
   sign:
     State: 'Stopped'
   condition: sign
-fields: [State]
 falsepositives:
   - Shutdowns and upgrades
+---
+title: Downloaded program calls an unusual port
+id: d228eba8-5cf4-4f7e-9d60-68b270af6fa9
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1204.002, attack.t1571]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign:
+    Image|contains: ['\users\\*\downloads\', '\users\\*\desktop\']
+    Initiated: 'true'
+    Protocol: 'tcp'
+  usual1:
+    DestinationPort: [80, 443, 53, 22, 88, 135, 389, 445, 636, 3389, 5985, 5986, 9389]
+  usual2:
+    DestinationIp|cidr: ['127.0.0.0/8', '::1/128']
+  condition: sign and not 1 of usual*
+falsepositives:
+  - Portable clients and games
+---
+title: Script host or console takes a connection from another host
+id: 4a57cab5-7a02-4df5-b9e9-e5793e5ea429
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.003, attack.t1095]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign:
+    Image|endswith: [
+      '\mmc.exe', '\mshta.exe', '\powershell.exe', '\cmd.exe', '\rundll32.exe', '\regsvr32.exe', '\wscript.exe', '\cscript.exe',
+      '\excel.exe', '\winword.exe']
+    Initiated: 'false'
+    Protocol: 'tcp'
+  usual1:
+    SourceIp|cidr: ['127.0.0.0/8', '::1/128']
+  usual2:
+    SourcePort: [80, 443, 135, 389, 445, 636, 3268, 9389, 5985]
+  condition: sign and not 1 of usual*
+falsepositives:
+  - Administration over DCOM, and test servers
+---
+title: Web server connects to a port of remote administration
+id: 1cdf7e10-796d-458f-a371-5e0772c30333
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1090, attack.t1505.003]
+logsource: {product: windows, category: network_connection}
+detection:
+  sign:
+    Image|endswith: ['\w3wp.exe', '\httpd.exe', '\php-cgi.exe', '\tomcat?.exe', '\tomcat1?.exe']
+    Initiated: 'true'
+    DestinationPort: [3389, 445, 22]
+  condition: sign
+falsepositives:
+  - Management portals
+---
+title: Pipe for services, tasks or the registry opened from another host
+id: e46bc64a-ffda-42ba-8474-eb0ce0e1439f
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.002, attack.t1569.002]
+logsource: {product: windows, category: pipe_created}
+detection:
+  sign:
+    Image: 'System'
+    PipeName: ['\svcctl', '\ntsvcs', '\atsvc', '\winreg']
+  condition: sign
+falsepositives:
+  - Remote administration and inventories
+---
+title: Pipe for accounts, sessions or shares opened from another host
+id: 5c6594a7-5c06-4f89-af14-a89ca9129755
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1087, attack.t1135]
+logsource: {product: windows, category: pipe_created}
+detection:
+  sign:
+    Image: 'System'
+    PipeName: ['\samr', '\srvsvc', '\wkssvc']
+  condition: sign
+falsepositives:
+  - Ordinary use of a server
+---
+title: Program that rarely uses the network looks up a name
+id: c95f7e46-4e47-4a8e-98c7-2f252ab6475a
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1218, attack.t1071.004]
+logsource: {product: windows, category: dns_query}
+detection:
+  sign:
+    Image|endswith: [
+      '\regsvr32.exe', '\mshta.exe', '\cmstp.exe', '\installutil.exe', '\regasm.exe', '\regsvcs.exe', '\msxsl.exe', '\eqnedt32.exe',
+      '\hh.exe']
+    QueryName|contains: '.'
+  condition: sign
+falsepositives:
+  - Old intranet tools
