@@ -101,7 +101,7 @@ func (d *Detector) writablePrograms(a autostart) []string {
 }
 
 var (
-	scripted = regexp.MustCompile(`(?i)\b(powershell|pwsh)(\.exe)?"?\s.*(-e(nc[a-z]*)?\s+[a-z0-9+/]{16}|iex\b|invoke-expression|downloadstring|frombase64string)|` +
+	scripted = regexp.MustCompile(`(?i)\b(powershell|pwsh)(\.exe)?"?\s.*([-/]e(c|n[a-z]*)?\s+["']?[a-z0-9+/]{16}|iex\b|invoke-expression|downloadstring|frombase64string)|` +
 		`\bmshta(\.exe)?"?\s+"?(https?:|javascript:|vbscript:)|\bregsvr32(\.exe)?"?\s.*/i:\s*https?:|\brundll32(\.exe)?"?\s+javascript:`)
 	// Tools for remote execution make services so. In a task it is an ordinary way to run a batch file.
 	viaShell      = regexp.MustCompile(`(?i)%comspec%\s+/[a-z]`)
@@ -122,7 +122,7 @@ func (d *Detector) autostarts() []claim.Finding {
 			found.add(check{"autostart/script", bundle.High, technique, "A command that starts by itself runs code that is encoded, fetched or written in line."}, d.quoteAutostart(a))
 		case a.category == "ifeo" && d.is(n, "ValueName", "Debugger") && accessibility.MatchString(d.get(n, "Key")):
 			found.add(check{"autostart/accessibility", bundle.High, "T1546.008", "A debugger is set for a program that anyone can start from the logon screen."}, d.quoteAutostart(a))
-		case a.category == "winlogon" && d.is(n, "ValueName", "Shell", "Userinit") && !usualLogon.MatchString(command):
+		case a.category == "winlogon" && d.is(n, "ValueName", "Shell", "Userinit") && (!usualLogon.MatchString(command) || winpath.IsWritable(winpath.Normal(command))):
 			found.add(check{"autostart/winlogon", bundle.High, technique, "Winlogon starts something besides Windows' own shell and logon program."}, d.quoteAutostart(a))
 		case slices.ContainsFunc(winpath.Programs(command), func(p string) bool { return winpath.IsStaging(winpath.Normal(p)) }):
 			found.add(check{"autostart/staging-folder", bundle.Medium, technique, "Something starts by itself from a temporary or shared folder, where installers leave nothing."}, d.quoteAutostart(a))

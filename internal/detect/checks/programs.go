@@ -30,6 +30,12 @@ func (d *Detector) artefacts(sources ...string) []int {
 	return filter(d.byKind[artefact.Kind], func(n int) bool { return slices.Contains(sources, d.source(n)) })
 }
 
+// isInContainer reports whether a path is in a container's image, which has a Windows of its own. Only an administrator can write there.
+func isInContainer(path string) bool {
+	isImage := strings.HasPrefix(path, `\programdata\microsoft\windows\containers\`) || strings.HasPrefix(path, `\programdata\docker\`)
+	return isImage && strings.Contains(path, `\files\windows\`)
+}
+
 // oddPrograms has one finding for each path, which says that it ran if any record shows that.
 func (d *Detector) oddPrograms() []claim.Finding {
 	var found byCheck
@@ -38,8 +44,7 @@ func (d *Detector) oddPrograms() []claim.Finding {
 	for _, same := range group(records, pathOf) {
 		n, path := same[0], pathOf(same[0])
 		ran, quotes := d.source(n) == artefact.Prefetch, d.quotes(n, "Image", "Path", "Sha1")
-		// A container's image has a Windows of its own.
-		isImpostor := parents[winpath.Short(path)] != nil && winpath.IsWritable(path) && !strings.Contains(path, `\files\windows\`)
+		isImpostor := parents[winpath.Short(path)] != nil && winpath.IsWritable(path) && !isInContainer(path)
 		switch {
 		case isImpostor && ran:
 			found.add(impostorRan, quotes)
