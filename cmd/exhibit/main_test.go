@@ -42,6 +42,7 @@ func TestScripts(t *testing.T) {
 			"exits": exits, "halve": halve, "guide": guide, "pick": pick, "replace": replace, "withhold": withhold, "needs": needsProgram,
 			"node": startNode, "authority": startAuthority, "proxy": startProxy, "keystore": writeKeystore, "nonce": wantNonce, "grab": grab,
 			"model": startModel, "requests": wantRequests, "interrupt": interrupt, "lacks": lacks, "forge": forge, "reseal": reseal,
+			"zip": zipFolder, "release": serveReleases, "digest": digestOf,
 		},
 	})
 }
