@@ -51,3 +51,18 @@ func partFeeds(c *bundle.Case, paths []string) (originals, feeds []string) {
 	}
 	return originals, feeds
 }
+
+// An intelJSON is a file of threat intelligence, and what it says of the indicators that matched.
+type intelJSON struct {
+	File    string            `json:"file"`
+	SHA256  bundle.Digest     `json:"sha256"`
+	Matched []intel.Indicator `json:"matched"`
+}
+
+func intelOf(c *bundle.Case) []intelJSON {
+	list := []intelJSON{}
+	for _, f := range intel.Recall(c) {
+		list = append(list, intelJSON{string(f.File.Name), f.File.SHA256, append([]intel.Indicator{}, f.Indicators...)})
+	}
+	return list
+}

@@ -188,6 +188,7 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		Challenge  challengeJSON      `json:"challenge"`
 		Sources    []sourceJSON       `json:"sources"`
 		Indicators []bundle.Indicator `json:"indicators"`
+		Intel      []intelJSON        `json:"intel"`
 		Warrants   []warrantJSON      `json:"warrants"`
 		// These are null when there is none.
 		Custody   *bundle.Custody   `json:"custody"`
@@ -196,7 +197,7 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 	}{
 		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), b.Fingerprint},
 		c.Marking, c.Synthetic, r.Result, findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
-		sourcesOf(c), indicatorsOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
+		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
 	}
 }
 

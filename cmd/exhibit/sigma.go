@@ -77,7 +77,7 @@ func (r *ruleFlags) loadInto(s *triage.Settings) (err error) {
 		}
 	}
 	if s.Rules, err = r.combine(zip); zip != nil {
-		s.Installed = &zip.File
+		s.Installed = new(zip.File)
 	}
 	return err
 }

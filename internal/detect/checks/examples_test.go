@@ -12,6 +12,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/sigma"
 	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/testkit/viewtest"
 )
@@ -58,6 +59,19 @@ func series(n int, format string) (all []string) {
 }
 
 func lines(texts ...string) []string { return texts }
+
+const oddTool = "99999999-2222-3333-4444-555555555555"
+
+var exampleRules, _ = sigma.Parse([]sigma.Source{{Name: "a.yml", Text: `title: A tool
+id: ` + oddTool + `
+level: high
+logsource: {product: windows, category: process_creation}
+detection: {s: {CommandLine|contains: oddtool}, condition: s}
+---
+title: Not the nightly job
+logsource: {product: windows, category: process_creation}
+filter: {rules: [` + oddTool + `], s: {User: backup}, condition: not s}
+`}})
 
 var examples = []example{
 	{HiddenProcess, bundle.High, "notes.exe", lines(unlisted), lines("InPslist=False => InPslist=True", "InPsscan=True => InPsscan=True|ExitTime=2024-06-03")},
@@ -120,6 +134,10 @@ var examples = []example{
 	{"tool/detection", bundle.Medium, "dire", lines(strings.Replace(report, "high", "dire", 1)), lines("dire => informational")},
 	{"11111111-2222-3333-4444-555555555555", bundle.High, "An odd tool", lines(report + "|RuleId=11111111-2222-3333-4444-555555555555"), lines("-555555555555 => ")},
 
+	{oddTool, bundle.High, "oddtool", lines("memory-process|ProcessName=a.exe|ProcessId=70|CommandLine=a.exe oddtool"), lines("oddtool => tool")},
+	{oddTool, bundle.High, "oddtool", lines(`windows-artefact|LogSource=windows/scheduled-task|TaskName=\Microsoft\Windows\a|Image=C:\Windows\a.exe|CommandLine=a.exe -b oddtool`), lines(" -b => ")},
+	{FilterRule, bundle.Informational, "oddtool", lines("windows-event|EventID=1|Channel=Microsoft-Windows-Sysmon/Operational|CommandLine=oddtool|User=backup"), lines("backup => bob", "oddtool => tool")},
+
 	{"absence/ransom-extension", bundle.Informational, "", lines("file|Path=C:/a.txt", "windows-artefact|LogSource=windows/usn-journal|Name=b.doc"),
 		lines("a.txt => a.locked", "b.doc => b.locked", "windows-artefact|LogSource=windows/usn-journal => plain")},
 	{"absence/log-cleared", bundle.Informational, "", lines("windows-event|EventID=4624|Channel=Security", "windows-event|EventID=6|Channel=Sicherheit"),
@@ -133,7 +151,8 @@ var examples = []example{
 func (e *example) found(t *testing.T, records []string) *bundle.Finding {
 	v := viewtest.Of(records...)
 	d := New(v, nil)
-	for _, f := range d.Signs() {
+	matches, _ := d.Match(exampleRules)
+	for _, f := range slices.Concat(matches, d.Signs()) {
 		v.Case.Detection.Findings = append(v.Case.Detection.Findings, v.Ground(f))
 	}
 	for _, f := range slices.Concat(d.Crossings(), d.Absences()) {

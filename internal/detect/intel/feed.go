@@ -78,6 +78,7 @@ const (
 	withdrawn     cause = "revoked, deleted or replaced"
 	notHostile    cause = "marked as benign or not for detection"
 	everywhere    cause = "that any host has, such as the hash of an empty file"
+	undated       cause = "with a date that is not understood, of which only that date is left out"
 	unheaded      cause = "in further columns, with no header to say what they are"
 )
 

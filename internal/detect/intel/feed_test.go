@@ -167,6 +167,12 @@ func TestSTIX(t *testing.T) {
 	if got := values(f); got != "domain new.example, network 203.0.113.0/24, hash "+md5Hash || f.File.Reason != counts || f.Marking != "TLP:RED" {
 		t.Errorf("got %s; %s; %s", got, f.File.Reason, f.Marking)
 	}
+	for date, want := range map[string]string{"2024-06-03": "2024-06-03T00", "2024-06-03T12:00:00+0200": "2024-06-03T10", "soon": "0001-01-01T00"} {
+		f := parse(t, stixIndicator("1", "a.example", `,"valid_until":"`+date+`"`))
+		if got := f.Indicators[0].Until.Format("2006-01-02T15"); got != want || strings.Contains(string(f.File.Reason), "date") != (date == "soon") {
+			t.Errorf("%s gives %s: %s", date, got, f.File.Reason)
+		}
+	}
 	one := stixIndicator("1", "a.example", "")
 	for _, text := range []string{one, "[" + one + "]", `{"more":false,"objects":[` + one + "]}", one + "\n" + `{"type":"identity","id":"identity--1"}` + "\n"} {
 		if f := parse(t, text); values(f) != "domain a.example" || !strings.HasSuffix(string(f.File.Format), "STIX") {

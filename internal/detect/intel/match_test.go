@@ -73,6 +73,18 @@ func TestTokenBoundaries(t *testing.T) {
 	}
 }
 
+func TestEachKindHasItsRule(t *testing.T) {
+	for value, rule := range map[string]claim.Rule{
+		"203.0.113.9": "intel/ip", "203.0.113.0/24": "intel/network", "a.example": "intel/domain", "a.example/b": "intel/url",
+		"bob@a.example": "intel/email", md5Hash: "intel/hash", "a.exe": "intel/file",
+	} {
+		matches := matchIn(t, setOf(t, value), viewtest.Of("plain|A="+value))
+		if len(matches) != 1 || matches[0].Rule != rule || matches[0].Severity != bundle.Medium || strings.Contains(string(matches[0].Statement), value) {
+			t.Errorf("%s gives %+v", value, matches)
+		}
+	}
+}
+
 func TestWeights(t *testing.T) {
 	const ip, named, at = "203.0.113.9", "plain|Name=a.example", "|Time=2024-06-03T00:00:00Z"
 	dated := func(key, day string) string {

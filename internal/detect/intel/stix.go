@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"exhibit/internal/evidence"
 )
 
 // A stixObject has what is used of an indicator or an observable, in STIX 2.0 or 2.1.
@@ -42,11 +44,11 @@ var markings = map[scalar]string{
 
 // stixTime is zero for a time that is absent or not understood, which then sets no bound.
 func stixTime(text scalar) time.Time {
-	t, _ := time.Parse(time.RFC3339, string(text))
-	if t = t.UTC(); t.Year() < 1 || t.Year() > 9999 {
-		return time.Time{}
+	var r evidence.Record
+	if clock := evidence.InUTC(); text != "" && !clock.SetTime(&r, string(text)) {
+		clock.SetTime(&r, string(text)+"T00:00:00Z")
 	}
-	return t
+	return r.Time
 }
 
 func (f *Feed) addObjects(objects []*stixObject) {
@@ -64,6 +66,8 @@ func (f *Feed) addObjects(objects []*stixObject) {
 			f.mark(markings[id])
 		}
 		switch {
+		case o.Type != "indicator" && o.Pattern != "":
+			f.leftOut[otherType]++
 		case o.Type != "indicator":
 			observed = append(observed, o.terms()...)
 		case o.isRevoked() || o.ID != "" && latest[o.ID] != o && latest[o.ID].Modified != o.Modified:
@@ -73,7 +77,11 @@ func (f *Feed) addObjects(objects []*stixObject) {
 		case cmp.Or(o.PatternType, "stix") != "stix":
 			f.leftOut[otherType]++
 		default:
-			f.addPattern(string(o.Pattern), o.listing())
+			l := o.listing()
+			if o.ValidFrom != "" && l.From.IsZero() || o.ValidUntil != "" && l.Until.IsZero() {
+				f.leftOut[undated]++
+			}
+			f.addPattern(string(o.Pattern), l)
 		}
 	}
 	f.addObserved(observed, objects)
