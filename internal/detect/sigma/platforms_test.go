@@ -91,7 +91,7 @@ func TestWhatIsQuoted(t *testing.T) {
 		{"{a.sessionToken|exists: true}", "Password", "system 9", "a.sessionToken=abcdefgh¦Password=abcdefgh¦A=a", "A=a"},
 		{"{EventID: 104}", "", "system 104", "SubjectUserName=u¦Channel=Application", "Channel=Application¦SubjectUserName=u"},
 		{"{EventID: 9}", "", "system 9", "Computer=c¦Level=4¦Message=m¦ProcessGuid=g¦Password=p¦A=TOKEN=abcdefgh¦B=" + strings.Repeat("b", 2000) + "¦C=c¦D=-¦E=e¦F=f¦G=g", "C=c¦E=e¦F=f"},
-		{"{EventID: 9}", "", "system 9", "Computer=c¦Level=4", "Channel=system¦EventID=9¦Computer=c"},
+		{"{EventID: 9}", "", "system 9", "Computer=c¦Level=4¦Message=m", "Message=m¦Channel=system¦EventID=9¦Computer=c"},
 	} {
 		set := oneRule(t, "logsource: {product: windows}\nfields: ["+c[1]+"]\ndetection: {s: "+c[0]+", condition: s}")
 		if got := quotesOf(set, synthetic(c[2], c[3])); got != c[4] {

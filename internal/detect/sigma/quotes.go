@@ -104,8 +104,11 @@ func (q *quoter) addTelling(o origin) {
 	}
 }
 
-// addHeading is for a record with no data to show. Its log and its computer then say more than an id alone.
+// addHeading is for a record with no data to show. Its message, its log and its computer then say more than an id alone.
 func (q *quoter) addHeading() {
+	if place := slices.IndexFunc(q.record.Fields, func(f bundle.Field) bool { return f.Name == "Message" }); place >= 0 {
+		q.offer(place)
+	}
 	for place, f := range q.record.Fields {
 		if isHeading(q.record, place) || f.Name == "Computer" {
 			q.add(place)
