@@ -2,6 +2,7 @@ package sigma
 
 import (
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,4 +72,23 @@ func TestMemoryOfLayoutsIsBounded(t *testing.T) {
 			t.Fatalf("after %d events it has %d layouts and %d keys", i, len(e.layouts), len(e.namings))
 		}
 	}
+}
+
+// FuzzDemands holds that no text which an expression matches is turned away before that is run.
+func FuzzDemands(f *testing.F) {
+	for _, seed := range [][2]string{
+		{`(\^\w.{0,3}){2}`, "^a ^b"}, {`(?i)a(bc|d?)[e/]\b.+(f|gh+)$`, "AD/xGhH\n"}, {`se(t|nd)-x|stop`, "send-x"}, {`a$\nb|c{0,2}`, ""},
+		{`(?i)[k]\x{fffd}s`, "\u212a\xffſ"}, {`(a|b)(c|d)(e|f)(g|h)(i|j)k`, "bcfgjk"}, {`a$\s?`, "a\n"},
+	} {
+		f.Add(seed[0], seed[1])
+	}
+	f.Fuzz(func(t *testing.T, expression, text string) {
+		test, err := regexpTest(expression, "", 0)
+		if err != nil || !regexp.MustCompile(expression).MatchString(text) {
+			return
+		}
+		if !test.accepts(&value{text: text}, newEvent()) {
+			t.Errorf("%q is turned away by %q", text, test.needles)
+		}
+	})
 }

@@ -85,6 +85,16 @@ func (n *node) clauses() (clauses []clause) {
 		if c := n.test.clause(); len(c) > 0 {
 			return []clause{c}
 		}
+		for i, texts := range n.test.needles {
+			// Looking for a short text is slow, and seldom rules anything out.
+			if i == mostClauses || i > 0 && shortest(texts) < 4 {
+				break
+			}
+			clauses = append(clauses, nil)
+			for _, text := range texts {
+				clauses[i] = append(clauses[i], needle{n.test.field, text, anywhere})
+			}
+		}
 	case opAnd:
 		for _, o := range n.operands {
 			clauses = append(clauses, o.clauses()...)
@@ -123,9 +133,6 @@ func (c clause) strength() int {
 func (t *test) clause() (c clause) {
 	if t.absent {
 		return nil
-	}
-	for _, text := range t.needles {
-		c = append(c, needle{t.field, text, anywhere})
 	}
 	for _, p := range t.patterns {
 		best := needle{place: anywhere}

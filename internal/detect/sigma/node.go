@@ -126,8 +126,8 @@ type test struct {
 	patterns []pattern
 	form     form
 	accepts  func(*value, *event) bool
-	// needles, if any, has a text that is in every value that accepts takes.
-	needles []string
+	// needles has lists of texts, the most telling first. Every value that accepts takes has a text of each.
+	needles [][]string
 	// absent makes it pass when there is no such field.
 	absent bool
 	// ofPresence is true if it asks only whether the field is there.

@@ -1,10 +1,12 @@
 package sigma
 
 import (
+	"cmp"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // regexpTest uses RE2, whose time is linear in the text, so no event can stall a rule.
@@ -16,7 +18,7 @@ func regexpTest(expression, flags string, place placement) (*test, error) {
 	if err != nil {
 		return nil, err
 	}
-	needles := regexpNeedles(tree)
+	needles := demandOf(tree).needles()
 	// Writing a tree out is slow, and most expressions need none of this.
 	if hasDollar := allowLastNewline(tree); hasDollar || place != 0 {
 		expression = tree.String()
@@ -30,7 +32,7 @@ func regexpTest(expression, flags string, place placement) (*test, error) {
 	re, err := regexp.Compile(expression)
 	return &test{needles: needles, accepts: func(v *value, e *event) bool {
 		has := func(needle string) bool { return strings.Contains(e.in(v, loosest), needle) }
-		return (needles == nil || slices.ContainsFunc(needles, has)) && re.MatchString(v.text)
+		return !slices.ContainsFunc(needles, func(list []string) bool { return !slices.ContainsFunc(list, has) }) && re.MatchString(v.text)
 	}}, err
 }
 
@@ -48,27 +50,114 @@ func allowLastNewline(re *syntax.Regexp) (changed bool) {
 	return changed
 }
 
-// regexpNeedles returns texts of which every match has one, or nil.
-func regexpNeedles(re *syntax.Regexp) (needles []string) {
+// A demand is what a text must have for an expression to match, in the loosest form. It saves running most of them.
+type demand struct {
+	// whole, if not nil, has every text that the expression matches.
+	whole []string
+	// lists is for any other expression. Each has texts of which a match contains one.
+	lists [][]string
+}
+
+// mostWhole bounds the texts that classes and alternatives are multiplied out to, and mostLists what is asked of one text.
+const mostWhole, mostLists = 16, 6
+
+// needles returns the most telling lists first.
+func (d demand) needles() [][]string {
+	lists := slices.DeleteFunc(append(d.lists, d.whole), func(list []string) bool { return shortest(list) == 0 })
+	slices.SortStableFunc(lists, func(a, b []string) int { return cmp.Or(shortest(b)-shortest(a), len(a)-len(b)) })
+	lists = slices.CompactFunc(lists, slices.Equal)
+	return lists[:min(len(lists), mostLists)]
+}
+
+func demandOf(re *syntax.Regexp) demand {
 	switch re.Op {
+	case syntax.OpEmptyMatch, syntax.OpBeginLine, syntax.OpEndLine, syntax.OpBeginText, syntax.OpWordBoundary, syntax.OpNoWordBoundary:
+		return demand{whole: []string{""}}
 	case syntax.OpLiteral:
-		return []string{loosest.of(string(re.Rune))}
-	case syntax.OpCapture, syntax.OpPlus, syntax.OpConcat:
-		for _, sub := range re.Sub {
-			if found := regexpNeedles(sub); shortest(found) > shortest(needles) {
-				needles = found
-			}
+		// The replacement character also matches bytes that are no character.
+		if !slices.Contains(re.Rune, utf8.RuneError) {
+			return demand{whole: []string{loosest.of(string(re.Rune))}}
 		}
+	case syntax.OpCharClass:
+		return demand{whole: charactersOf(re.Rune)}
+	case syntax.OpCapture:
+		return demandOf(re.Sub[0])
+	case syntax.OpQuest:
+		if whole := demandOf(re.Sub[0]).whole; whole != nil {
+			return demand{whole: append(whole, "")}
+		}
+	case syntax.OpPlus, syntax.OpRepeat:
+		if re.Op == syntax.OpPlus || re.Min > 0 {
+			return demand{lists: demandOf(re.Sub[0]).needles()}
+		}
+	case syntax.OpConcat:
+		return demandOfAll(re.Sub)
 	case syntax.OpAlternate:
-		for _, sub := range re.Sub {
-			found := regexpNeedles(sub)
-			if found == nil {
+		return demandOfAny(re.Sub)
+	}
+	return demand{}
+}
+
+// charactersOf returns nil for all but a small class.
+func charactersOf(ranges []rune) (characters []string) {
+	const most = 8
+	for pair := range slices.Chunk(ranges, 2) {
+		for r := pair[0]; r <= pair[1]; r++ {
+			if characters = append(characters, loosest.of(string(r))); len(characters) > most || r == utf8.RuneError {
 				return nil
 			}
-			needles = append(needles, found...)
 		}
 	}
-	return needles
+	slices.Sort(characters)
+	return slices.Compact(characters)
+}
+
+func demandOfAll(parts []*syntax.Regexp) (d demand) {
+	run := []string{""}
+	for _, part := range parts {
+		own := demandOf(part)
+		if own.whole == nil || len(run) > 1 && len(run)*len(own.whole) > mostWhole || len(own.whole) > 1 && len(run[0]) > strongEnough {
+			if d.lists, run = append(append(d.lists, run), own.lists...), own.whole; run == nil {
+				run = []string{""}
+			}
+			continue
+		}
+		var longer []string
+		for _, start := range run {
+			for _, end := range own.whole {
+				longer = append(longer, start+end)
+			}
+		}
+		run = longer
+	}
+	if d.lists == nil {
+		return demand{whole: run}
+	}
+	return demand{lists: append(d.lists, run)}
+}
+
+// demandOfAny takes one list of each alternative for a list of the whole.
+func demandOfAny(alternatives []*syntax.Regexp) (d demand) {
+	var each [][][]string
+	isWhole, most := true, 0
+	for _, alternative := range alternatives {
+		own := demandOf(alternative)
+		d.whole, isWhole = append(d.whole, own.whole...), isWhole && own.whole != nil
+		each = append(each, own.needles())
+		most = max(most, len(each[len(each)-1]))
+	}
+	if isWhole {
+		return d
+	} else if slices.ContainsFunc(each, func(own [][]string) bool { return len(own) == 0 }) {
+		return demand{}
+	}
+	d = demand{lists: make([][]string, min(most, 2))}
+	for i := range d.lists {
+		for _, own := range each {
+			d.lists[i] = append(d.lists[i], own[i%len(own)]...)
+		}
+	}
+	return d
 }
 
 func shortest(texts []string) int {
