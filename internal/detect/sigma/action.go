@@ -25,6 +25,8 @@ const (
 	commandKey, settingKey = "command", "setting"
 	// mostLines bounds the memory for one text. What follows them is one last line.
 	mostLines = 1 << 14
+	// mostValues is where settings stop being added.
+	mostValues = 4 * mostLines
 )
 
 var actionFeeds = slices.Concat(
@@ -163,18 +165,20 @@ func appendScript(values []value, source value, script string) []value {
 	return appendLine(values, source, script)
 }
 
+// exported is a line that only names a function. Windows writes one for each of its CIM cmdlets, in a script with no path.
+var exported = regexp.MustCompile(`^ (microsoft\.powershell\.core\\)?export-modulemember( -(function|alias) [\w*-]+)+ $`)
+
 func appendLine(values []value, source value, line string) []value {
-	if line = plainSpelling(line); line == " " {
+	if line = plainSpelling(line); line == " " || exported.MatchString(line) {
 		return values
 	}
 	values = append(values, value{key: commandKey, text: withBarePrograms(line), from: source.from})
 	if !strings.Contains(line, " add ") && !strings.Contains(line, "-itemproperty ") {
 		return values
 	}
-	n := 0
 	for statement := range strings.FieldsFuncSeq(line, isSeparator) {
-		if setting := settingBy(statement); setting != "" && n < mostLines {
-			values, n = append(values, value{key: settingKey, text: setting, from: source.from}), n+1
+		if setting := settingBy(statement); setting != "" && len(values) < mostValues {
+			values = append(values, value{key: settingKey, text: setting, from: source.from})
 		}
 	}
 	return values

@@ -18,6 +18,7 @@ func TestActions(t *testing.T) {
 		"encoded":         {"sysmon 1", "CommandLine=pwsh /ec dwBoAG8AYQBtAGkA", commandKey, []string{" pwsh -ec dwboag8ayqbtagka ", " whoami "}},
 		"script":          {"powershell 4104", "ScriptBlockText=<# a\nb #>\n# c\ngci `\n -Force\n\nd", commandKey, []string{" gci -force ", " d "}},
 		"stock module":    {"powershell 4104", `ScriptBlockText=gci¦Path=C:\Windows\System32\WindowsPowerShell\v1.0\Modules\A\a.psm1`, commandKey, nil},
+		"only exported":   {"powershell 4104", "ScriptBlockText=Export-ModuleMember -Function 'Get-A' -Alias '*'\nExport-ModuleMember; b", commandKey, []string{" export-modulemember ; b "}},
 		"bound":           {"powershell 4103", "Payload=" + bound, commandKey, []string{" stop-service -name spooler "}},
 		"in French":       {"powershell 4103", "Payload=CommandInvocation (Stop-Service) : « Stop-Service »\nLiaison de paramètre (Stop-Service) : nom = « Name » ; valeur = « Spooler »", commandKey, []string{" stop-service -name spooler "}},
 		"output":          {"powershell 4103", "Payload=CommandInvocation(Out-Default): \"Out-Default\"\nParameterBinding(Out-Default): name=\"InputObject\"; value=\"a\nb\"", commandKey, []string{" out-default "}},

@@ -209,11 +209,9 @@ level: high
 tags: [attack.t1134.001]
 logsource: {product: windows, category: process_creation}
 detection:
-  sign1:
+  sign:
     CommandLine|contains: 'echo *>*\\\\.\pipe\'
-  sign2:
-    CommandLine|contains: 'rundll32*.dll,a /p:'
-  condition: 1 of sign*
+  condition: sign
 falsepositives:
   - Scripts that talk to a local service
 ---
@@ -485,3 +483,17 @@ detection:
   condition: sign
 falsepositives:
   - Print servers known by their full name
+---
+title: Library run to hand its token to a named pipe
+id: c23ca1f7-9575-4584-873b-170f33e2c161
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1134.001, attack.t1218.011]
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    CommandLine|contains: 'rundll32*.dll,a /p:'
+  condition: sign
+falsepositives:
+  - Authorised security testing

@@ -80,7 +80,7 @@ detection:
 falsepositives:
   - Administrators tuning their logs
 ---
-title: Audit policy looked up
+title: Logs or the audit policy read by command
 id: 362ea9f6-8a21-46cf-a85c-c90536197bf6
 status: experimental
 author: Exhibit
