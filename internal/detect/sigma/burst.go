@@ -3,6 +3,7 @@ package sigma
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -27,7 +28,8 @@ type Burst struct {
 	// Samples are its first event, a few between, and its last.
 	Samples []Sample
 
-	start int64
+	group      uint64
+	start, end int64
 	// rank counts the larger bursts of its partition.
 	rank int
 }
@@ -48,96 +50,133 @@ const (
 	mostSamples, usualSamples = 10, 5
 )
 
-// ticksInATurn is how many are judged at once. A group with more is judged in pieces.
-var ticksInATurn = 1 << 19
+// ticksInAPiece is how many of a partition's are judged together. A turn sorts at least so many, and at most mostInATurn.
+var ticksInAPiece, mostInATurn = 1 << 17, 1 << 21
 
 // Correlate returns the correlations that fire, in the order of their ids. Each time that it is called, scan must give use
 // the ticks of all matches, in any order. It is called again for each turn, which takes the next ticks in their own order.
 func (s *Set) Correlate(scan func(use func(Tick))) []Correlated {
-	all := make([]Correlated, len(s.trees))
+	// Larger turns keep a large case from being scanned too often. Their size changes no result.
+	const usualTurns = 16
+	j := judge{trees: s.trees, found: make([]Correlated, len(s.trees))}
 	var ticks []Tick
-	for from, more := (*Tick)(nil), len(s.trees) > 0; more; {
-		ticks = leastTicks(ticks[:0], from, scan)
-		more = len(ticks) > ticksInATurn
-		for rest := ticks; len(rest) > 0; {
-			end := 1
-			for end < len(rest) && rest[end].tree == rest[0].tree && rest[end].partition == rest[0].partition {
-				end++
-			}
-			t, isCut := s.trees[rest[0].tree], more && end == len(rest)
-			if isCut && len(rest) < len(ticks) {
-				from = new(rest[0])
-				break
-			}
-			runs := t.runs(t.root, rest[:end])
-			if all[rest[0].tree].add(t, rest[:end], runs); isCut {
-				from = t.resume(rest, runs)
-			}
-			rest = rest[end:]
-		}
+	for from, size, more := new(Tick{time: math.MinInt64}), ticksInAPiece, len(s.trees) > 0; more; {
+		var total int
+		ticks, total = leastTicks(ticks[:0], *from, size+1, scan)
+		more = len(ticks) > size
+		from, size = j.turn(ticks, more), min(max(total/usualTurns, ticksInAPiece), mostInATurn)
 	}
-	for i := range all {
-		all[i].Rule = s.trees[i].root.Rule
-		all[i].prune()
-		slices.SortFunc(all[i].Bursts, earlier)
+	j.endPartition()
+	for i := range j.found {
+		c := &j.found[i]
+		c.Rule, c.Bursts = s.trees[i].root.Rule, pruned(c.Bursts)
+		slices.SortFunc(c.Bursts, earlier)
 	}
-	return slices.DeleteFunc(all, func(c Correlated) bool { return c.Total == 0 })
+	return slices.DeleteFunc(j.found, func(c Correlated) bool { return c.Total == 0 })
 }
 
-// leastTicks returns, in order, the first ticks that are not before from: a turn's, and one more if there is one.
-func leastTicks(ticks []Tick, from *Tick, scan func(func(Tick))) []Tick {
+// leastTicks returns, in order, so many of the first ticks that are not before from, and counts all that there are.
+func leastTicks(ticks []Tick, from Tick, most int, scan func(func(Tick))) (_ []Tick, total int) {
 	isFull := false
 	shorten := func() {
 		slices.SortFunc(ticks, compareTicks)
-		ticks = ticks[:min(len(ticks), ticksInATurn+1)]
+		ticks = ticks[:min(len(ticks), most)]
 	}
 	scan(func(t Tick) {
-		if from != nil && compareTicks(t, *from) < 0 || isFull && compareTicks(t, ticks[ticksInATurn]) > 0 {
+		if total++; compareTicks(t, from) < 0 || isFull && compareTicks(t, ticks[most-1]) > 0 {
 			return
 		}
-		if ticks = append(ticks, t); len(ticks) > ticksInATurn+ticksInATurn/2+1 {
+		if ticks = append(ticks, t); len(ticks) > most+most/2 {
 			shorten()
 			isFull = true
 		}
 	})
 	shorten()
-	return ticks
+	return ticks, total
+}
+
+// A judge takes all ticks in their order.
+type judge struct {
+	trees []*tree
+	found []Correlated
+	// bursts are those of the partition in hand, which has the tick own.
+	own    Tick
+	bursts []Burst
+}
+
+func samePartition(a, b *Tick) bool { return a.tree == b.tree && a.partition == b.partition }
+
+// turn returns where the next one starts, if there are more.
+func (j *judge) turn(ticks []Tick, more bool) (next *Tick) {
+	for len(ticks) > 0 {
+		end := 1
+		for end < len(ticks) && end <= ticksInAPiece && samePartition(&ticks[0], &ticks[end]) {
+			end++
+		}
+		isCut := end > ticksInAPiece
+		if more && end == len(ticks) && !isCut {
+			return new(ticks[0])
+		}
+		if !samePartition(&j.own, &ticks[0]) {
+			j.endPartition()
+		}
+		j.own, end = ticks[0], min(end, ticksInAPiece)
+		t := j.trees[j.own.tree]
+		runs := t.runs(t.root, ticks[:end])
+		if j.add(t, ticks[:end], runs); isCut {
+			end = t.resume(ticks[:end], runs)
+		}
+		ticks = ticks[end:]
+	}
+	return nil
 }
 
 // resume returns where a partition goes on after a piece of it. That is one timespan before the
 // piece's end, so that no window is lost, but in its second half and after all that it has reported.
-func (t *tree) resume(piece []Tick, runs []run) *Tick {
+func (t *tree) resume(piece []Tick, runs []run) int {
 	at := len(piece) / 2
 	for _, r := range runs {
 		at = max(at, int(slices.Max(r.ticks))+1)
 	}
-	last := piece[len(piece)-1]
-	for at < len(piece) && last.time-piece[at].time > t.root.correlation.span {
+	for at < len(piece) && piece[len(piece)-1].time-piece[at].time > t.root.correlation.span {
 		at++
 	}
-	if at == len(piece) {
-		last.level++
-		return &last
-	}
-	return new(piece[at])
+	return at
 }
 
-func (c *Correlated) add(t *tree, ticks []Tick, runs []run) {
-	slices.SortStableFunc(runs, func(a, b run) int { return len(b.ticks) - len(a.ticks) })
-	c.Total += len(runs)
-	for rank, r := range runs[:min(len(runs), MostBursts)] {
-		b := t.burstOf(r, ticks)
-		b.rank = rank
+// add joins a burst to one of an earlier piece that it goes on from.
+func (j *judge) add(t *tree, piece []Tick, runs []run) {
+	before := len(j.bursts)
+	for _, r := range runs {
+		b := t.burstOf(r, piece)
+		at := slices.IndexFunc(j.bursts[:before], func(a Burst) bool { return a.group == b.group && b.start-a.end <= t.root.correlation.span })
+		if at < 0 {
+			j.bursts = append(j.bursts, b)
+			j.found[j.own.tree].Total++
+			continue
+		}
+		a := &j.bursts[at]
+		a.Count, a.end = a.Count+b.Count, b.end
+		a.Samples = append(a.Samples[:min(len(a.Samples), usualSamples-1)], b.Samples[len(b.Samples)-1])
+	}
+	j.bursts = pruned(j.bursts)
+}
+
+func (j *judge) endPartition() {
+	for rank, b := range j.bursts {
+		c := &j.found[j.own.tree]
+		b.rank, b.Seconds = rank, (b.end-b.start+1e6-1)/1e6
 		if c.Bursts = append(c.Bursts, b); len(c.Bursts) == 4*MostBursts {
-			c.prune()
+			c.Bursts = pruned(c.Bursts)
 		}
 	}
+	j.bursts = j.bursts[:0]
 }
 
-// prune keeps one busy group from crowding out the others.
-func (c *Correlated) prune() {
-	slices.SortStableFunc(c.Bursts, func(a, b Burst) int { return cmp.Or(a.rank-b.rank, b.Count-a.Count, earlier(a, b)) })
-	c.Bursts = c.Bursts[:min(len(c.Bursts), MostBursts)]
+// pruned goes by rank first, which keeps one busy group from crowding out the others.
+func pruned(bursts []Burst) []Burst {
+	slices.SortStableFunc(bursts, func(a, b Burst) int { return cmp.Or(a.rank-b.rank, b.Count-a.Count, earlier(a, b)) })
+	return bursts[:min(len(bursts), MostBursts)]
 }
 
 func earlier(a, b Burst) int {
@@ -147,8 +186,8 @@ func earlier(a, b Burst) int {
 func (t *tree) burstOf(r run, ticks []Tick) Burst {
 	slices.Sort(r.ticks)
 	events := slices.CompactFunc(r.ticks, func(i, j int32) bool { return ticks[i].Record == ticks[j].Record })
-	first, last := ticks[events[0]].time, ticks[events[len(events)-1]].time
-	b := Burst{Count: len(events), Seconds: (last - first + 1e6 - 1) / 1e6, start: first}
+	first, last := &ticks[events[0]], &ticks[events[len(events)-1]]
+	b := Burst{Count: len(events), group: first.group, start: first.time, end: last.time}
 	if c := t.root.correlation; c.kind.says != "" {
 		b.Measure = fmt.Sprintf(c.kind.says, c.label) + " was " + decimalText(r.measure)
 	}

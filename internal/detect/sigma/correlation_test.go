@@ -189,14 +189,14 @@ func TestTurnsChangeNoBurst(t *testing.T) {
 	}
 	records := timed(list.String())
 	want := summary(correlate(set, records))
-	defer func(usual int) { ticksInATurn = usual }(ticksInATurn)
-	ticksInATurn = 150
+	defer func(usual int) { ticksInAPiece = usual }(ticksInAPiece)
+	ticksInAPiece = 150
 	if got := summary(correlate(set, records)); got != want || strings.Count(got, " ") < 50 {
 		t.Errorf("in turns %s\nat once %s", got, want)
 	}
 
 	// One group is larger than a turn, and has a burst at each place in turn.
-	set, ticksInATurn = correlations(t, "type: event_count, rules: a, condition: {gte: 3}"), 16
+	set, ticksInAPiece = correlations(t, "type: event_count, rules: a, condition: {gte: 3}"), 16
 	for at := range 40 {
 		list.Reset()
 		for i := range 40 {
@@ -205,6 +205,13 @@ func TestTurnsChangeNoBurst(t *testing.T) {
 		if got := summary(correlate(set, timed(list.String()+fmt.Sprintf("a@%d a@%d", 100*at+1, 100*at+2)))); got != "3/2" {
 			t.Errorf("the burst at %d gives %q", at, got)
 		}
+	}
+	list.Reset()
+	for i := range 1000 {
+		fmt.Fprintf(&list, "a@%d ", i)
+	}
+	if found := correlate(set, timed(list.String())); summary(found) != "1000/999" || found[0].Total != 1 || found[0].Bursts[0].Samples[4].Record != 999 {
+		t.Errorf("a flood over many pieces gives %+v", found)
 	}
 }
 
