@@ -45,6 +45,8 @@ const (
 	mostNeedles = 100_000
 	// strongEnough is the strength past which one needle is as good as another.
 	strongEnough = 16
+	// worthFinding is the least for a further clause. A shorter needle is in most values, and slow to look for.
+	worthFinding = 3
 )
 
 func newIndex(rules []*Rule) *index {
@@ -54,6 +56,9 @@ func newIndex(rules []*Rule) *index {
 		var clauses []clause
 		if len(ids) < mostNeedles {
 			clauses = r.condition.clauses()
+		}
+		for len(clauses) > 1 && clauses[len(clauses)-1].strength() < worthFinding {
+			clauses = clauses[:len(clauses)-1]
 		}
 		if len(clauses) == 0 {
 			x.always = append(x.always, r)

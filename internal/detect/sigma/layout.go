@@ -87,7 +87,7 @@ func (e *event) layoutOf(s *Set, r *bundle.Record) *layout {
 }
 
 func (s *Set) newLayout(o origin) *layout {
-	l := &layout{origin: o, dialect: dialectOf(o), routes: s.routes(o)}
+	l := &layout{origin: o, dialect: dialectOf(o), routes: s.routesOf(o)}
 	l.finders = make([][]*finder, len(l.routes))
 	for _, d := range l.dialect.derived {
 		if d.key == "" || s.asked[d.key] {

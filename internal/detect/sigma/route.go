@@ -21,6 +21,23 @@ type group struct {
 // asRecorded is the feed of all the rules that see an event as it is.
 var asRecorded = new(feed)
 
+// routesOf remembers routes in the set, since the collector empties the pool of events and their layouts.
+func (s *Set) routesOf(o origin) []route {
+	s.indexing.Lock()
+	routes, isKnown := s.routed[o]
+	s.indexing.Unlock()
+	if !isKnown {
+		routes = s.routes(o)
+		s.indexing.Lock()
+		defer s.indexing.Unlock()
+		if len(s.routed) == mostLayouts {
+			clear(s.routed)
+		}
+		s.routed[o] = routes
+	}
+	return routes
+}
+
 // routes leaves out the rules that the event id alone rules out, and joins the
 // groups that can share an index, so that most events are searched once.
 func (s *Set) routes(o origin) (routes []route) {

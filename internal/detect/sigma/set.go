@@ -29,6 +29,7 @@ type Set struct {
 
 	indexing sync.Mutex
 	indexes  map[string]func() *index
+	routed   map[origin][]route
 }
 
 // A Match is a rule that fired on a record.
@@ -58,7 +59,7 @@ func (m *Match) FiredOn(field bundle.Text) bool {
 
 func newSet(rules []*Rule) *Set {
 	slices.SortFunc(rules, byID)
-	s := &Set{rules: rules, groups: map[origin][]group{}, asked: map[string]bool{}, standings: map[*Rule]*standing{}, indexes: map[string]func() *index{}}
+	s := &Set{rules: rules, groups: map[origin][]group{}, asked: map[string]bool{}, standings: map[*Rule]*standing{}, routed: map[origin][]route{}, indexes: map[string]func() *index{}}
 	s.scratch.New = func() any { return newEvent() }
 	bySource := map[logSource][]int{}
 	for i, r := range rules {
