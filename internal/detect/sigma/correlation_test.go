@@ -172,7 +172,7 @@ func TestUnusableCorrelationsAreReported(t *testing.T) {
 		"one field":      "type: value_sum, rules: a, timespan: 1s, condition: {gte: 1}",
 		"no usable rule": "type: temporal, rules: [a, d], timespan: 1s",
 		"back to itself": "type: temporal, rules: [self, self], timespan: 1s",
-		"2 rules":        "type: temporal, rules: a, timespan: 1s}\n---\nname: a\ncorrelation: {type: temporal, rules: b, timespan: 1s",
+		"several rules":  "type: temporal, rules: a, timespan: 1s}\n---\nname: a\ncorrelation: {type: temporal, rules: b, timespan: 1s",
 	} {
 		set, problems := Parse([]Source{{"inputs.yml", inputs}, {"c.yml", "name: self\ncorrelation: {" + body + "}"}})
 		if problems = append(problems, set.Unlinked()...); len(problems) != 1 || problems[0].File != "c.yml" || !strings.Contains(problems[0].Reason, reason) {

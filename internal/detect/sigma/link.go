@@ -51,7 +51,11 @@ type level struct {
 	groupBy, measured, shown []string
 }
 
-const mostDepth, mostBranches, mostTrees = 8, 256, 10_000
+const (
+	mostDepth, mostBranches = 8, 256
+	// These are for a whole set, whose texts may be a stranger's when a case is replayed.
+	mostBranchesInAll, mostFilters = 50_000, 1000
+)
 
 // A linker looks up the references between the rules of a set.
 type linker struct {
@@ -63,23 +67,26 @@ func (s *Set) link() {
 	l := linker{s, map[string][]*Rule{}}
 	for _, r := range s.rules {
 		for _, name := range r.names {
-			l.byName[name] = append(l.byName[name], r)
+			if r.filter == nil {
+				l.byName[name] = append(l.byName[name], r)
+			}
 		}
 	}
 	var trees []*tree
+	branches, filters := 0, 0
 	for _, r := range s.rules {
 		if r.correlation == nil {
 			continue
 		}
 		t, err := l.plant(r)
-		if err == nil && len(trees) == mostTrees {
-			err = fmt.Errorf("there are more than %d", mostTrees)
+		if err == nil && branches+len(t.branches) > mostBranchesInAll {
+			err = fmt.Errorf("all correlations together unfold into more than %d rules", mostBranchesInAll)
 		}
 		if err != nil {
 			s.unlinked = append(s.unlinked, Problem{r.File, fmt.Sprintf("the correlation %.100q: %v. It is left out, and the rules that it names fire alone", r.Title, err)})
 			continue
 		}
-		trees = append(trees, t)
+		trees, branches = append(trees, t), branches+len(t.branches)
 		l.noteInputs(t.root)
 	}
 	for _, t := range trees {
@@ -88,7 +95,12 @@ func (s *Set) link() {
 		}
 	}
 	for _, r := range s.rules {
-		if r.filter != nil && !l.addFilter(r, trees) {
+		if r.filter == nil {
+			continue
+		}
+		if filters++; filters > mostFilters {
+			s.unlinked = append(s.unlinked, Problem{r.File, fmt.Sprintf("the filter %.100q: there are more than %d", r.Title, mostFilters)})
+		} else if !l.addFilter(r, trees) {
 			s.unlinked = append(s.unlinked, Problem{r.File, fmt.Sprintf("the filter %.100q: no rule that it names is loaded and has its log source", r.Title)})
 		}
 	}
@@ -112,11 +124,11 @@ func spelled(reference string) string {
 // find prefers a user's rule for a user's correlation. A built-in one sees only the built-in rules.
 func (l linker) find(from *Rule, reference string) (*Rule, error) {
 	for _, isBuiltin := range []bool{from.isBuiltin, true} {
-		found := slices.DeleteFunc(slices.Clone(l.byName[spelled(reference)]), func(r *Rule) bool { return r.isBuiltin != isBuiltin || r.filter != nil })
-		if len(found) == 1 {
-			return found[0], nil
-		} else if len(found) > 1 {
-			return nil, fmt.Errorf("%d rules are named %q", len(found), reference)
+		named, fits := l.byName[spelled(reference)], func(r *Rule) bool { return r.isBuiltin == isBuiltin }
+		if at := slices.IndexFunc(named, fits); at >= 0 && slices.ContainsFunc(named[at+1:], fits) {
+			return nil, fmt.Errorf("several rules are named %q", reference)
+		} else if at >= 0 {
+			return named[at], nil
 		}
 	}
 	return nil, fmt.Errorf("no usable rule has the id or name %q", reference)
@@ -220,7 +232,7 @@ func (l linker) addFilter(f *Rule, trees []*tree) (applies bool) {
 	}
 	for _, r := range targets {
 		if f.appliesTo(r) {
-			if own := l.standingOf(r); !slices.Contains(own.filters, f) {
+			if own := l.standingOf(r); len(own.filters) == 0 || own.filters[len(own.filters)-1] != f {
 				own.filters, applies = append(own.filters, f), true
 			}
 		}

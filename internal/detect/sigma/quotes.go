@@ -39,7 +39,7 @@ func (q *quoter) addData(places []int) {
 	slices.Sort(places)
 	for _, place := range places {
 		name, value := string(q.record.Fields[place].Name), string(q.record.Fields[place].Value)
-		if !isHeading(q.record, place) && !(secret.IsName(name) && secret.IsValue(name, value)) {
+		if !isHeading(q.record, place) && (!secret.IsName(name) || !secret.IsValue(name, value)) {
 			q.add(place)
 		}
 	}

@@ -198,9 +198,20 @@ func realEvents(t testing.TB, dirs ...string) (records []bundle.Record) {
 }
 
 func TestIndexHidesNoMatch(t *testing.T) {
-	set := sigmaHQ(t)
-	for _, r := range realEvents(t, "sigma/regression_data", "evtx/attacks") {
-		if got, want := set.Match(&r), matchPlainly(set, &r); !slices.EqualFunc(got, want, sameRule) {
+	others, _, err := Load(testenv.Data(t, "sigma/other-rules"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	set, records := Builtin().With(sigmaHQ(t)).With(others), realEvents(t, "sigma/regression_data", "evtx/attacks")
+	for _, path := range slices.Concat(filesIn(t, "cloud/aws-attacks", ""), filesIn(t, "cloud/m365-attacks", ""), filesIn(t, "zeek", ".log"), filesIn(t, "linux", ".log")) {
+		if data, err := os.ReadFile(path); err == nil {
+			for _, r := range evidencetest.Read(t, otherReaders, string(data)).Records {
+				records = append(records, r.Record)
+			}
+		}
+	}
+	for _, r := range records {
+		if got, want := set.Examine(&r), matchPlainly(set, &r); !slices.EqualFunc(got, want, sameRule) {
 			t.Fatalf("%d matches with the index and %d without: %v", len(got), len(want), r)
 		}
 	}
@@ -232,6 +243,8 @@ func TestBuiltinRulesCopyNoText(t *testing.T) {
 	}
 }
 
+var otherReaders = slices.Concat(cloud.Readers, network.Readers, linux.Readers)
+
 // canFire tries each choice of a rule's searches, with a few of their values.
 func canFire(t *testing.T, set *Set, rule *Rule) bool {
 	var d document
@@ -244,7 +257,6 @@ func canFire(t *testing.T, set *Set, rule *Rule) bool {
 			searches = append(searches, pair[1])
 		}
 	}
-	readers := slices.Concat(cloud.Readers, network.Readers, linux.Readers)
 	for nth := range 4 {
 		for choice := range 1 << min(len(searches), 10) {
 			var chosen []*yaml.Node
@@ -254,7 +266,7 @@ func canFire(t *testing.T, set *Set, rule *Rule) bool {
 				}
 			}
 			misses := func(entry string) bool {
-				return !slices.ContainsFunc(evidencetest.Read(t, readers, entry).Records, func(r evidence.Record) bool {
+				return !slices.ContainsFunc(evidencetest.Read(t, otherReaders, entry).Records, func(r evidence.Record) bool {
 					return slices.ContainsFunc(set.Match(&r.Record), func(m Match) bool { return m.Rule == rule })
 				})
 			}

@@ -97,7 +97,7 @@ func parseRule(text string) (*Rule, error) {
 		return nil, errors.New("a second document must start with --- on a line of its own")
 	case d.Action != "":
 		return nil, errCollection
-	case !d.Correlation.IsZero() && !(d.Detection.IsZero() && d.Filter.IsZero()):
+	case !d.Correlation.IsZero() && (!d.Detection.IsZero() || !d.Filter.IsZero()):
 		return nil, errors.New("a correlation cannot have a detection or a filter too")
 	case d.Taxonomy != "" && !strings.EqualFold(d.Taxonomy, "sigma"):
 		return nil, fmt.Errorf("its field names are those of the taxonomy %q, not Sigma's", d.Taxonomy)

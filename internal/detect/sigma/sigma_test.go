@@ -221,7 +221,7 @@ func FuzzRules(f *testing.F) {
 			t.Fatalf("its own sources make another set: %v", problems)
 		}
 		r := synthetic("sysmon 1", fields)
-		if got, want := set.Match(r), matchPlainly(set, r); !slices.EqualFunc(got, want, sameRule) {
+		if got, want := set.Examine(r), matchPlainly(set, r); !slices.EqualFunc(got, want, sameRule) {
 			t.Fatalf("%d matches with the index and %d without", len(got), len(want))
 		}
 	})
