@@ -36,6 +36,8 @@ type Finding struct {
 	Covers int `json:"-"`
 	// Count is how many events it stands for, if it is about a burst of them. Otherwise it is 0.
 	Count int `json:"-"`
+	// Last is the quoted record of the last of those events, or 0.
+	Last int `json:"-"`
 	// SearchedInAll is set for an absence that was looked for in more records than the case keeps.
 	SearchedInAll int `json:"-"`
 	// Author is for code to set. Empty stands for the rules.

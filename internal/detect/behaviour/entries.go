@@ -1,0 +1,279 @@
+package behaviour
+
+import (
+	"maps"
+	"slices"
+
+	"exhibit/internal/detect/party"
+)
+
+const (
+	// An intruder is taken to be present for so long after a logon, unless someone else logs on.
+	stay = 2 * hour
+	// A named session is the intruder's for so long. Windows uses its name again after a restart.
+	longestSession = 12 * hour
+	// An account has a habit once its logons go back so far.
+	habit = day
+	// Movement is followed over so many hosts.
+	mostHops = 4
+)
+
+// An entry is a logon that is, or may be, an intruder's.
+type entry struct {
+	Trace
+	*sighting
+	story *story
+	// returns are the later logons of its account from its source, and others those of anyone else to a desktop or a shell.
+	returns, others []Trace
+}
+
+func (f *following) enter(k *kind, t *Trace, beside ...int) *entry {
+	e := &entry{Trace: *t, sighting: f.see(k, append([]int{t.number}, beside...)...), story: f.newStory(k.trust)}
+	if len(f.entries) < mostStarts {
+		f.entries, f.entriesAt[e.host] = append(f.entries, e), append(f.entriesAt[e.host], e)
+		f.add(e.story, e.records...)
+	}
+	return e
+}
+
+// isCall is true of a cloud identity's use from outside, which may be with a key and no logon.
+func (t *Trace) isCall() bool {
+	return t.way == party.Cloud && t.act == deed && t.account != 0 && t.has(outside)
+}
+
+// meet notes where an account logs on from.
+func (f *following) meet(t *Trace) {
+	f.keepFirst(f.known, join(t.host, t.account), t.point, mostKnown)
+	f.keepFirst(f.known, join(t.host, t.account, t.source()), t.point, mostKnown)
+	if t.station != 0 && t.address != 0 {
+		f.keepFirst(f.known, join(t.host, t.account, t.station), t.point, mostKnown)
+		if !t.has(outside) && len(f.hostAt) < mostKnown {
+			f.hostAt[t.address] = t.station
+		}
+	}
+	if !t.has(outside) || t.way == party.Check {
+		return
+	}
+	k := join(t.host, t.account, t.network)
+	if first := f.strangers[k]; first == nil && len(f.strangers) == mostDownloads {
+		f.Unfollowed++
+	} else if first == nil || isBetterWitness(t, first) {
+		f.strangers[k] = new(*t)
+	}
+}
+
+// findStrangers goes through each account's first logon from each outside network.
+func (f *following) findStrangers() {
+	const mostOrdinary = 20
+	guessedEntries, ordinary := slices.Clone(f.entries), 0
+	for _, t := range slices.SortedFunc(maps.Values(f.strangers), func(a, b *Trace) int { return a.compare(b.point) }) {
+		if slices.ContainsFunc(guessedEntries, func(e *entry) bool { return e.isLike(t) && e.network == t.network }) {
+			continue
+		}
+		// A password is often guessed with one tool and used with another, and Windows may log the first without an address.
+		at := slices.IndexFunc(guessedEntries, func(e *entry) bool {
+			return e.isLike(t) && e.time <= t.time && t.time <= e.time+afterBurst && !t.has(byKey)
+		})
+		blind := slices.IndexFunc(f.unaddressed, func(b *burst) bool {
+			return b.host == t.host && b.covers(t, afterBurst) && slices.Contains(b.accounts, t.account)
+		})
+		first, isKnown := f.known[join(t.host, t.account)]
+		switch {
+		case at >= 0:
+			f.enter(guessedThenOutside, t, guessedEntries[at].number)
+		case blind >= 0:
+			f.enter(guessedThenOutside, t, f.unaddressed[blind].first.number)
+		case t.has(onWindows):
+			f.enter(fromOutside, t)
+		case isKnown && t.time-first.time >= habit:
+			f.enter(fromElsewhere, t)
+		case t.way != party.Cloud && ordinary < mostOrdinary:
+			ordinary++
+			f.see(firstFromOutside, t.number)
+		}
+	}
+}
+
+func (e *entry) isLike(t *Trace) bool { return e.host == t.host && e.account == t.account }
+
+func (e *entry) isSameSource(t *Trace) bool {
+	return e.address != 0 && e.address == t.address || e.station != 0 && e.station == t.station
+}
+
+// findReturns notes who logged on after each of some entries, and opens the intruder's sessions.
+func (f *following) findReturns(entries []*entry) {
+	const most = 200
+	byHost := map[key][]*entry{}
+	for _, e := range entries {
+		byHost[e.host] = append(byHost[e.host], e)
+	}
+	if len(entries) == 0 {
+		return
+	}
+	f.scan(func(t *Trace) {
+		if t.act != logon || t.way == party.Check {
+			return
+		}
+		for _, e := range byHost[t.host] {
+			switch {
+			case t.number == e.number || t.time < e.time-5*second || t.time > e.time+longestSession:
+			case e.account == t.account && e.isSameSource(t):
+				if len(e.returns) < most {
+					e.returns = append(e.returns, *t)
+				}
+			case t.way != party.Network && (t.way != party.Cloud || t.account == e.account) && len(e.others) < most:
+				e.others = append(e.others, *t)
+			}
+		}
+	})
+	for _, e := range entries {
+		slices.SortFunc(e.returns, func(a, b Trace) int { return a.compare(b.point) })
+		for _, t := range append(e.returns, e.Trace) {
+			// Only Windows names a session. Elsewhere it is told by who logged on last.
+			if t.session != 0 && (t.has(onWindows) || t.way == party.Cloud) {
+				f.sessions[t.session] = append(f.sessions[t.session], &life{from: t.time, to: t.time + longestSession, story: e.story, entry: e})
+			}
+		}
+		e.countReturns()
+	}
+}
+
+// countReturns folds the intruder's later logons, as one log has them, into the entry's finding.
+func (e *entry) countReturns() {
+	for _, t := range e.returns {
+		if t.log == e.log && t.way == e.way && t.compare(e.point) > 0 {
+			e.count, e.last = e.count+1, t.number
+		}
+	}
+	if e.last != 0 {
+		e.records = append(e.records, e.last)
+	}
+}
+
+// isPresent reports whether an act that names no hostile session is the entry's: it is by the entry's account or
+// by no person, and the last logon before it that could have been its author's is the intruder's.
+func (f *following) isPresent(e *entry, t *Trace) bool {
+	isOwn := t.account != 0 && t.account == e.account || t.sid != 0 && t.sid == e.sid
+	isUnknown := t.account == 0 && (t.sid == 0 || e.sid == 0) || t.account == root
+	if t.host != e.host || t.time < e.time || !isOwn && (!isUnknown || e.way == party.Cloud) || t.has(onWindows) && t.session != 0 && e.session != 0 {
+		return false
+	}
+	latest := e.time
+	for _, r := range e.returns {
+		if r.time <= t.time {
+			latest = max(latest, r.time)
+		}
+	}
+	return t.time <= latest+stay && !slices.ContainsFunc(e.others, func(o Trace) bool {
+		return latest+5*second < o.time && o.time <= t.time && (!isOwn || o.account == e.account) && !f.isHostile(&o)
+	})
+}
+
+// Whoever uses sudo acts as root from then on.
+var root = keyOf("root")
+
+func (f *following) isHostile(logon *Trace) bool {
+	return slices.ContainsFunc(f.entriesAt[logon.host], func(e *entry) bool { return e.isLike(logon) && e.isSameSource(logon) })
+}
+
+// findSessions makes an entry of the logon of each remote session in which something grave was done.
+func (f *following) findSessions() {
+	graves, logons := map[key]*Trace{}, map[key]*Trace{}
+	for i := range f.graves {
+		if g := &f.graves[i]; g.session != 0 && g.act != logon && (graves[g.session] == nil || g.compare(graves[g.session].point) < 0) {
+			graves[g.session] = g
+		}
+	}
+	f.findReturns(f.entries)
+	if len(graves) == 0 {
+		return
+	}
+	f.scan(func(t *Trace) {
+		if g := graves[t.session]; g != nil && t.act == logon && t.time <= g.time && g.time-t.time <= longestSession && (logons[t.session] == nil || t.compare(logons[t.session].point) > 0) {
+			logons[t.session] = new(*t)
+		}
+	})
+	for i := range f.graves {
+		g := &f.graves[i]
+		if graves[g.session] != g || f.placeOf(g).entry != nil {
+			continue
+		}
+		t := logons[g.session]
+		if t == nil && g.way != party.Cloud || t != nil && (t.way == party.Console || t.source() == t.host) {
+			continue // all of someone's day at their own desk is not the intruder's
+		}
+		s, from := f.newStory(suspected), g.time-stay
+		if t != nil {
+			from = max(t.time, from)
+			f.see(opening, t.number, g.number)
+			f.add(s, t.number)
+		}
+		f.sessions[g.session] = append(f.sessions[g.session], &life{from: from, to: g.time + stay, story: s})
+	}
+}
+
+// A foothold is a host on which an intruder was, and the account that was used there.
+type foothold struct {
+	host, account key
+	at            point
+	story         *story
+}
+
+// findMovement looks for logons to another host from one that the intruder holds, or with the account that was taken.
+func (f *following) findMovement() {
+	var holds []foothold
+	for i := range f.graves {
+		if g := &f.graves[i]; g.host != 0 && g.act != failure {
+			holds = append(holds, foothold{g.host, g.account, g.point, f.newStory(suspected)})
+		}
+	}
+	entries := f.entries
+	for range mostHops {
+		for _, e := range entries {
+			if e.kind.trust == hostile && e.host != 0 {
+				holds = append(holds, foothold{e.host, e.account, e.point, e.story})
+			}
+		}
+		before := len(f.entries)
+		f.moveFrom(holds)
+		holds, entries = nil, f.entries[before:]
+		f.findReturns(entries)
+	}
+}
+
+func (f *following) moveFrom(holds []foothold) {
+	if len(holds) == 0 {
+		return
+	}
+	type move struct {
+		Trace
+		from *foothold
+	}
+	moves := map[key]*move{}
+	f.scan(func(t *Trace) {
+		if t.act != logon || t.way != party.Network && t.way != party.Remote || t.has(outside) || t.source() == t.host {
+			return
+		}
+		// Where the account came this way before, it is only at work.
+		k := join(t.host, t.account, t.source())
+		from := t.station
+		if from == 0 {
+			from = f.hostAt[t.address]
+		}
+		for i := range holds {
+			h := &holds[i]
+			isFrom := from == h.host || from == 0 && t.account == h.account && h.story.trust == hostile
+			if isFrom && t.host != h.host && h.at.time <= f.known[k].time && t.time <= h.at.time+stay && h.at.time <= t.time && (moves[k] == nil && len(moves) < mostStarts || moves[k] != nil && isBetterWitness(t, &moves[k].Trace)) {
+				moves[k] = &move{*t, h}
+			}
+		}
+	})
+	for _, m := range slices.SortedFunc(maps.Values(moves), func(a, b *move) int { return a.compare(b.point) }) {
+		if k := moved; !f.isHostile(&m.Trace) {
+			if m.from.story.trust == hostile {
+				k = surelyMoved
+			}
+			f.enter(k, &m.Trace, m.from.at.number).story.merge(m.from.story)
+		}
+	}
+}

@@ -1,0 +1,171 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/party"
+)
+
+// A kind is a sort of sighting.
+type kind struct {
+	rule       claim.Rule
+	severity   bundle.Level
+	techniques string
+	// says may have a place for the failures, in words.
+	says bundle.Text
+	// trust is that of the story which it starts.
+	trust trust
+}
+
+// The rules that others go by.
+const (
+	Guessing         claim.Rule = "logon/guessing"
+	Spraying         claim.Rule = "logon/spraying"
+	AfterGuessing    claim.Rule = "logon/after-guessing"
+	FromOutside      claim.Rule = "logon/first-from-outside"
+	AfterEntry       claim.Rule = "persistence/after-entry"
+	Download         claim.Rule = "download/ran"
+	OrdinaryAct      claim.Rule = "session/ordinary-act"
+	sessionOpened    claim.Rule = "session/logon"
+	movementArrives  claim.Rule = "movement/logon"
+	movementAttempts claim.Rule = "movement/attempt"
+)
+
+var (
+	guessing  = &kind{Guessing, bundle.Medium, "T1110.001", "Passwords were guessed from one source: %s.", ordinary}
+	knocking  = &kind{Guessing, bundle.Low, "T1110", "Passwords were guessed from outside, as on every exposed server, and no logon followed: %s.", ordinary}
+	spraying  = &kind{Spraying, bundle.Medium, "T1110.003", "Passwords were tried on many accounts from one source: %s.", ordinary}
+	scattered = &kind{Spraying, bundle.Medium, "T1110.003", "Passwords were tried on many accounts from several sources, and few logons succeeded meanwhile: %s.", ordinary}
+
+	recovered = &kind{AfterGuessing, bundle.Medium, "T1110 T1078",
+		"A logon succeeded after %s. The account is no stranger to that source, so a stored password may have been out of date.", ordinary}
+	guessed       = &kind{AfterGuessing, bundle.High, "T1110 T1078", "A logon succeeded from the source of the guessing, after %s.", hostile}
+	surelyGuessed = &kind{AfterGuessing, bundle.Critical, "T1110 T1078",
+		"A logon succeeded from the outside address of the guessing, which the account had never used, after %s.", hostile}
+	guessedThenOutside = &kind{FromOutside, bundle.High, "T1133 T1078",
+		"Just after its password was guessed at, the account logged on from an outside address that it had never used.", hostile}
+
+	fromOutside      = &kind{FromOutside, bundle.Medium, "T1133 T1078", "An account logged on to Windows from an outside network for the first time in these logs.", doubted}
+	fromElsewhere    = &kind{FromOutside, bundle.Low, "T1078", "An account was used from an outside network that it had not used in a day or more of these logs.", doubted}
+	firstFromOutside = &kind{FromOutside, bundle.Low, "T1078", "An account logged on from an outside network for the first time in these logs, which show no habit to compare it with.", ordinary}
+
+	// afterEntry is by whether the entry is hostile.
+	afterEntry = map[bool]*kind{
+		true:  {AfterEntry, bundle.High, "", "A way back in was set up after the intruder's logon: %s.", ordinary},
+		false: {AfterEntry, bundle.Medium, "", "Something that could be a way back in was set up after a logon from a strange place: %s.", ordinary},
+	}
+
+	opening   = &kind{sessionOpened, bundle.Low, "T1078", "This logon opened the session in which something grave was done.", ordinary}
+	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
+	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same session or process tree connected to this address.", ordinary}
+
+	reached     = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
+	moved       = &kind{movementArrives, bundle.Medium, "T1021", "An account logged on for the first time from a host on which something grave had just been done.", doubted}
+	surelyMoved = &kind{movementArrives, bundle.High, "T1021", "After the break-in, an account logged on to another host by a way that it had never taken.", hostile}
+
+	caller    = &kind{Download, bundle.Low, "T1204.002", "A program was downloaded, ran, and connected to the web, as an installer does.", ordinary}
+	oddCaller = &kind{Download, bundle.Medium, "T1204.002 T1105", "A program was downloaded, ran, and connected to another machine. It names no maker, or the port is not the web's.", ordinary}
+	lure      = &kind{Download, bundle.Medium, "T1204.002", "A program was downloaded and ran, and something grave was done under it.", ordinary}
+	implant   = &kind{Download, bundle.High, "T1204.002 T1105", "A program was downloaded, ran and connected to another machine, and was then used to act on this one.", ordinary}
+)
+
+// shown are the fields that a reader needs of a record, besides its parties. Of each group the first is quoted.
+var shown = [][]bundle.Text{
+	{"TargetFilename", "CommandLine", "NewProcessName", "Image", "Application", "eventName", "Operation", "OperationName", "operationName", "eventType"},
+	{"TargetServerName", "Value", "ObjectId"}, {"DestinationPort", "DestPort"}, {"LogonType", "Method"},
+}
+
+// quotes returns what a reader needs to see of record n.
+func quotes(v *claim.View, n int) (list []claim.Quote) {
+	r := v.Record(n)
+	p := party.Of(r)
+	var all []bundle.Quote
+	for _, fields := range shown {
+		all = append(all, party.First(r, fields...))
+	}
+	if p.Attempt.Times > 0 {
+		all = all[len(all)-1:]
+	}
+	if p.Attempt.Times > 0 || p.Address.Value != "" && all[0].Value == "" {
+		all = slices.Concat([]bundle.Quote{p.Account, p.Address, p.Attempt.Station}, all)
+	} else {
+		all = append(all, p.Address, p.Account)
+	}
+	for _, q := range append(all, party.First(r, "Message", "payload", "Computer")) {
+		// The last is for a record that has none of the others.
+		if q := (claim.Quote{Record: n, Field: q.Field, Value: q.Value, Offset: q.Offset}); v.Holds(q) && (len(list) == 0 || !slices.Contains([]bundle.Text{"Message", "payload", "Computer"}, q.Field) || q.Offset != nil) {
+			list = append(list, q)
+		}
+	}
+	return list
+}
+
+// Findings words what was seen. lasting returns the match for persistence on a record, which a finding on it repeats.
+func (r *Result) Findings(v *claim.View, lasting func(record int) *claim.Finding) (findings []claim.Finding) {
+	for _, s := range r.sightings {
+		k := s.kind
+		f := claim.Finding{Rule: k.rule, Severity: k.severity, Statement: k.says, Count: s.count, Last: s.last}
+		for id := range strings.FieldsSeq(k.techniques) {
+			f.Techniques = append(f.Techniques, claim.Technique(id))
+		}
+		records := s.records
+		if k.rule == AfterEntry {
+			match := lasting(records[0])
+			if match == nil || IsTransient(v.Record(records[0]), match.Techniques) {
+				continue
+			}
+			f.Statement, f.Techniques, f.Quotes, records = say(k.says, lowerFirst(Title(match.Statement))), match.Techniques, slices.Clone(match.Quotes), records[1:]
+		} else if s.failures > 0 {
+			f.Statement = say(k.says, s.inWords())
+		}
+		for i, n := range records {
+			if !slices.Contains(records[:i], n) {
+				f.Quotes = append(f.Quotes, quotes(v, n)...)
+			}
+		}
+		if len(f.Quotes) > 0 {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func say(format bundle.Text, words string) bundle.Text {
+	return bundle.Text(fmt.Sprintf(string(format), words))
+}
+
+// Title returns a statement's first sentence, which for a rule's match is the rule's title.
+func Title(statement bundle.Text) string {
+	title, _, _ := strings.Cut(string(statement), ". ")
+	return strings.TrimSuffix(title, ".")
+}
+
+// lowerFirst leaves a word such as SSH as it is.
+func lowerFirst(title string) string {
+	if len(title) > 1 && 'a' <= title[1] && title[1] <= 'z' {
+		return strings.ToLower(title[:1]) + title[1:]
+	}
+	return title
+}
+
+func (s *sighting) inWords() string {
+	words := display.Count(s.failures, "failed logon")
+	switch {
+	case s.accounts == mostAccounts:
+		words += fmt.Sprintf(" for %d accounts or more", s.accounts)
+	case s.accounts > 0:
+		words += " for " + display.Count(s.accounts, "account")
+	}
+	switch {
+	case s.span < 2*minute:
+		return words + " in " + display.Count(int(s.span/second)+1, "second")
+	case s.span < 2*hour:
+		return words + " in " + display.Count(int(s.span/minute)+1, "minute")
+	}
+	return words + " in " + display.Count(int(s.span/hour)+1, "hour")
+}

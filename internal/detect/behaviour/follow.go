@@ -1,0 +1,163 @@
+package behaviour
+
+import (
+	"maps"
+	"slices"
+)
+
+// A Scan gives use every trace, in the same order each time. A trace is use's only until it returns.
+type Scan func(use func(*Trace))
+
+// A Result is what the traces show.
+type Result struct {
+	sightings []*sighting
+	// Story is the same, and not 0, for the records of one intrusion's sessions and process trees.
+	Story map[int]int
+	// Unfollowed counts what there was no room to follow.
+	Unfollowed int
+	// Unsaid counts the bursts of guessing that led nowhere and have no finding, and Untold the acts that a story had no room for.
+	Unsaid, Untold int
+}
+
+// A sighting will be a finding. Its first record gives it its time.
+type sighting struct {
+	kind    *kind
+	records []int
+	// count is how often it happened, and last the record of the last time, or 0.
+	count, last int
+	// failures, accounts and span describe the guessing that it is or follows.
+	failures, accounts int
+	span               micros
+}
+
+// These bound the state. What does not fit is counted in [Result.Unfollowed].
+const (
+	mostKnown     = 200_000
+	mostDownloads = 50_000
+	mostStarts    = 500
+	mostOfAKind   = 100
+)
+
+// A following is one [Follow] under way.
+type following struct {
+	*Result
+	scan     Scan
+	failures int
+	// known has the first logon of each account to each host: from anywhere, from each source, and from each outside network.
+	known     map[key]point
+	strangers map[key]*Trace
+	// hostAt has the host that an inside address belongs to.
+	hostAt    map[key]key
+	downloads map[key]point
+	// graves are the traces with a grave finding of their own.
+	graves     []Trace
+	injections []Trace
+
+	// unaddressed are the bursts of guessing whose address was not logged.
+	unaddressed []*burst
+
+	entries   []*entry
+	entriesAt map[key][]*entry
+	lives     int
+	runs      []*run
+	processes map[key][]*life
+	sessions  map[key][]*life
+	stories   []*story
+	kinds     map[*kind]int
+}
+
+// Follow goes through the traces. It needs no order among them.
+func Follow(scan Scan) *Result {
+	f := &following{
+		Result: &Result{Story: map[int]int{}}, scan: scan, known: map[key]point{}, strangers: map[key]*Trace{}, hostAt: map[key]key{},
+		downloads: map[key]point{}, processes: map[key][]*life{}, sessions: map[key][]*life{}, kinds: map[*kind]int{},
+		entriesAt: map[key][]*entry{},
+	}
+	f.survey()
+	f.findGuessing()
+	f.findStrangers()
+	f.findRuns()
+	f.growTrees()
+	f.findSessions()
+	f.findMovement()
+	f.tell()
+	return f.Result
+}
+
+func (f *following) survey() {
+	f.scan(func(t *Trace) {
+		switch {
+		case t.act == failure:
+			f.failures++
+		case t.act == logon || t.isCall():
+			f.meet(t)
+		case t.act == download:
+			f.keepFirst(f.downloads, t.file, t.point, mostDownloads)
+		case t.act == injection:
+			f.injections = appendUpTo(f, f.injections, *t, mostStarts)
+		}
+		// Past the bound, a grave record still has its finding. Only its kin are not told.
+		if t.rank >= graveRank && len(f.graves) < mostStarts {
+			f.graves = append(f.graves, *t)
+		}
+	})
+}
+
+func appendUpTo[T any](f *following, list []T, item T, most int) []T {
+	if len(list) == most {
+		f.Unfollowed++
+		return list
+	}
+	return append(list, item)
+}
+
+// keepFirst reports whether p is the earliest so far with its key.
+func (f *following) keepFirst(firsts map[key]point, k key, p point, most int) bool {
+	first, isKnown := firsts[k]
+	if !isKnown && len(firsts) == most {
+		f.Unfollowed++
+		return false
+	}
+	if isKnown && first.compare(p) <= 0 {
+		return false
+	}
+	firsts[k] = p
+	return true
+}
+
+func (f *following) see(k *kind, records ...int) *sighting {
+	s := &sighting{kind: k, records: records, count: 1}
+	if f.kinds[k]++; f.kinds[k] > mostOfAKind {
+		f.Unfollowed++
+	} else {
+		f.sightings = append(f.sightings, s)
+	}
+	return s
+}
+
+// Records returns, in rising order, those that the findings will quote or the stories hold.
+func (r *Result) Records() []int {
+	all := slices.Collect(maps.Keys(r.Story))
+	for _, s := range r.sightings {
+		all = append(all, s.records...)
+	}
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// Renumber gives each record the number that it has in the case.
+func (r *Result) Renumber(number func(int) int) {
+	story := map[int]int{}
+	for n, id := range r.Story {
+		story[number(n)] = id
+	}
+	r.Story = story
+	for _, s := range r.sightings {
+		for i, n := range s.records {
+			s.records[i] = number(n)
+		}
+		if s.last != 0 {
+			s.last = number(s.last)
+		}
+	}
+}

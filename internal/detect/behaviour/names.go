@@ -1,0 +1,99 @@
+package behaviour
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/attack"
+	"exhibit/internal/base/winpath"
+	"exhibit/internal/detect/party"
+)
+
+func setOf(names ...string) map[string]bool {
+	set := map[string]bool{}
+	for name := range strings.FieldsSeq(strings.Join(names, " ")) {
+		set[name] = true
+	}
+	return set
+}
+
+const (
+	shellNames  = "cmd.exe powershell.exe pwsh.exe sh bash dash zsh"
+	scriptHosts = "wscript.exe cscript.exe mshta.exe"
+	browsers    = "msedge.exe chrome.exe firefox.exe iexplore.exe brave.exe opera.exe browser_broker.exe outlook.exe thunderbird.exe"
+)
+
+var (
+	shells       = setOf(shellNames)
+	interpreters = setOf(shellNames, scriptHosts, "rundll32.exe regsvr32.exe")
+	// A program that one of these writes has most likely come over the network.
+	fetchers = setOf(browsers, scriptHosts, "powershell.exe pwsh.exe certutil.exe bitsadmin.exe curl.exe wget.exe ftp.exe curl wget")
+	// roots start all manner of things, so that one hostile child says nothing of the others.
+	roots = setOf(browsers, "explorer.exe services.exe svchost.exe winlogon.exe wininit.exe userinit.exe smss.exe lsass.exe sihost.exe runtimebroker.exe",
+		"taskeng.exe taskhostw.exe wmiprvse.exe dllhost.exe msiexec.exe w3wp.exe sqlservr.exe spoolsv.exe ccmexec.exe vmtoolsd.exe windowsterminal.exe code.exe",
+		"systemd init sshd cron crond atd login containerd-shim containerd-shim-runc-v2 java nginx apache2 httpd php-fpm")
+	programEndings = setOf(strings.ReplaceAll("."+winpath.Extensions, "|", " ."), ".sh .py .elf .bin")
+)
+
+var rootKeys = func() map[key]bool {
+	keys := map[key]bool{}
+	for name := range roots {
+		keys[keyOf(bundle.Text(name))] = true
+	}
+	return keys
+}()
+
+func isProgram(file string) bool {
+	name := winpath.Base(file)
+	return programEndings[path.Ext(name)] && !strings.HasPrefix(name, "__psscriptpolicytest") || strings.HasPrefix(file, "/") && path.Ext(name) == ""
+}
+
+// isInstalled reports whether only an administrator could have put a program where it is.
+func isInstalled(image bundle.Text) bool {
+	if strings.HasPrefix(string(image), "/") {
+		return slices.ContainsFunc([]string{"/usr/", "/bin/", "/sbin/", "/lib/", "/opt/", "/snap/"}, func(folder string) bool { return strings.HasPrefix(string(image), folder) })
+	}
+	return winpath.IsProtected(winpath.Normal(image))
+}
+
+// lastingTechniques leave something behind that lets an intruder back in. ATT&CK files
+// more under persistence, such as the use of a valid account, which leaves nothing to remove.
+var lastingTechniques = setOf("T1037 T1053 T1098 T1136 T1137 T1176 T1505 T1543 T1546 T1547 T1556 T1574 T1114.003 T1484.002 T1564.008")
+
+// IsLasting reports whether any of some techniques leaves a way back in.
+func IsLasting[T ~string](techniques []T) bool {
+	return slices.ContainsFunc(techniques, func(id T) bool {
+		parent, _, _ := strings.Cut(string(id), ".")
+		return lastingTechniques[parent] || lastingTechniques[string(id)]
+	})
+}
+
+func isLooking(techniques []string) bool {
+	return slices.ContainsFunc(techniques, func(id string) bool {
+		technique, _ := attack.Lookup(id)
+		return slices.Contains(technique.Tactics, attack.Discovery)
+	})
+}
+
+// isRoutine is true of what Windows sets up by itself whenever someone logs on: a user's own
+// services, the drivers of redirected devices, and its own tasks. No rule may think it more than ordinary.
+func isRoutine(r *bundle.Record, m Mark) bool {
+	if m.Rank >= mediumRank {
+		return false
+	}
+	bySystem := party.Person(r, party.Of(r).Account) == ""
+	if service := strings.ToLower(string(party.First(r, "ImagePath", "ServiceFileName").Value)); service != "" {
+		return bySystem && !winpath.IsWritable(winpath.Normal(service)) &&
+			(strings.Contains(service, `system32\svchost.exe -k `) || strings.Contains(service, `system32\driver`) || strings.Contains(service, `\windows defender\`))
+	}
+	return bySystem && strings.HasPrefix(string(r.Get("TaskName")), `\Microsoft\`)
+}
+
+// IsTransient reports whether a record is of a service that was made to run one command, and starts no more.
+// Windows translates the start type, but most languages keep this much of it.
+func IsTransient[T ~string](r *bundle.Record, techniques []T) bool {
+	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
+	return slices.Contains(techniques, "T1569.002") && kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто")
+}

@@ -1,0 +1,210 @@
+package behaviour
+
+import (
+	"slices"
+)
+
+const (
+	generations   = 8
+	mostProcesses = 5000
+	// Two logs of one start are no further apart than this, and an act may be logged this long before its process's start is.
+	slack = 3 * second
+	// A process whose start is not logged is taken to have lived so long on either side of what it did.
+	unseenLife = 10 * minute
+	// A downloaded file is followed for so long.
+	shelfLife = 7 * day
+)
+
+// A life is the time for which a process's or a session's id was the intruder's.
+type life struct {
+	from, to micros
+	name     key
+	story    *story
+	// entry opened the session, and run is the process's forebear. Either may be nil.
+	entry *entry
+	run   *run
+}
+
+func lifeAt(lives []*life, at micros, name key) *life {
+	for _, l := range lives {
+		if l.from-slack <= at && at <= l.to && (l.name == 0 || name == 0 || l.name == name) {
+			return l
+		}
+	}
+	return nil
+}
+
+func (f *following) lifeOf(p process, at micros) *life { return lifeAt(f.processes[p.id], at, p.name) }
+
+// A run is the first start of a file that was downloaded.
+type run struct {
+	Trace
+	download point
+	// call is its tree's most telling connection. The rest say what else the tree did.
+	call                     *Trace
+	isGrave, injects, shells bool
+	looks                    int
+	story                    *story
+}
+
+func (f *following) findRuns() {
+	if len(f.downloads) == 0 {
+		return
+	}
+	f.scan(func(t *Trace) {
+		if d, isKnown := f.downloads[t.file]; t.act == start && isKnown && d.time <= t.time+slack && t.time <= d.time+shelfLife && t.process.id != 0 {
+			// Of the two logs of one start, only Sysmon's says who made the program.
+			at := slices.IndexFunc(f.runs, func(r *run) bool { return r.process == t.process && r.file == t.file })
+			if at >= 0 {
+				f.runs[at].is |= t.is
+			} else {
+				f.runs = appendUpTo(f, f.runs, &run{Trace: *t, download: d}, mostStarts)
+			}
+		}
+	})
+}
+
+// growTrees finds the processes of each grave record's tree and of each download's.
+func (f *following) growTrees() {
+	for _, r := range f.runs {
+		r.story = f.newStory(ordinary)
+		f.live(r.process, &life{from: r.time, to: r.time + day, story: r.story, run: r})
+	}
+	f.descend()
+	var tops []top
+	for i := range f.graves {
+		if g := &f.graves[i]; g.process.id != 0 && f.lifeOf(g.process, g.time) == nil {
+			tops = append(tops, top{process: g.process, at: g.time, story: f.newStory(suspected)})
+		}
+	}
+	for _, t := range f.ascend(tops) {
+		switch {
+		case rootKeys[t.process.name]: // what else it starts is not the intruder's for that
+		case t.birth != nil:
+			f.live(t.process, &life{from: max(t.birth.time, t.at-stay), to: t.at + stay, story: t.story})
+		default:
+			f.live(t.process, &life{from: t.at - unseenLife, to: t.at + unseenLife, story: t.story})
+		}
+	}
+	f.descend()
+}
+
+func (f *following) live(p process, l *life) bool {
+	if earlier := f.lifeOf(p, l.from+slack); earlier != nil {
+		earlier.story.merge(l.story)
+		earlier.to = max(earlier.to, l.to)
+		return false
+	}
+	if f.lives++; f.lives > mostProcesses {
+		f.Unfollowed++
+		return false
+	}
+	l.name, f.processes[p.id] = p.name, append(f.processes[p.id], l)
+	return true
+}
+
+// A top is the oldest forebear so far of a process that did something grave at some time.
+type top struct {
+	process process
+	at      micros
+	birth   *Trace
+	story   *story
+}
+
+// ascend goes up from each process to the last that is not started by a root, and through an injection to its source.
+func (f *following) ascend(climbing []top) (tops []top) {
+	for generation := 0; len(climbing) > 0; generation++ {
+		wanted := map[key][]int{}
+		for i, t := range climbing {
+			wanted[t.process.id] = append(wanted[t.process.id], i)
+		}
+		f.scan(func(t *Trace) {
+			if t.act != start {
+				return
+			}
+			for _, i := range wanted[t.process.id] {
+				c := &climbing[i]
+				if t.time <= c.at+slack && c.at-t.time <= day && (c.process.name == 0 || c.process.name == t.process.name) && (c.birth == nil || t.time > c.birth.time) {
+					c.birth = new(*t)
+				}
+			}
+		})
+		var next []top
+		for _, c := range climbing {
+			tops = append(tops, c)
+			from, isInjected := f.injectorOf(c.process, c.at)
+			if !isInjected && c.birth != nil {
+				if from, isInjected = f.injectorOf(c.birth.other, c.birth.time); !isInjected && !c.birth.has(underRoot) {
+					from = c.birth.other
+				}
+			}
+			if from.id != 0 && generation < generations {
+				next = append(next, top{process: from, at: c.at, story: c.story})
+			}
+		}
+		climbing = next
+	}
+	return tops
+}
+
+func (f *following) injectorOf(p process, at micros) (process, bool) {
+	for i := range f.injections {
+		if t := &f.injections[i]; t.other.id == p.id && t.time <= at && at <= t.time+stay {
+			return t.process, true
+		}
+	}
+	return process{}, false
+}
+
+// descend adds the children of the processes that it has, and those that they write into. It ends a life when its id is used again.
+func (f *following) descend() {
+	for grown, generation := len(f.processes) > 0, 0; grown && generation < generations; generation++ {
+		grown = false
+		f.scan(func(t *Trace) {
+			var parent *life
+			child, to := t.process, t.time+day
+			switch t.act {
+			case start:
+				for _, l := range f.processes[t.process.id] {
+					if l.from+slack < t.time && t.time <= l.to && (l.name != t.process.name || t.has(onWindows) && l.from+stay < t.time) {
+						l.to = t.time - 1
+					}
+				}
+				parent = f.lifeOf(t.other, t.time)
+			case injection:
+				parent, child, to = f.lifeOf(t.process, t.time), t.other, t.time+stay
+			}
+			if parent != nil && child.id != 0 && f.lifeOf(child, t.time) == nil {
+				grown = f.live(child, &life{from: t.time, to: to, story: parent.story, run: parent.run}) || grown
+			}
+		})
+	}
+}
+
+// note adds what a process of the run's tree did.
+func (r *run) note(t *Trace) {
+	r.isGrave, r.injects = r.isGrave || t.rank >= graveRank, r.injects || t.act == injection
+	r.shells = r.shells || t.act == start && t.has(shell) && t.process != r.process
+	if t.has(looking) {
+		r.looks++
+	}
+	if t.act == connection && (r.call == nil || t.is&oddPort > r.call.is&oddPort || t.is&oddPort == r.call.is&oddPort && t.compare(r.call.point) < 0) {
+		r.call = new(*t)
+	}
+}
+
+// judge weighs a download that ran. Every installer is one, and most call home.
+func (r *run) judge() *kind {
+	isOdd := r.has(nameless) || r.call != nil && r.call.has(oddPort)
+	switch isHandsOn := r.injects || r.shells && r.looks > 1; {
+	case r.call == nil && !r.isGrave:
+		return nil
+	case r.call == nil:
+		return lure
+	case isOdd && (r.isGrave || isHandsOn):
+		return implant
+	case isOdd:
+		return oddCaller
+	}
+	return caller
+}
