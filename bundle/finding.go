@@ -181,8 +181,7 @@ type Episode struct {
 
 // A Step is one thing that happened, once or many times over.
 type Step struct {
-	// Findings are equal matches, by rising number. Count is how often it
-	// happened, which may be more often than there are findings.
+	// Findings are all that is said of it, by rising number. Count is how often it happened.
 	Findings []int `json:"findings"`
 	Count    int   `json:"count"`
 	// Record is that of the first match, and gives the step its time. Last is that of the last match, or 0.

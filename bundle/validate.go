@@ -371,7 +371,7 @@ func (v *validator) episodes(c *Case) {
 				last = n
 			}
 			v.require(last > 0, "step, which has no finding")
-			v.within(s.Count, len(s.Findings), maxCount, "count of a step")
+			v.within(s.Count, 1, maxCount, "count of a step")
 			v.within(s.Record, 1, len(c.Records), "record of a step")
 			v.within(s.Last, 0, len(c.Records), "last record of a step")
 		}

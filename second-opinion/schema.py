@@ -120,7 +120,7 @@ def bodies(version: int, records: int) -> dict[str, Any]:
                     "calls": [(call, lambda c: "tool" in c)]}
     passage = {"text": BODY, **credit}
     step = ({"findings": findings, "count": SMALL, "record": record, "last?": record,
-             "host?": citation, "account?": citation, "address?": citation}, lambda s: s["count"] >= len(s["findings"]))
+             "host?": citation, "account?": citation, "address?": citation}, lambda s: s["count"] >= 1)
     grounds = "evidence_contradicts_label|steps_contradict|action_out_of_proportion|confidence_miscalibrated"
     return {
         "intake": {"release": short(r"[0-9]+\.[0-9]+\.[0-9]+(-[a-z0-9.]+)?"), "policy": DIGEST, "records": TREE,

@@ -25,6 +25,7 @@ type (
 		Votes      []voteJSON    `json:"votes"`
 		// Author is null where format 1 does not say.
 		Author *string `json:"author"`
+		whereJSON
 	}
 	absenceJSON struct {
 		Searched int `json:"searched"`
@@ -153,14 +154,15 @@ func examinedIn(c *bundle.Case) *int {
 func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 	c := b.Case
 	findings := []findingJSON{}
-	for _, f := range c.Findings() {
+	where := whereabouts(c)
+	for i, f := range c.Findings() {
 		quotes := []quoteJSON{}
 		for _, q := range f.Quotes {
 			hidden, v := q.Quote.Withheld, q.Quote.Value
 			quotes = append(quotes, quoteJSON{q.Record, unless(hidden, v.Field), unless(hidden, v.Value), v.Offset, q.Holds})
 		}
 		author := c.AuthorOf(f.Credit)
-		shown := findingJSON{f.Rule, f.Status, f.Severity, unless(f.Statement.Withheld, f.Statement.Value), f.Techniques, quotes, nil, []voteJSON{}, unless(author == "", bundle.Text(author))}
+		shown := findingJSON{f.Rule, f.Status, f.Severity, unless(f.Statement.Withheld, f.Statement.Value), f.Techniques, quotes, nil, []voteJSON{}, unless(author == "", bundle.Text(author)), where[i]}
 		if f.Absence != nil {
 			shown.Absence = &absenceJSON{f.Absence.Searched, f.Absence.Matched, f.Absence.All}
 		}
@@ -182,6 +184,9 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		Marking    bundle.Marking     `json:"marking"`
 		Synthetic  bool               `json:"synthetic"`
 		Result     verifier.Result    `json:"result"`
+		Title      *string            `json:"title"`
+		Episodes   []episodeJSON      `json:"episodes"`
+		Response   []actionJSON       `json:"response"`
 		Findings   []findingJSON      `json:"findings"`
 		Reviews    []reviewJSON       `json:"reviews"`
 		Agents     []agentJSON        `json:"agents"`
@@ -196,7 +201,7 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		ErrorRate *bundle.ErrorRate `json:"errorRate"`
 	}{
 		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), b.Fingerprint},
-		c.Marking, c.Synthetic, r.Result, findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
+		c.Marking, c.Synthetic, r.Result, titleOf(c), episodesOf(c), responseOf(c), findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
 		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
 	}
 }

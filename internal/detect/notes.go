@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/intel"
@@ -37,6 +38,8 @@ const (
 	// script has the one that a record is a part of. A lead of the role part follows, with its number and their total.
 	script
 	part
+	// milestone has the host, the sort and the minute of an event of a machine's life.
+	milestone
 	// kin has a process or a logon session that a record belongs to, and birth one that it starts.
 	kin
 	birth
@@ -51,6 +54,8 @@ type note struct {
 	leads   []checks.Lead
 	matches []match
 	ticks   []sigma.Tick
+	// mark sums up its matches. It is not written, since its trace has it.
+	mark behaviour.Mark
 	// beside has the records that its match quotes, if that is of several. It is not written.
 	beside []spot
 }
@@ -75,19 +80,21 @@ type match struct {
 
 // A desk has the room that noting a stretch needs, which is used again.
 type desk struct {
-	c           bundle.Case
-	note        note
-	births, all []byte
+	c                   bundle.Case
+	note                note
+	trace               behaviour.Trace
+	traces, births, all []byte
 }
 
 var desks = sync.Pool{New: func() any { return new(desk) }}
 
-// Note implements [collection.Noter]. It writes the records' tallies and their count, then once
+// Note implements [collection.Noter]. It writes the records' tallies and their count, then their traces, then once
 // more, with their places, the notes of the few that start a process or a session, and then every note.
 func (s Sieve) Note(records []bundle.Record) []byte {
 	at := desks.Get().(*desk)
 	defer desks.Put(at)
 	at.c.Records, at.births, at.all = slices.Grow(at.c.Records[:0], len(records))[:len(records)], at.births[:0], at.all[:0]
+	at.traces = at.traces[:0]
 	defer clear(at.c.Records)
 	for i := range records {
 		at.c.Records[i].Value = records[i]
@@ -96,22 +103,27 @@ func (s Sieve) Note(records []bundle.Record) []byte {
 	for i := range records {
 		s.take(&at.note, d, i+1)
 		at.all = at.note.append(at.all)
+		if at.trace.Read(&records[i], i, at.note.mark) {
+			at.traces = at.trace.Append(at.traces)
+		}
 		if slices.ContainsFunc(at.note.leads, func(l checks.Lead) bool { return l.Role == birth }) {
 			at.note.matches, at.note.ticks = at.note.matches[:0], nil
 			at.births = at.note.append(binary.AppendUvarint(at.births, uint64(i)))
 		}
 	}
-	notes := make([]byte, 0, 128+len(at.births)+len(at.all))
+	notes := make([]byte, 0, 128+len(at.traces)+len(at.births)+len(at.all))
 	for _, n := range checks.Tally(at.c.Records) {
 		notes = binary.AppendUvarint(notes, uint64(n))
 	}
-	notes = binary.AppendUvarint(binary.AppendUvarint(notes, uint64(len(records))), uint64(len(at.births)))
-	return append(append(notes, at.births...), at.all...)
+	for _, n := range []int{len(records), len(at.traces), len(at.births)} {
+		notes = binary.AppendUvarint(notes, uint64(n))
+	}
+	return append(append(append(notes, at.traces...), at.births...), at.all...)
 }
 
 func (s Sieve) take(n *note, d *checks.Detector, number int) {
 	r := d.Record(number)
-	n.time, n.weight, n.matches = untimed, collection.Weight(r), n.matches[:0]
+	n.time, n.weight, n.matches, n.mark = untimed, collection.Weight(r), n.matches[:0], behaviour.Mark{}
 	if !r.Time.IsZero() {
 		n.time = r.Time.UnixMicro()
 	}
@@ -122,6 +134,7 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 	for _, found := range alone {
 		m, corroborates := matchOf(d, found, r.Kind == network.Alert || !sigma.Reads(r.Kind))
 		n.matches, mayCorroborate = append(n.matches, m), mayCorroborate || corroborates
+		n.mark.Add(found.Techniques, int(m.rank))
 	}
 	for _, listed := range s.Intel.Match(d.View, number) {
 		m, corroborates := matchOf(d, listed.Finding, true)
@@ -135,6 +148,9 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 		for _, about := range skeptic.Subjects(r) {
 			n.leads = append(n.leads, checks.Lead{Role: subject, Key: checks.KeyOf(about)&^originBits | origin})
 		}
+	}
+	if m := skeptic.MilestoneOf(r); m != "" {
+		n.leads = append(n.leads, checks.Lead{Role: milestone, Key: checks.KeyOf(r.Get("Computer"), bundle.Text(m)) + checks.Key(r.Time.Unix()/60)})
 	}
 	n.leads = appendKin(n.leads, r)
 }

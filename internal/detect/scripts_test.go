@@ -23,7 +23,7 @@ func TestTheSizeOfABatchOfScriptsChangesNothing(t *testing.T) {
 			{Name: "MessageTotal", Value: "2"}, {Name: "ScriptBlockText", Value: bundle.Text(text)},
 		}})
 	}
-	sift := func() ([][]int, *checks.Census) {
+	sift := func() ([][]int, *Census) {
 		files := []*collection.Records{collection.Hold(records[:100]), nil, collection.Hold(records[100:])}
 		kept, census, err := Sieve{Rules: sigma.Builtin(), Policy: derive.Released()}.Sift(t.Context(), files, false)
 		if err != nil {

@@ -22,7 +22,7 @@ type sifting struct {
 	files []*collection.Records
 	// err is the first from a scan. Any later one does nothing.
 	err    error
-	census checks.Census
+	census Census
 
 	// kept is true, by a record's number, of one that is only context.
 	kept   map[int]bool
@@ -48,11 +48,12 @@ func (n *note) seed(rank byte) seed { return seed{n.spot, rank, slices.Clone(n.l
 
 // Sift returns the numbers of the records to keep, for each file, and what the checks need to know of
 // the rest. A file that gave none is nil. With fill, it then goes on keeping records in their order for as long as a bundle has room.
-func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool) ([][]int, *checks.Census, error) {
+func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool) ([][]int, *Census, error) {
 	t := &sifting{Sieve: s, ctx: ctx, files: files, kept: map[int]bool{}}
 	t.census.Matches, t.census.Steady = map[checks.Key]int{}, map[checks.Key]bool{}
 	t.survey()
 	t.findBursts()
+	t.findBehaviour()
 	t.findBeacons()
 	t.findWitnesses()
 	t.findContext()
@@ -69,6 +70,7 @@ func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool)
 	}
 	numbers, rest, first := make([][]int, len(files)), slices.Sorted(maps.Keys(t.kept)), 0
 	t.renumberBursts(rest)
+	t.renumberBehaviour(rest)
 	for i, f := range files {
 		kinds, end := coverage.Kinds(nil), first
 		if f != nil {
@@ -84,7 +86,7 @@ func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool)
 
 // scan gives use every note in order, which is its only until it returns.
 func (t *sifting) scan(use func(*note)) {
-	t.eachStretch(func(n *note, _, all written) {
+	t.eachStretch(func(n *note, _, _, all written) {
 		for ; len(all) > 0; n.number++ {
 			all.read(n)
 			use(n)
@@ -94,7 +96,7 @@ func (t *sifting) scan(use func(*note)) {
 
 // scanBirths is scan for the records that start a process or a session, without their matches.
 func (t *sifting) scanBirths(use func(*note)) {
-	t.eachStretch(func(n *note, births, _ written) {
+	t.eachStretch(func(n *note, _, births, _ written) {
 		for first := n.number; len(births) > 0; {
 			n.number = first + births.number()
 			births.read(n)
@@ -104,7 +106,7 @@ func (t *sifting) scanBirths(use func(*note)) {
 }
 
 // eachStretch gives use a note that has the file and the number of the stretch's first record. It also adds up the tallies.
-func (t *sifting) eachStretch(use func(n *note, births, all written)) {
+func (t *sifting) eachStretch(use func(n *note, traces, births, all written)) {
 	var n note
 	first := 0
 	t.census.Tallies = checks.Tallies{}
@@ -117,9 +119,9 @@ func (t *sifting) eachStretch(use func(n *note, births, all written)) {
 			for i := range t.census.Tallies {
 				t.census.Tallies[i] += w.number()
 			}
-			count, births := w.number(), w.number()
+			count, traces, births := w.number(), w.number(), w.number()
 			n.file, n.number, first = file, first, first+count
-			use(&n, w[:births], w[births:])
+			use(&n, w[:traces], w[traces:traces+births], w[traces+births:])
 		})
 	}
 }
@@ -140,7 +142,7 @@ func (t *sifting) plant(s seed) {
 }
 
 // mostFirsts says, for the roles whose first record with each key is kept from each file, how many are.
-var mostFirsts = [birth + 1]int{checks.Ransomed: 5, checks.StartsFile: 10_000}
+var mostFirsts = [birth + 1]int{checks.Ransomed: 5, checks.StartsFile: 10_000, milestone: 2000}
 
 // survey is the first scan. It finds the records that the findings can be made from.
 func (t *sifting) survey() {

@@ -3,6 +3,7 @@ package triage
 import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/episode"
 	"exhibit/internal/detect/skeptic"
 	"exhibit/internal/triage/agent"
 	"exhibit/verifier/derive"
@@ -13,10 +14,11 @@ import (
 type grounder struct {
 	*claim.View
 	subject
+	rules ruleAgents
 }
 
 func (s *Settings) grounder(c *bundle.Case) grounder {
-	return grounder{claim.NewView(c, s.Policy), subjectOf(c.Intake.Kind)}
+	return grounder{View: claim.NewView(c, s.Policy), subject: subjectOf(c.Intake.Kind)}
 }
 
 func (g grounder) detection(reply agent.Detection) {
@@ -37,6 +39,7 @@ func (g grounder) investigation(reply agent.Investigation) {
 	s := &g.Case.Investigation
 	s.Findings, s.Similar = append(s.Findings, each(reply.Findings, g.Ground)...), each(reply.Similar, bundle.Hold)
 	s.Rounds = skeptic.Try(g.View, g.Case.Findings())
+	g.Case.Triage.Episodes = g.rules.Narrate(g.View)
 	if list := g.indicators(g.Case); len(list) > 0 {
 		s.Indicators = new(bundle.Hold(list))
 	}
@@ -60,7 +63,7 @@ func (g grounder) remediation(reply agent.Remediation) {
 		if g.Policy.Action(name) == nil {
 			name = derive.Uncatalogued // an agent's own word could hold evidence
 		}
-		return bundle.Action{Name: name, Target: g.Cite(a.Target), Undo: bundle.Hold(a.Undo), Credit: claim.Credit(a.Author)}
+		return bundle.Action{Name: name, Target: g.Cite(a.Target), Undo: bundle.Hold(a.Undo), Credit: claim.Credit(a.Author), Episode: episode.Of(g.Case, a.Target.Record)}
 	})
 }
 

@@ -22,9 +22,10 @@ func (s *Settings) Judge(ctx context.Context, d *Draft, now func() time.Time) er
 func (s *Settings) judgeByModel(ctx context.Context, d *Draft, now func() time.Time) error {
 	// The fixed rules go first, on a copy: a model may not let through what they would not.
 	c, baseline := d.Case, *d.Case
-	s.judgeByRules(&Draft{Case: &baseline, census: d.census}, now)
+	rules := s.judgeByRules(&Draft{Case: &baseline, census: d.census}, now)
 	c.Correlation.Graph = baseline.Correlation.Graph
 	g := s.grounder(c)
+	g.rules = rules
 	agents := model.New(g.View, &baseline, *s.Model)
 	detected, investigated := g.standing(&baseline)
 	c.Detection.Findings, c.Detection.Rules = slices.Clone(detected.Findings), detected.Rules
@@ -60,11 +61,12 @@ func ask[R any](ctx context.Context, stage func(context.Context) (R, bundle.Agen
 }
 
 // judgeByRules has the builtin agents fill in the remaining steps of a case that has at least one record.
-func (s *Settings) judgeByRules(d *Draft, now func() time.Time) {
+func (s *Settings) judgeByRules(d *Draft, now func() time.Time) ruleAgents {
 	c := d.Case
 	c.Detection, c.Investigation = bundle.Detection{}, bundle.Investigation{} // findings are added to these
 	g := s.grounder(c)
 	agents := g.agents(g.View, d, s)
+	g.rules = agents
 	// Builtin agents are rules over all the records, not readers with a budget.
 	for _, a := range c.Agents() {
 		*a = bundle.Agent{Backend: bundle.Builtin, Saw: [][2]int{{1, len(c.Records)}}}
@@ -85,6 +87,7 @@ func (s *Settings) judgeByRules(d *Draft, now func() time.Time) {
 		stage()
 		c.Times[i] = stamp(now)
 	}
+	return agents
 }
 
 func stamp(now func() time.Time) time.Time { return now().UTC().Truncate(time.Millisecond) }

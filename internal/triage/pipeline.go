@@ -12,7 +12,6 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/release"
 	"exhibit/internal/detect"
-	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence"
@@ -63,7 +62,7 @@ type Draft struct {
 	// Evidence is what it is made from.
 	intake.Evidence
 	// census is nil if the case holds every record.
-	census *checks.Census
+	census *detect.Census
 }
 
 // Begin returns a new case that has its records and its intake step.

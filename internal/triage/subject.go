@@ -43,6 +43,7 @@ type ruleAgents interface {
 	Survey() bundle.Graph
 	Correlate() agent.Correlation
 	Investigate() agent.Investigation
+	Narrate(v *claim.View) []bundle.Episode
 	Triage() agent.Triage
 	Remediate() agent.Remediation
 	Challenge() agent.Challenge

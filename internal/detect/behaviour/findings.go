@@ -36,6 +36,11 @@ const (
 	movementAttempts claim.Rule = "movement/attempt"
 )
 
+// IsRule reports whether a finding with that rule is one of this package's.
+func IsRule(rule string) bool {
+	return slices.Contains([]claim.Rule{Guessing, Spraying, AfterGuessing, FromOutside, AfterEntry, Download, OrdinaryAct, sessionOpened, movementArrives, movementAttempts}, claim.Rule(rule))
+}
+
 var (
 	guessing  = &kind{Guessing, bundle.Medium, "T1110.001", "Passwords were guessed from one source: %s.", ordinary}
 	knocking  = &kind{Guessing, bundle.Low, "T1110", "Passwords were guessed from outside, as on every exposed server, and no logon followed: %s.", ordinary}
@@ -62,7 +67,7 @@ var (
 
 	opening   = &kind{sessionOpened, bundle.Low, "T1078", "This logon opened the session in which something grave was done.", ordinary}
 	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
-	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same session or process tree connected to this address.", ordinary}
+	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same process tree connected to this address.", ordinary}
 
 	reached     = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
 	moved       = &kind{movementArrives, bundle.Medium, "T1021", "An account logged on for the first time from a host on which something grave had just been done.", doubted}
@@ -116,7 +121,7 @@ func (r *Result) Findings(v *claim.View, lasting func(record int) *claim.Finding
 		records := s.records
 		if k.rule == AfterEntry {
 			match := lasting(records[0])
-			if match == nil || IsTransient(v.Record(records[0]), match.Techniques) {
+			if match == nil || isTransient(v.Record(records[0]), match.Techniques) {
 				continue
 			}
 			f.Statement, f.Techniques, f.Quotes, records = say(k.says, lowerFirst(Title(match.Statement))), match.Techniques, slices.Clone(match.Quotes), records[1:]

@@ -8,7 +8,10 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
 	"exhibit/internal/base/winpath"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/cloud"
+	"exhibit/verifier/derive"
 )
 
 func setOf(names ...string) map[string]bool {
@@ -70,19 +73,16 @@ func IsLasting[T ~string](techniques []T) bool {
 	})
 }
 
-func isLooking(techniques []string) bool {
-	return slices.ContainsFunc(techniques, func(id string) bool {
-		technique, _ := attack.Lookup(id)
+func isLooking(techniques []claim.Technique) bool {
+	return slices.ContainsFunc(techniques, func(id claim.Technique) bool {
+		technique, _ := attack.Lookup(string(id))
 		return slices.Contains(technique.Tactics, attack.Discovery)
 	})
 }
 
 // isRoutine is true of what Windows sets up by itself whenever someone logs on: a user's own
-// services, the drivers of redirected devices, and its own tasks. No rule may think it more than ordinary.
-func isRoutine(r *bundle.Record, m Mark) bool {
-	if m.Rank >= mediumRank {
-		return false
-	}
+// services, the drivers of redirected devices, and its own tasks.
+func isRoutine(r *bundle.Record) bool {
 	bySystem := party.Person(r, party.Of(r).Account) == ""
 	if service := strings.ToLower(string(party.First(r, "ImagePath", "ServiceFileName").Value)); service != "" {
 		return bySystem && !winpath.IsWritable(winpath.Normal(service)) &&
@@ -91,9 +91,17 @@ func isRoutine(r *bundle.Record, m Mark) bool {
 	return bySystem && strings.HasPrefix(string(r.Get("TaskName")), `\Microsoft\`)
 }
 
-// IsTransient reports whether a record is of a service that was made to run one command, and starts no more.
+// LeavesSomething reports whether a finding on a record is of a way back in that is still there.
+func LeavesSomething(r *bundle.Record, f *bundle.Finding) bool {
+	return IsLasting(f.Techniques) && !isTransient(r, f.Techniques) && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
+}
+
+// IsInterpreter reports whether a program runs whatever code it is given.
+func IsInterpreter(image string) bool { return interpreters[winpath.Base(image)] }
+
+// isTransient reports whether a record is of a service that was made to run one command, and starts no more.
 // Windows translates the start type, but most languages keep this much of it.
-func IsTransient[T ~string](r *bundle.Record, techniques []T) bool {
+func isTransient[T ~string](r *bundle.Record, techniques []T) bool {
 	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
 	return slices.Contains(techniques, "T1569.002") && kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто")
 }

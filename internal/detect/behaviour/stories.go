@@ -138,7 +138,7 @@ func isPartOf(t *Trace, p place) bool {
 	case trust < suspected || !p.isNamed:
 		return false
 	}
-	return t.rank > 0 || t.act == reach || p.inTree || t.has(typed)
+	return t.rank > 0 || t.act == reach || p.inTree || t.has(typed) && t.act != connection
 }
 
 func (f *following) tellOne(t *told, earlier []told, seen map[key]bool) {

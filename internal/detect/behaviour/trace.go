@@ -9,8 +9,8 @@ import (
 	"cmp"
 	"encoding/binary"
 
-	"exhibit/bundle"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/party"
 )
 
@@ -104,9 +104,9 @@ type Mark struct {
 }
 
 // Add takes a finding with that rank into account.
-func (m *Mark) Add(f *bundle.Finding, rank int) {
+func (m *Mark) Add(techniques []claim.Technique, rank int) {
 	if rank > 0 {
-		m.Rank, m.Lasting, m.Looking = max(m.Rank, rank), m.Lasting || IsLasting(f.Techniques), m.Looking || isLooking(f.Techniques)
+		m.Rank, m.Lasting, m.Looking = max(m.Rank, rank), m.Lasting || IsLasting(techniques), m.Looking || isLooking(techniques)
 	}
 }
 

@@ -43,10 +43,21 @@ type add func(kind bundle.IndicatorKind, value string)
 
 // Of returns the indicators in the records that a case's findings of medium
 // weight or more quote and, in an export, in the other records of their alerts.
+// Where the case has episodes, it takes only the findings of the gravest.
 func Of(c *bundle.Case) (all []bundle.Indicator) {
 	const most = 200
 	quoted, alerts := map[int]bool{}, map[bundle.Text]bool{}
-	for _, f := range c.Findings() {
+	findings := c.Findings()
+	if episodes := c.Triage.Episodes; len(episodes) > 0 {
+		var own []*bundle.Finding
+		for _, s := range episodes[0].Steps {
+			for _, n := range s.Findings {
+				own = append(own, findings[n-1])
+			}
+		}
+		findings = own
+	}
+	for _, f := range findings {
 		for _, q := range f.Quotes {
 			if derive.AtLeast(f.Weight(), bundle.Medium) {
 				quoted[q.Record], alerts[c.Record(q.Record).Value.Get("AlertId")] = true, true
@@ -85,19 +96,27 @@ func In(r *bundle.Record, n int) (found []bundle.Indicator) {
 		}
 	}
 	// The hash of a part of Windows that was put to bad use would flag every host.
-	if winpath.IsProtected(winpath.Normal(cmp.Or(r.Get("ImageLoaded"), r.Get("TargetFilename"), r.Get("Image")))) {
+	// So would that of the mark which Windows puts on each download.
+	if strings.HasSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier") || winpath.IsProtected(winpath.Normal(cmp.Or(r.Get("ImageLoaded"), r.Get("TargetFilename"), r.Get("Image")))) {
 		return slices.DeleteFunc(found, func(i bundle.Indicator) bool { return i.Kind == bundle.HashIndicator })
 	}
 	return found
 }
 
-var sharedSpace = netip.MustParsePrefix("100.64.0.0/10")
+// reserved are the blocks that name no machine on the internet, besides the private ones. Those set aside
+// for examples are not among them: in evidence, they stand for an outside address that someone has masked.
+var reserved = func() (blocks []netip.Prefix) {
+	for block := range strings.FieldsSeq("0.0.0.0/8 100.64.0.0/10 192.0.0.0/24 192.88.99.0/24 198.18.0.0/15 240.0.0.0/4 168.63.129.16/32 ::/3 4000::/2 8000::/1") {
+		blocks = append(blocks, netip.MustParsePrefix(block))
+	}
+	return blocks
+}()
 
 // IsOutside reports whether text is an address beyond the local network.
 func IsOutside[T ~string](text T) bool {
 	a, err := netip.ParseAddr(string(text))
 	a = a.Unmap()
-	return err == nil && a.IsGlobalUnicast() && !a.IsPrivate() && !sharedSpace.Contains(a) && (a.Is6() || a.As4()[0] != 0)
+	return err == nil && a.IsGlobalUnicast() && !a.IsPrivate() && !slices.ContainsFunc(reserved, func(block netip.Prefix) bool { return block.Contains(a.WithZone("")) })
 }
 
 func findAddress(text string, add add) {
@@ -116,9 +135,16 @@ func findDomain(text string, add add) {
 	}
 }
 
+// IsEmptyHash reports whether a hash is all zeros, or is the MD5, SHA-1 or SHA-256 of no bytes.
+func IsEmptyHash(hash string) bool {
+	return strings.Trim(hash, "0") == "" || slices.Contains([]string{
+		"d41d8cd98f00b204e9800998ecf8427e", "da39a3ee5e6b4b0d3255bfef95601890afd80709", "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+	}, strings.ToLower(hash))
+}
+
 func findHashes(text string, add add) {
 	for part := range strings.SplitSeq(text, ",") {
-		if m := hashes.FindStringSubmatch(part); m != nil && strings.Trim(m[1], "0") != "" {
+		if m := hashes.FindStringSubmatch(part); m != nil && !IsEmptyHash(m[1]) {
 			add(bundle.HashIndicator, m[1])
 		}
 	}

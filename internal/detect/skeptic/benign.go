@@ -10,7 +10,6 @@ import (
 	"exhibit/internal/detect/indicator"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/evidence/network"
-	"exhibit/internal/evidence/windows"
 )
 
 var (
@@ -18,12 +17,7 @@ var (
 	compilers = strings.Fields("chrome.exe msedge.exe firefox.exe iexplore.exe java.exe javaw.exe node.exe powershell.exe pwsh.exe " +
 		"msmpeng.exe servermanager. searchui.exe searchapp.exe smartscreen.ex w3wp.exe sqlservr.exe teams.exe code.exe")
 	collectors = []string{"ftk imager.exe", "dumpit.exe", "winpmem", "magnetramcaptu", "ramcapture", "kape.exe", "velociraptor"}
-	// Management agents run as the system and do much that an intruder would.
-	managers = []string{
-		`\windows\ccm\ccmexec.exe`, `\program files (x86)\microsoft intune management extension\`, `\program files\microsoft monitoring agent\`,
-		`\program files\amazon\ssm\`, `\windows\servicing\trustedinstaller.exe`,
-	}
-	updaters = []string{
+	updaters   = []string{
 		`\users\*\appdata\local\microsoft\onedrive\`, `\users\*\appdata\local\microsoft\teams\`, `\users\*\appdata\local\google\update\`,
 		`\users\*\appdata\local\microsoft\edgeupdate\`, `\users\*\appdata\local\slack\`, `\users\*\appdata\local\discord\`,
 		`\users\*\appdata\roaming\spotify\`, `\users\*\appdata\roaming\zoom\`, `\programdata\package cache\`,
@@ -50,8 +44,6 @@ func (t *trial) benignExplanation() opinion {
 		return say(bundle.Demoted, "The process in record %d has no thread, so it has probably ended and not been cleared away.", n)
 	case t.Rule == string(checks.HiddenProcess) && t.startedBeforeBoot(n):
 		return say(bundle.Demoted, "The process in record %d started before this boot did, so it may be left over from the last one.", n)
-	case kind == windows.KindEvent && startsWithAny(winpath.Normal(t.get(n, "ParentImage")+t.get(n, "ParentProcessName")), managers):
-		return say(bundle.Demoted, "The parent in record %d is a management agent, in its own protected folder.", n)
 	case kind == network.Alert && indicator.IsOutside(t.get(n, "SourceIp")) && !indicator.IsOutside(t.get(n, "DestinationIp")) && isAttempt(t.get(n, "Category")):
 		return say(bundle.Demoted, "Record %d is an attempt from outside, such as every exposed host sees. Nothing in it shows that it worked.", n)
 	case (t.Rule == string(checks.AutostartSeenElsewhere) || t.Rule == string(checks.MatchedAndRun)) && startsWithAny(winpath.Unmounted(t.lastQuote()), updaters):

@@ -4,6 +4,7 @@
 package skeptic
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,6 +19,7 @@ type trial struct {
 	*claim.View
 	*bundle.Finding
 	records []int
+	past    *past
 }
 
 // An opinion has no status if the skeptic has nothing to say.
@@ -41,9 +43,9 @@ func (t *trial) vote(skeptic bundle.Skeptic, o opinion) {
 // and returns the number of rounds. A finding that a second source restores may
 // in turn bear out another, so it goes on while a round changes anything.
 func Try(v *claim.View, findings []*bundle.Finding) (rounds int) {
-	trials := make([]*trial, len(findings))
+	trials, known := make([]*trial, len(findings)), newPast(v, findings)
 	for i, f := range findings {
-		trials[i] = try(v, f)
+		trials[i] = try(v, f, known)
 	}
 	s := newSources(trials)
 	for rounds = 1; s.corroborate() && rounds < bundle.MaxRounds; {
@@ -52,11 +54,13 @@ func Try(v *claim.View, findings []*bundle.Finding) (rounds int) {
 	return rounds
 }
 
-// TryAlone is the part of [Try] that needs no other finding.
-func TryAlone(v *claim.View, f *bundle.Finding) { try(v, f) }
+// TryAlone is the part of [Try] that needs no other finding, and no other record.
+func TryAlone(v *claim.View, f *bundle.Finding) {
+	try(v, f, &past{View: v, starts: map[string][]int{}})
+}
 
-func try(v *claim.View, f *bundle.Finding) *trial {
-	t := &trial{View: v, Finding: f}
+func try(v *claim.View, f *bundle.Finding, known *past) *trial {
+	t := &trial{View: v, Finding: f, past: known}
 	if f.Status == bundle.Quarantined {
 		return t
 	}
@@ -66,7 +70,7 @@ func try(v *claim.View, f *bundle.Finding) *trial {
 		}
 	}
 	t.Votes = nil
-	t.vote(bundle.BenignExplanation, t.benignExplanation())
+	t.vote(bundle.BenignExplanation, cmp.Or(t.benignExplanation(), t.upkeep()))
 	t.vote(bundle.KnownFalsePositive, t.knownFalsePositive())
 	t.vote(bundle.DiscoveryAlone, t.discoveryAlone())
 	t.vote(bundle.OrderInTime, t.orderInTime())

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 
 	"exhibit/bundle"
@@ -18,6 +19,7 @@ var WaysBack = map[ActionName]bundle.Text{
 	"remove_persistence": "Put the entry back, from the value in the evidence.",
 	"revoke_sessions":    "The user signs in again.",
 	"reset_password":     "The user sets a new password through the help desk.",
+	"disable_account":    "Enable the account again.",
 	"isolate_host":       "Release the device from isolation.",
 }
 
@@ -25,6 +27,8 @@ var WaysBack = map[ActionName]bundle.Text{
 type Plan struct {
 	*claim.View
 	Actions []Action
+	// Most caps them. Zero stands for [MostActions].
+	Most int
 }
 
 // Add leaves out an action that the catalogue lacks, or whose target would not hold.
@@ -32,7 +36,7 @@ func (p *Plan) Add(name ActionName, target claim.Quote) {
 	repeats := func(a Action) bool {
 		return a.Name == name && (a.Target.Field == target.Field || name == "block_ip") && a.Target.Value == target.Value
 	}
-	if len(p.Actions) < MostActions && p.Policy.Action(string(name)) != nil && !slices.ContainsFunc(p.Actions, repeats) && p.Holds(target) {
+	if len(p.Actions) < cmp.Or(p.Most, MostActions) && p.Policy.Action(string(name)) != nil && !slices.ContainsFunc(p.Actions, repeats) && p.Holds(target) {
 		p.Actions = append(p.Actions, Action{Name: name, Target: target, Undo: WaysBack[name]})
 	}
 }

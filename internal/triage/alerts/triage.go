@@ -4,8 +4,12 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/triage/agent"
 )
+
+// Narrate returns no episode: an export's incident is one already, and is told by its alerts.
+func (*Agents) Narrate(*claim.View) []bundle.Episode { return nil }
 
 // Triage weighs what the records say against how such alerts were graded before.
 func (a *Agents) Triage() agent.Triage { return a.weighListed(a.weighHistory(a.triageByRules())) }

@@ -7,6 +7,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/episode"
 	"exhibit/internal/detect/skeptic"
 )
 
@@ -84,7 +85,7 @@ func (a *Agents) try(matches []claim.Finding) (families [][]candidate) {
 		if _, known := places[key]; !known {
 			places[key], families = len(families), append(families, nil)
 		}
-		families[places[key]] = append(families[places[key]], candidate{&matches[i], i, weigh(tried[first+i])})
+		families[places[key]] = append(families[places[key]], candidate{&matches[i], i, a.weigh(tried[first+i])})
 	}
 	for _, own := range families {
 		slices.SortFunc(own, func(x, y candidate) int { return cmp.Or(y.weight-x.weight, byPlace(x, y)) })
@@ -92,9 +93,9 @@ func (a *Agents) try(matches []claim.Finding) (families [][]candidate) {
 	return families
 }
 
-// weigh puts a finding that a second source bears out above the others of its weight.
-func weigh(f *bundle.Finding) int {
-	if f.HasWeight() && isCorroborated(f) {
+// weigh puts a finding that a second source bears out, or that is part of a story, above the others of its weight.
+func (a *Agents) weigh(f *bundle.Finding) int {
+	if f.HasWeight() && (episode.IsCorroborated(f) || len(f.Quotes) > 0 && a.context.Story[f.Quotes[0].Record] != 0) {
 		return 2*detect.Rank(f) + 1
 	}
 	return 2 * detect.Rank(f)

@@ -52,6 +52,9 @@ func (a *Agents) gaps() (gaps []bundle.Text) {
 	count := a.detector.Count
 	lacks(bare > 0, "The command line was not logged, in %s of a process's creation.", bundle.Count(bare, "event"))
 	lacks(a.detector.Unfollowed() > 0, "There were too many programs, addresses and names to follow from one file to another, so %d records that have one were not.", a.detector.Unfollowed())
+	lacks(a.behaviour.Unfollowed > 0, "There were too many logons, downloads and processes to follow from event to event, so %d were not.", a.behaviour.Unfollowed)
+	lacks(a.behaviour.Unsaid > 0, "Of the bursts of password guessing that no logon followed, only the largest have a finding. %d more have none.", a.behaviour.Unsaid)
+	lacks(a.behaviour.Untold > 0, "Too much was done in a suspect session or process tree to tell it all, so %d acts are in no step.", a.behaviour.Untold)
 	lacks(len(plugins) > 0 && !plugins["psxview"] && (!plugins["psscan"] || !plugins["pslist"] && !plugins["pstree"]),
 		"Hidden processes could not be looked for: that needs psxview, or both psscan and pslist.")
 	lacks((found(string(checks.InjectedCode)) || found(string(checks.WritableCode))) && count(memory.Connection) == 0,

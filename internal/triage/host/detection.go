@@ -2,14 +2,16 @@ package host
 
 import (
 	"slices"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/triage/agent"
 	"exhibit/verifier/derive"
 )
 
-// Detect reports what each kind of evidence shows by itself, the gravest first.
+// Detect reports what each kind of evidence shows by itself, the gravest first and then in order of time.
 func (a *Agents) Detect() agent.Detection {
 	d := agent.Detection{Severity: bundle.Informational}
 	matches, fired := a.detector.Match(a.rules)
@@ -18,7 +20,10 @@ func (a *Agents) Detect() agent.Detection {
 	}
 	listed, indicators := a.Intel.MatchAll(a.View, a.detector.IsGiven)
 	d.Rules = append(d.Rules, indicators...)
-	d.Findings = a.choose(slices.Concat(matches, a.detector.Signs(), listed))
+	followed := a.follow(matches)
+	d.Findings = append(followed, a.choose(slices.Concat(matches, a.detector.Signs(), listed))...)
+	a.context.Note(d.Findings)
+	slices.SortStableFunc(d.Findings, func(x, y claim.Finding) int { return a.timeOf(x).Compare(a.timeOf(y)) })
 	claim.SortGravestFirst(d.Findings)
 	for _, f := range d.Findings {
 		if d.Severity == bundle.Informational {
@@ -29,6 +34,16 @@ func (a *Agents) Detect() agent.Detection {
 		}
 	}
 	return d
+}
+
+// timeOf puts a finding with no time after all others.
+func (a *Agents) timeOf(f claim.Finding) time.Time {
+	if len(f.Quotes) > 0 {
+		if at := party.Moment(a.Record(f.Quotes[0].Record)); !at.IsZero() {
+			return at
+		}
+	}
+	return time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)
 }
 
 const mostSuspects = 50

@@ -9,8 +9,11 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/detect"
+	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/episode"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 )
@@ -21,13 +24,19 @@ type Agents struct {
 	*claim.View
 	detector *checks.Detector
 	rules    *sigma.Set
+	// behaviour is nil until it is followed, unless the case is large.
+	behaviour *behaviour.Result
+	context   episode.Context
 	// Intel may be nil.
 	Intel *intel.Set
 }
 
 // New returns the agents for the view's case. The census is nil if that holds every record.
-func New(v *claim.View, rules *sigma.Set, census *checks.Census) *Agents {
-	return &Agents{View: v, detector: checks.New(v, census), rules: rules}
+func New(v *claim.View, rules *sigma.Set, census *detect.Census) *Agents {
+	if census == nil {
+		return &Agents{View: v, detector: checks.New(v, nil), rules: rules}
+	}
+	return &Agents{View: v, detector: checks.New(v, &census.Census), rules: rules, behaviour: census.Behaviour}
 }
 
 func rank(level bundle.Level) int { return slices.Index(bundle.Levels, level) }
@@ -42,20 +51,6 @@ func (a *Agents) weighty(level bundle.Level) (numbers []int) {
 	}
 	slices.SortStableFunc(numbers, func(m, n int) int { return rank(findings[n-1].Weight()) - rank(findings[m-1].Weight()) })
 	return numbers
-}
-
-// recordsOf returns those that a finding quotes, in the order of its quotes.
-func recordsOf(f *bundle.Finding) (records []int) {
-	for _, q := range f.Quotes {
-		if !slices.Contains(records, q.Record) {
-			records = append(records, q.Record)
-		}
-	}
-	return records
-}
-
-func isCorroborated(f *bundle.Finding) bool {
-	return slices.ContainsFunc(f.Votes, func(v bundle.Vote) bool { return v.Skeptic == bundle.SecondSource })
 }
 
 func text(format string, args ...any) bundle.Text { return bundle.Text(fmt.Sprintf(format, args...)) }

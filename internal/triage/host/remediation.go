@@ -5,35 +5,64 @@ import (
 	"strings"
 
 	"exhibit/bundle"
-	"exhibit/internal/base/attack"
 	"exhibit/internal/base/winpath"
+	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/episode"
 	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/triage/agent"
 )
 
-// Remediate contains what the grave findings name, and otherwise only watches.
+// mostActions is far more than an intrusion on a few hosts needs. The challenger says if it was too few.
+const mostActions = 100
+
+// A response answers one episode.
+type response struct {
+	agent.Plan
+	// answered has each thing that has an action, in one spelling.
+	answered map[string]bool
+}
+
+// A deed is a finding of the episode, in its step.
+type deed struct {
+	*bundle.Finding
+	step *bundle.Step
+	// record is its first.
+	record int
+}
+
+// Remediate answers the gravest episode of a true positive, and otherwise only watches.
 func (a *Agents) Remediate() agent.Remediation {
-	p := agent.Plan{View: a.View}
-	if a.Case.Triage.Label == bundle.TruePositive {
-		findings, grave := a.Case.Findings(), a.weighty(bundle.High)
-		// Each kind in turn, so that many of one cannot use up the cap.
-		for _, respond := range []func(*agent.Plan, *bundle.Finding){isolate, block, removePersistence, kill, quarantine, resetPassword} {
-			const mostOfAKind = 2
-			before := len(p.Actions)
-			for i := 0; i < len(grave) && len(p.Actions) < before+mostOfAKind; i++ {
-				respond(&p, findings[grave[i]-1])
+	r := response{agent.Plan{View: a.View, Most: mostActions}, map[string]bool{}}
+	if episodes := a.Case.Triage.Episodes; a.Case.Triage.Label == bundle.TruePositive && len(episodes) > 0 {
+		var deeds []deed
+		findings := a.Case.Findings()
+		for i, s := range episodes[0].Steps {
+			for _, n := range s.Findings {
+				deeds = append(deeds, deed{findings[n-1], &episodes[0].Steps[i], findings[n-1].Quotes[0].Record})
 			}
+		}
+		for _, answer := range []func(deed){r.isolate, r.resetPassword, r.block} {
+			for _, d := range deeds {
+				answer(d)
+			}
+		}
+		r.removePersistence(deeds)
+		for _, d := range deeds {
+			r.kill(d)
+			r.quarantine(d)
 		}
 	}
 	for _, q := range slices.Concat(a.hostQuote(), a.AnyQuote()) {
-		if len(p.Actions) == 0 {
-			p.Add("monitor", q)
+		if len(r.Actions) == 0 {
+			r.Add("monitor", q)
 		}
 	}
-	return agent.Remediation{Actions: p.Actions}
+	return agent.Remediation{Actions: r.Actions}
 }
 
 func (a *Agents) hostQuote() []claim.Quote {
@@ -45,61 +74,114 @@ func (a *Agents) hostQuote() []claim.Quote {
 	return nil
 }
 
-// first proposes the action on the first field, of the finding's records, that is fit for it.
-func first(p *agent.Plan, name agent.ActionName, f *bundle.Finding, isFit func(n int, value bundle.Text) bool, fields ...bundle.Text) {
-	for _, n := range recordsOf(f) {
-		for _, field := range fields {
-			if q := p.Quote(n, field); p.Holds(q) && isFit(n, q.Value) {
-				p.Add(name, q)
-				return
-			}
+// once proposes an action unless the thing has one.
+func (r *response) once(name agent.ActionName, sort string, thing bundle.Text, target claim.Quote) {
+	if key := sort + " " + strings.ToLower(string(thing)); thing != "" && !r.answered[key] && r.Holds(target) {
+		r.answered[key] = true
+		r.Add(name, target)
+	}
+}
+
+// harms is false of what only failed, and of what is too light to act on.
+func (r *response) harms(d deed) bool {
+	return checks.AtLeast(d.Finding, bundle.Medium) && !episode.IsAttempt(d.Finding)
+}
+
+func (r *response) isolate(d deed) {
+	host := d.step.Host
+	if host == nil || !r.harms(d) || party.IsSensed(r.Record(d.record)) && (!checks.AtLeast(d.Finding, bundle.High) || indicator.IsOutside(host.Quote.Value.Value)) {
+		return
+	}
+	r.once("isolate_host", "host", party.HostName(host.Quote.Value.Value), claim.QuoteOf(*host))
+}
+
+// resetPassword is for each person's account that was used. A cloud identity is more often taken with a token or a key.
+func (r *response) resetPassword(d deed) {
+	account := d.step.Account
+	if account == nil || !r.harms(d) {
+		return
+	}
+	record, action := r.Record(account.Record), agent.ActionName("reset_password")
+	if record.Kind == cloud.Kind && d.Rule != string(behaviour.AfterGuessing) {
+		action = "revoke_sessions"
+	}
+	r.once(action, "account", party.Person(record, account.Quote.Value), claim.QuoteOf(*account))
+}
+
+// block takes an inside address only from guessing or a downloaded program, since most are the network's own servers.
+// It leaves alone the peers of an injected process, most of which are its ordinary ones.
+func (r *response) block(d deed) {
+	if !checks.AtLeast(d.Finding, bundle.Medium) && d.Rule != string(behaviour.OrdinaryAct) || d.Rule == string(checks.InjectedCaller) {
+		return
+	}
+	takesInside := episode.IsAttempt(d.Finding) || d.Rule == string(behaviour.AfterGuessing) || d.Rule == string(behaviour.Download)
+	for _, n := range episode.Records(d.Finding) {
+		q := party.Of(r.Record(n)).Address
+		if a := party.Address(q.Value); a.IsValid() && (takesInside && a.IsPrivate() || indicator.IsOutside(q.Value)) {
+			r.once("block_ip", "address", bundle.Text(a.String()), claim.Quote{Record: n, Field: q.Field, Value: q.Value, Offset: q.Offset})
 		}
 	}
 }
 
-func anyValue(int, bundle.Text) bool { return true }
-
-func isolate(p *agent.Plan, f *bundle.Finding) { first(p, "isolate_host", f, anyValue, "Computer") }
-
-// block leaves alone the peers of an injected process, most of which are its ordinary ones.
-func block(p *agent.Plan, f *bundle.Finding) {
-	isQuoted := func(_ int, address bundle.Text) bool {
-		return indicator.IsOutside(address) && slices.ContainsFunc(f.Quotes, func(q bundle.Citation) bool { return q.Quote.Value.Value == address })
+// removePersistence names each thing once, though a command, the registry and a log may each show it.
+func (r *response) removePersistence(deeds []deed) {
+	type leftover struct {
+		action agent.ActionName
+		target claim.Quote
 	}
-	if f.Rule != string(checks.InjectedCaller) {
-		first(p, "block_ip", f, isQuoted, "DestinationIp", "RemoteIp", "SourceIp", "IpAddress")
+	var all []leftover
+	for _, d := range deeds {
+		record := r.Record(d.record)
+		if !behaviour.LeavesSomething(record, d.Finding) || slices.ContainsFunc(all, func(l leftover) bool { return l.target.Record == d.record }) {
+			continue
+		}
+		l := leftover{"remove_persistence", claim.QuoteOf(d.Quotes[0])}
+		isAccount := slices.ContainsFunc(d.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1136") })
+		if name := party.First(record, "ServiceName", "TaskName", "TargetObject", "ValueData", "MemberName"); name.Value != "" {
+			l.target = r.Quote(d.record, name.Field)
+		} else if isAccount && record.Get("CommandLine") == "" && record.Get("TargetUserName") != "" {
+			l = leftover{"disable_account", r.Quote(d.record, "TargetUserName")}
+		} else if record.Get("CommandLine") != "" {
+			l.target = r.Quote(d.record, "CommandLine")
+		}
+		all = append(all, l)
 	}
-}
-
-func removePersistence(p *agent.Plan, f *bundle.Finding) {
-	if slices.Contains(tacticsOf(f), attack.Persistence) {
-		first(p, "remove_persistence", f, anyValue, "ServiceName", "TaskName", "TargetObject", "ValueData")
+	for _, l := range all {
+		value := strings.ToLower(string(l.target.Value))
+		repeats := slices.ContainsFunc(all, func(other leftover) bool {
+			name := strings.ToLower(strings.TrimPrefix(string(other.target.Value), `\`))
+			return len(name) > 2 && len(other.target.Value) < len(value) && strings.Contains(value, name) && other.target.Field != l.target.Field
+		})
+		switch {
+		case l.action == "disable_account":
+			// An account that the intruder made needs no new password.
+			r.Actions = slices.DeleteFunc(r.Actions, func(a agent.Action) bool { return a.Name == "reset_password" && winpath.Base(a.Target.Value) == value })
+			r.once(l.action, "leftover", l.target.Value, l.target)
+		case !repeats:
+			r.once(l.action, "leftover", l.target.Value, l.target)
+		}
 	}
 }
 
 // kill is for a process that is itself the fault. Ending a host of injected code may take Windows down.
-func kill(p *agent.Plan, f *bundle.Finding) {
-	if f.Rule == string(checks.HiddenProcess) || f.Rule == string(checks.OddParent) {
-		if n := f.Quotes[0].Record; p.Record(n).Kind == memory.Process && p.Record(n).Get("ExitTime") == "" {
-			p.Add("kill_process", p.Quote(n, "ProcessName"))
+func (r *response) kill(d deed) {
+	record := r.Record(d.record)
+	if (d.Rule == string(checks.HiddenProcess) || d.Rule == string(checks.OddParent)) && checks.AtLeast(d.Finding, bundle.High) && record.Kind == memory.Process && record.Get("ExitTime") == "" {
+		r.once("kill_process", "process", record.Get("ProcessName"), r.Quote(d.record, "ProcessName"))
+	}
+}
+
+func (r *response) quarantine(d deed) {
+	if !checks.AtLeast(d.Finding, bundle.High) {
+		return
+	}
+	for _, n := range episode.Records(d.Finding) {
+		for _, field := range []bundle.Text{"Image", "NewProcessName", "SourceImage", "TargetFilename", "Path"} {
+			q := r.Quote(n, field)
+			if programs := winpath.Programs(q.Value); len(programs) == 1 && programs[0] == string(q.Value) && winpath.IsStaging(winpath.Normal(q.Value)) {
+				r.once("quarantine_file", "file", bundle.Text(winpath.Normal(q.Value)), q)
+				return
+			}
 		}
-	}
-}
-
-func quarantine(p *agent.Plan, f *bundle.Finding) {
-	isPlanted := func(_ int, path bundle.Text) bool {
-		programs := winpath.Programs(path)
-		return len(programs) == 1 && programs[0] == string(path) && winpath.IsStaging(winpath.Normal(path))
-	}
-	first(p, "quarantine_file", f, isPlanted, "Image", "NewProcessName", "SourceImage", "TargetFilename", "Path")
-}
-
-func resetPassword(p *agent.Plan, f *bundle.Finding) {
-	isPerson := func(_ int, account bundle.Text) bool {
-		name := winpath.Base(account)
-		return !strings.HasSuffix(name, "$") && !slices.Contains([]string{"system", "local service", "network service", "anonymous logon"}, name)
-	}
-	if slices.Contains(tacticsOf(f), attack.CredentialAccess) {
-		first(p, "reset_password", f, isPerson, "User", "SourceUser", "SubjectUserName")
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
+	"exhibit/internal/detect/episode"
 	"exhibit/internal/detect/indicator"
 	"exhibit/internal/triage/graph"
 )
@@ -30,7 +31,7 @@ func (a *Agents) Survey() bundle.Graph {
 	findings := a.Case.Findings()
 	for _, n := range a.weighty(bundle.Low) {
 		var members []bundle.Entity
-		for _, record := range recordsOf(findings[n-1]) {
+		for _, record := range episode.Records(findings[n-1]) {
 			members = a.AppendEntities(members, record)
 		}
 		g.AddAlert(canonical(members), strengths[findings[n-1].Weight()])

@@ -30,6 +30,7 @@ func (a *Agents) complete(proposed []agent.Action) []agent.Action {
 	}
 	// What code adds goes first, where the cap cannot drop it.
 	var added []agent.Action
+	most := agent.MostActions
 	switch label := a.view.Case.Triage.Label; {
 	case agent.Dismisses(label):
 		// Dismissing by "monitor" would meet a lower floor than closing does.
@@ -37,7 +38,11 @@ func (a *Agents) complete(proposed []agent.Action) []agent.Action {
 			added = a.onIncident("close")
 		}
 	case label == bundle.TruePositive:
-		added = first(a.rulesContainment(), agent.MostActions/2)
+		// The rules' answer to an episode is whole, so none of it gives way.
+		if added = a.rulesContainment(); len(a.baseline.Triage.Episodes) == 0 {
+			added = first(added, agent.MostActions/2)
+		}
+		most = max(most, len(added)+agent.MostActions/2)
 		added = append(added, a.accountAndHost(slices.Concat(actions, added))...)
 	}
 	var kept []agent.Action
@@ -49,10 +54,10 @@ func (a *Agents) complete(proposed []agent.Action) []agent.Action {
 	if len(kept) == 0 {
 		return a.onIncident("monitor")
 	}
-	if len(kept) > agent.MostActions {
+	if len(kept) > most {
 		a.doubt(bundle.OutOfProportion, "The response had more targets than are allowed, and the last were left out.")
 	}
-	return first(kept, agent.MostActions)
+	return first(kept, most)
 }
 
 func (a *Agents) isSameAction(x, y agent.Action) bool {

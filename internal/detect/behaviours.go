@@ -1,0 +1,46 @@
+package detect
+
+import (
+	"slices"
+
+	"exhibit/internal/detect/behaviour"
+	"exhibit/internal/detect/checks"
+)
+
+// A Census is what the agents must know of all that was read, when a case keeps only some of it.
+type Census struct {
+	checks.Census
+	// Behaviour has its records numbered among the kept ones.
+	Behaviour *behaviour.Result
+}
+
+// findBehaviour follows the traces, and keeps the records that its findings and stories need.
+func (t *sifting) findBehaviour() {
+	var trace behaviour.Trace
+	t.census.Behaviour = behaviour.Follow(func(use func(*behaviour.Trace)) {
+		t.eachStretch(func(n *note, traces, _, _ written) {
+			for len(traces) > 0 {
+				traces = trace.Take(traces, n.number+1)
+				use(&trace)
+			}
+		})
+	})
+	if wanted := t.census.Behaviour.Records(); len(wanted) > 0 {
+		t.scan(func(n *note) {
+			if len(wanted) > 0 && wanted[0] == n.number+1 {
+				wanted = wanted[1:]
+				t.plant(n.seed(lowRank))
+			}
+		})
+	}
+}
+
+const lowRank = 2
+
+// renumberBehaviour takes the rising numbers of all the records that are kept.
+func (t *sifting) renumberBehaviour(kept []int) {
+	t.census.Behaviour.Renumber(func(n int) int {
+		at, _ := slices.BinarySearch(kept, n-1)
+		return at + 1
+	})
+}

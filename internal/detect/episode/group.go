@@ -1,0 +1,239 @@
+package episode
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/detect/skeptic"
+	"exhibit/internal/evidence/artefact"
+	"exhibit/internal/evidence/cloud"
+	"exhibit/internal/evidence/registry"
+)
+
+// A tie is something that findings can share.
+type tie struct {
+	sort  tieSort
+	value string
+}
+
+type tieSort int
+
+const (
+	// These join findings of any weight, at any time. standing is for what was all there at once, when the host was collected.
+	record tieSort = iota
+	story
+	// These join findings of medium weight or more.
+	file
+	standing
+	address
+	account
+	host
+	// anyHost joins evidence that names no host, such as memory or a disk, to that which does.
+	anyHost
+)
+
+const forever = time.Duration(1<<63 - 1)
+
+// reaches are how far apart two grave findings may be, for each tie to join them.
+var reaches = [...]time.Duration{
+	record: forever, story: forever, file: forever, standing: forever,
+	address: 24 * time.Hour, account: 6 * time.Hour, host: 2 * time.Hour, anyHost: 2 * time.Hour,
+}
+
+// A lighter finding joins only what is this near.
+const near = 30 * time.Minute
+
+func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
+	add := func(sort tieSort, value string) {
+		if t := (tie{sort, strings.ToLower(value)}); value != "" && !slices.Contains(ties, t) {
+			ties = append(ties, t)
+		}
+	}
+	for _, n := range Records(m.Finding) {
+		if add(record, strconv.Itoa(n)); c.Story[n] != 0 {
+			add(story, strconv.Itoa(c.Story[n]))
+		}
+	}
+	r, p := v.Record(m.record), &m.parties
+	if a := party.Address(p.Address.Value); a.IsValid() && (p.Attempt.Times > 0 || indicator.IsOutside(p.Address.Value) || r.Kind == cloud.Kind) {
+		add(address, a.String())
+	}
+	// Everyone guesses at the same few accounts of the same hosts.
+	if IsAttempt(m.Finding) {
+		return ties
+	}
+	add(account, string(party.Person(r, p.Account)))
+	if add(host, string(party.HostName(p.Host.Value))); r.Kind != cloud.Kind {
+		add(anyHost, "any")
+	}
+	if strings.HasPrefix(r.Kind, "memory-") || r.Kind == registry.Kind || artefact.SourceOf(r) == artefact.Task || m.start.IsZero() && p.Host.Value == "" && r.Kind != cloud.Kind {
+		add(standing, "all")
+	}
+	for _, n := range Records(m.Finding) {
+		for _, subject := range skeptic.Subjects(v.Record(n)) {
+			if strings.ContainsAny(subject, ".:") && !strings.HasPrefix(subject, "program ") {
+				add(address, subject)
+			} else {
+				add(file, subject)
+			}
+		}
+	}
+	return ties
+}
+
+// Records returns those that a finding quotes, in the order of its quotes.
+func Records(f *bundle.Finding) (records []int) {
+	for _, q := range f.Quotes {
+		if !slices.Contains(records, q.Record) {
+			records = append(records, q.Record)
+		}
+	}
+	return records
+}
+
+func (m *member) leader() *member {
+	for m.with != m {
+		m.with = m.with.with
+		m = m.with
+	}
+	return m
+}
+
+func join(a, b *member) { b.leader().with = a.leader() }
+
+// isWithin reports whether a tie joins two members that are at most so far apart. Where only one has a time, only a file or an address does.
+func (t tie) isWithin(a, b *member, most time.Duration) bool {
+	switch reach := reaches[t.sort]; {
+	case reach == forever:
+		return true
+	case t.sort == anyHost && a.hasHost() == b.hasHost() && a.hasHost():
+		return false
+	case a.start.IsZero() || b.start.IsZero():
+		return t.sort == address || a.start.IsZero() == b.start.IsZero()
+	default:
+		return max(a.start.Sub(b.end), b.start.Sub(a.end)) <= min(reach, most)
+	}
+}
+
+func (m *member) hasHost() bool {
+	return m.parties.Host.Value != "" && !party.Address(m.parties.Host.Value).IsValid()
+}
+
+// An index has the members with each tie, in order of time.
+type index map[tie][]*member
+
+func indexOf(members []*member, isWanted func(*member) bool) index {
+	all := index{}
+	for _, m := range members {
+		if isWanted(m) {
+			for _, t := range m.ties {
+				all[t] = append(all[t], m)
+			}
+		}
+	}
+	return all
+}
+
+// chain joins each two that share a tie up to last, and are near enough.
+func (all index) chain(last tieSort, most time.Duration) {
+	for t, members := range all {
+		for i := 1; i < len(members) && t.sort <= last; i++ {
+			// A burst that began earlier may have lasted until now, so more than the one before is tried.
+			for _, earlier := range members[max(i-32, 0):i] {
+				if t.isWithin(earlier, members[i], most) {
+					join(earlier, members[i])
+				}
+			}
+		}
+	}
+}
+
+// find returns the first member that m shares a tie with, by its firmest ties first.
+func (all index) find(m *member, isNear func(tie, *member) bool) *member {
+	for _, t := range slices.SortedStableFunc(slices.Values(m.ties), func(a, b tie) int { return int(a.sort - b.sort) }) {
+		if at := slices.IndexFunc(all[t], func(other *member) bool { return isNear(t, other) }); at >= 0 {
+			return all[t][at]
+		}
+	}
+	return nil
+}
+
+// heavy returns a test for the members of the groups that have a finding of that weight, as the groups are now.
+func heavy(members []*member, level bundle.Level) func(*member) bool {
+	leaders, found := map[*member]bool{}, map[*member]bool{}
+	for _, m := range members {
+		leaders[m.leader()] = leaders[m.leader()] || m.weighs(level)
+	}
+	for _, m := range members {
+		found[m] = leaders[m.leader()]
+	}
+	return func(m *member) bool { return found[m] }
+}
+
+// group returns the episodes' members, each in order of time. Only grave findings carry an episode on.
+// Lighter ones are added to it afterwards, so that a host's daily noise cannot join two days into one.
+func group(members []*member) (groups [][]*member) {
+	indexOf(members, func(*member) bool { return true }).chain(story, forever)
+	indexOf(members, func(m *member) bool { return m.weighs(bundle.High) }).chain(anyHost, forever)
+
+	inGrave := heavy(members, bundle.High)
+	anchors, taken := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) }), map[*member]bool{}
+	for _, m := range members {
+		if !inGrave(m) && m.weighs(bundle.Medium) && !taken[m.leader()] {
+			if anchor := anchors.find(m, func(t tie, other *member) bool { return t.isWithin(m, other, near) }); anchor != nil {
+				join(anchor, m)
+				taken[anchor.leader()] = true
+			}
+		}
+	}
+	inGrave = heavy(members, bundle.High)
+	indexOf(members, func(m *member) bool { return !inGrave(m) && m.weighs(bundle.Medium) }).chain(anyHost, near)
+	addOrdinary(members)
+
+	isTold, places := heavy(members, bundle.Medium), map[*member]int{}
+	for _, m := range members {
+		if !isTold(m) {
+			continue
+		}
+		at, isKnown := places[m.leader()]
+		if !isKnown {
+			at, places[m.leader()], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], m)
+	}
+	return groups
+}
+
+// addOrdinary adds a low finding to a grave episode if it lies between its first step and its last, and has its account or its address.
+func addOrdinary(members []*member) {
+	inGrave, isTold := heavy(members, bundle.High), heavy(members, bundle.Medium)
+	first, last := map[*member]time.Time{}, map[*member]time.Time{}
+	for _, m := range members {
+		if l := m.leader(); inGrave(m) && !m.start.IsZero() {
+			if first[l].IsZero() {
+				first[l] = m.start
+			}
+			if m.end.After(last[l]) || last[l].IsZero() {
+				last[l] = m.end
+			}
+		}
+	}
+	anchors := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) })
+	for _, m := range members {
+		if isTold(m) || m.leader() != m || m.start.IsZero() {
+			continue
+		}
+		anchor := anchors.find(m, func(t tie, other *member) bool {
+			return (t.sort == account || t.sort == address) && t.isWithin(m, other, near) && !m.start.Before(first[other.leader()]) && !m.start.After(last[other.leader()])
+		})
+		if anchor != nil {
+			join(anchor, m)
+		}
+	}
+}

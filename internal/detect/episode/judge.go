@@ -1,0 +1,91 @@
+package episode
+
+import (
+	"slices"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/attack"
+	"exhibit/verifier/derive"
+)
+
+// A Judgement says whether an episode shows an attack.
+type Judgement struct {
+	// Confidence is 0 if it does not. It only ranks the grounds, and is no measured probability.
+	Confidence int
+	// Decisive are the findings that it rests on.
+	Decisive []int
+	Reasons  bundle.Text
+}
+
+// Judge takes the first ground that an episode's findings meet. One grave match is not enough, since ordinary logs have those.
+func Judge(findings []*bundle.Finding, numbers []int) Judgement {
+	grave := slices.DeleteFunc(slices.Clone(numbers), func(n int) bool { return !derive.AtLeast(findings[n-1].Weight(), bundle.High) })
+	if at := slices.IndexFunc(grave, func(n int) bool { return IsCorroborated(findings[n-1]) }); at >= 0 {
+		return Judgement{9000, grave[at : at+1], "A grave finding has survived the tests that try to explain it away, and another kind of evidence bears it out."}
+	}
+	if some := independent(findings, grave); some != nil {
+		return Judgement{7500, some, "One episode holds several separate signs of an attack, each grave by itself, and no test explains them away."}
+	}
+	if at := slices.IndexFunc(grave, func(n int) bool { return findings[n-1].Weight() == bundle.Critical }); at >= 0 {
+		return Judgement{7000, grave[at : at+1], "A finding is rated critical, which means that hardly anything but an attack gives it, and no test explains it away."}
+	}
+	return Judgement{}
+}
+
+// IsCorroborated reports whether another kind of evidence bears a finding out.
+func IsCorroborated(f *bundle.Finding) bool {
+	return slices.ContainsFunc(f.Votes, func(v bundle.Vote) bool { return v.Skeptic == bundle.SecondSource })
+}
+
+// independent returns findings that each have a rule and a record of their own: two, if they have
+// no technique in common, or else three. Twin rules on twin events, as when two logs are cleared, are one
+// observation made over and over. Nor is it enough that defences were lowered, as they are to prepare a machine.
+func independent(findings []*bundle.Finding, numbers []int) []int {
+	rulesOf := map[int][]string{}
+	for _, n := range numbers {
+		for _, record := range Records(findings[n-1]) {
+			rulesOf[record] = append(rulesOf[record], findings[n-1].Rule)
+		}
+	}
+	lowers := func(n int) bool {
+		return slices.Contains(Tactics(findings[n-1]), attack.DefenseImpairment) && len(findings[n-1].Techniques) <= 2
+	}
+	more := slices.IndexFunc(numbers, func(n int) bool { return !lowers(n) })
+	if more < 0 {
+		return nil
+	}
+	chosen := []int{numbers[more]}
+	for _, n := range numbers {
+		f := findings[n-1]
+		isNew := func(record int) bool {
+			return !slices.ContainsFunc(chosen, func(m int) bool { return slices.Contains(rulesOf[record], findings[m-1].Rule) })
+		}
+		if !slices.ContainsFunc(Records(f), isNew) {
+			continue
+		}
+		if !shareTechnique(findings[chosen[0]-1], f) {
+			return []int{chosen[0], n}
+		}
+		if chosen = append(chosen, n); len(chosen) == 3 {
+			return chosen
+		}
+	}
+	return nil
+}
+
+// shareTechnique goes by today's ids, and by the parents of sub-techniques.
+func shareTechnique(a, b *bundle.Finding) bool {
+	parent := func(id string) string { return attack.Current(id)[:len("T0000")] }
+	return slices.ContainsFunc(a.Techniques, func(x string) bool {
+		return slices.ContainsFunc(b.Techniques, func(y string) bool { return parent(x) == parent(y) })
+	})
+}
+
+// Tactics returns those of a finding's techniques.
+func Tactics(f *bundle.Finding) (tactics []attack.Tactic) {
+	for _, id := range f.Techniques {
+		technique, _ := attack.Lookup(id)
+		tactics = append(tactics, technique.Tactics...)
+	}
+	return tactics
+}

@@ -1,0 +1,194 @@
+package episode
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/attack"
+	"exhibit/internal/detect/behaviour"
+	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/party"
+)
+
+// A narrator tells the episodes of one case.
+type narrator struct {
+	*claim.View
+	// names has a quote of the account that each security identifier stands for. It is nil until one is needed.
+	names map[bundle.Text]claim.Quote
+}
+
+// An event is the findings on one record, or on the records of one thing in two logs. The first has the lowest number.
+type event []*member
+
+// events takes members in order of time.
+func (n *narrator) events(members []*member) (all []event) {
+	for _, m := range members {
+		at := len(all) - 1
+		for at >= max(len(all)-32, 0) && !n.isSameEvent(all[at], m) {
+			at--
+		}
+		if at < max(len(all)-32, 0) {
+			all = append(all, event{m})
+			continue
+		}
+		all[at] = append(all[at], m)
+	}
+	for _, e := range all {
+		slices.SortFunc(e, func(a, b *member) int { return a.number - b.number })
+	}
+	// The finding that leads may be on the later of two records.
+	slices.SortStableFunc(all, func(a, b event) int { return slices.Index(members, a[0]) - slices.Index(members, b[0]) })
+	return all
+}
+
+func (n *narrator) isSameEvent(e event, m *member) bool {
+	if slices.ContainsFunc(e, func(other *member) bool { return other.record == m.record }) {
+		return true
+	}
+	a, b := n.Record(e[0].record), n.Record(m.record)
+	if m.start.IsZero() || m.start.Sub(e[0].start).Abs() > 3*time.Second || e[0].parties.Host.Value != m.parties.Host.Value ||
+		slices.ContainsFunc(e, func(other *member) bool { return n.Record(other.record).Get("EventID") == b.Get("EventID") }) {
+		return false
+	}
+	thing := func(r *bundle.Record) []string {
+		return strings.Fields(string(party.First(r, "CommandLine", "ImagePath", "ServiceFileName").Value))
+	}
+	return len(thing(a)) > 0 && slices.Equal(thing(a), thing(b))
+}
+
+// likeness is the same for equal matches.
+func (n *narrator) likeness(m *member) string {
+	all := []string{m.Rule, behaviour.Title(m.Statement.Value), string(m.parties.Host.Value), string(m.parties.Account.Value), string(m.parties.Address.Value)}
+	for _, q := range m.Quotes {
+		if field := string(q.Quote.Value.Field); q.Record == m.record && !strings.HasSuffix(field, "Id") && !strings.HasSuffix(field, "Time") && field != "CallTrace" {
+			all = append(all, string(q.Quote.Value.Value))
+		}
+	}
+	return strings.Join(all, "\x00")
+}
+
+func (n *narrator) steps(members []*member) (steps []bundle.Step) {
+	places := map[string]int{}
+	for _, e := range n.events(members) {
+		m := e[0]
+		at, isRepeat := places[n.likeness(m)]
+		// A step takes its time from its first finding.
+		if !isRepeat || m.number < steps[at].Findings[0] {
+			at, places[n.likeness(m)] = len(steps), len(steps)
+			steps = append(steps, bundle.Step{Record: m.record, Host: n.cite(m.record, m.parties.Host), Account: n.account(m), Address: n.cite(m.record, m.parties.Address)})
+		}
+		s := &steps[at]
+		for _, same := range e {
+			s.Findings = append(s.Findings, same.number)
+		}
+		slices.Sort(s.Findings)
+		last := m.record
+		if m.end.After(m.start) {
+			last = m.burst.Last
+		}
+		if s.Count += max(m.burst.Count, 1); last != s.Record && (s.Last == 0 || !n.Record(last).Time.Before(n.Record(s.Last).Time)) {
+			s.Last = last
+		}
+	}
+	return steps
+}
+
+func (n *narrator) cite(record int, q bundle.Quote) *bundle.Citation {
+	if c := n.Cite(claim.Quote{Record: record, Field: q.Field, Value: q.Value, Offset: q.Offset}); c.Holds {
+		return &c
+	}
+	return nil
+}
+
+// account gives a name in place of a security identifier, from a record that has both.
+func (n *narrator) account(m *member) *bundle.Citation {
+	a := m.parties.Account
+	if m.Rule == string(behaviour.Spraying) {
+		return nil // it has many
+	}
+	if !strings.HasPrefix(string(a.Value), "S-1-") {
+		return n.cite(m.record, a)
+	}
+	if n.names == nil {
+		n.names = map[bundle.Text]claim.Quote{}
+		for i := range n.Case.Records {
+			if r := n.Record(i + 1); r.Get("EventID") == "4624" {
+				// An account can be renamed, and the last logon has the name that it has now.
+				if sid, q := r.Get("TargetUserSid"), n.Quote(i+1, "TargetUserName"); n.Holds(q) {
+					n.names[sid] = q
+				}
+			}
+		}
+	}
+	if q, isKnown := n.names[a.Value]; isKnown {
+		return new(n.Cite(q))
+	}
+	return n.cite(m.record, a)
+}
+
+// stages are the plain words for what a finding is about: by its rule, or else by its first technique's tactic.
+var (
+	stageOfRule = map[claim.Rule]string{
+		behaviour.Guessing: "password guessing", behaviour.Spraying: "password spraying", behaviour.AfterGuessing: "a logon that followed",
+		behaviour.FromOutside: "a logon from outside", behaviour.Download: "a download that ran",
+	}
+	stageOfTactic = map[attack.Tactic]string{
+		attack.Reconnaissance: "probing", attack.ResourceDevelopment: "an attacker's tools", attack.InitialAccess: "a way in", attack.Execution: "code that was run",
+		attack.Persistence: "a change that gives access", attack.PrivilegeEscalation: "a rise in privilege", attack.Stealth: "concealment",
+		attack.DefenseImpairment: "weakened defences", attack.CredentialAccess: "a reach for credentials", attack.Discovery: "a look around",
+		attack.LateralMovement: "a move to another host", attack.Collection: "the gathering of data", attack.CommandAndControl: "remote control",
+		attack.Exfiltration: "data sent out", attack.Impact: "damage",
+	}
+)
+
+func stageOf(m *member) string {
+	if m.Rule == string(behaviour.AfterEntry) {
+		return "a way back in"
+	}
+	if words := stageOfRule[claim.Rule(m.Rule)]; words != "" {
+		return words
+	}
+	if tactics := Tactics(m.Finding); len(tactics) > 0 {
+		return stageOfTactic[tactics[0]]
+	}
+	return ""
+}
+
+// title names what the heaviest findings are about, in order. Like a statement, it repeats no value from the evidence.
+func title(members []*member) bundle.Text {
+	const most = 5
+	var stages []string
+	var first *member
+	for _, level := range []bundle.Level{bundle.Medium, bundle.High} {
+		own, rules := []string(nil), map[string]bool{}
+		for _, m := range members {
+			if words := stageOf(m); m.weighs(level) || m.weighs(bundle.Medium) && stageOfRule[claim.Rule(m.Rule)] != "" {
+				if rules[m.Rule] = true; first == nil {
+					first = m
+				}
+				if words != "" && !slices.Contains(own, words) {
+					own = append(own, words)
+				}
+			}
+		}
+		if level == bundle.Medium && len(rules) == 1 && stageOfRule[claim.Rule(first.Rule)] == "" {
+			break
+		}
+		if stages == nil || len(stages) > most && len(own) > 0 {
+			stages = own
+		}
+	}
+	switch {
+	case len(stages) == 0:
+		return bundle.Text(behaviour.Title(first.Statement.Value))
+	case len(stages) > most:
+		stages = append(stages[:most], "more")
+	}
+	words := stages[len(stages)-1]
+	if len(stages) > 1 {
+		words = strings.Join(stages[:len(stages)-1], ", ") + " and " + words
+	}
+	return bundle.Text(strings.ToUpper(words[:1]) + words[1:])
+}
