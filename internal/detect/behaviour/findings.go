@@ -61,8 +61,8 @@ var (
 
 	// afterEntry is by whether the entry is hostile.
 	afterEntry = map[bool]*kind{
-		true:  {AfterEntry, bundle.High, "", "A way back in was set up after the intruder's logon: %s.", ordinary},
-		false: {AfterEntry, bundle.Medium, "", "Something that could be a way back in was set up after a logon from a strange place: %s.", ordinary},
+		true:  {AfterEntry, bundle.High, "", "A way back in appeared after the intruder's logon: %s.", ordinary},
+		false: {AfterEntry, bundle.Medium, "", "Something that could be a way back in appeared after a logon from a strange place: %s.", ordinary},
 	}
 
 	opening   = &kind{sessionOpened, bundle.Low, "T1078", "This logon opened the session in which something grave was done.", ordinary}
@@ -121,7 +121,7 @@ func (r *Result) Findings(v *claim.View, lasting func(record int) *claim.Finding
 		records := s.records
 		if k.rule == AfterEntry {
 			match := lasting(records[0])
-			if match == nil || isTransient(v.Record(records[0]), match.Techniques) {
+			if match == nil {
 				continue
 			}
 			f.Statement, f.Techniques, f.Quotes, records = say(k.says, lowerFirst(Title(match.Statement))), match.Techniques, slices.Clone(match.Quotes), records[1:]

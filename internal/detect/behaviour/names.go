@@ -93,15 +93,17 @@ func isRoutine(r *bundle.Record) bool {
 
 // LeavesSomething reports whether a finding on a record is of a way back in that is still there.
 func LeavesSomething(r *bundle.Record, f *bundle.Finding) bool {
-	return IsLasting(f.Techniques) && !isTransient(r, f.Techniques) && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
+	return IsLasting(f.Techniques) && !IsTransient(r) && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
 }
 
 // IsInterpreter reports whether a program runs whatever code it is given.
 func IsInterpreter(image string) bool { return interpreters[winpath.Base(image)] }
 
-// isTransient reports whether a record is of a service that was made to run one command, and starts no more.
+// IsTransient reports whether a record is of a service that was made to run one command, and does not start by itself.
 // Windows translates the start type, but most languages keep this much of it.
-func isTransient[T ~string](r *bundle.Record, techniques []T) bool {
+func IsTransient(r *bundle.Record) bool {
 	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
-	return slices.Contains(techniques, "T1569.002") && kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто")
+	program, _, _ := strings.Cut(strings.ToLower(string(party.First(r, "ImagePath", "ServiceFileName").Value)), " ")
+	return kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто") &&
+		(IsInterpreter(program) || IsInterpreter(program+".exe") || program == "%comspec%")
 }

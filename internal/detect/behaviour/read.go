@@ -29,7 +29,7 @@ func (t *Trace) Read(r *bundle.Record, number int, m Mark) bool {
 	*t = Trace{point: point{micros(at.UnixMicro()), number}, rank: byte(m.Rank)}
 	p := party.Of(r)
 	t.readParties(r, &p)
-	t.set(lasting, m.Lasting && !cloud.Failed(r) && (m.Rank >= mediumRank || !isRoutine(r)))
+	t.set(lasting, m.Lasting && !cloud.Failed(r) && !IsTransient(r) && (m.Rank >= mediumRank || !isRoutine(r)))
 	t.set(looking, m.Looking)
 	read(t, r)
 	if p.Attempt.Times > 0 {

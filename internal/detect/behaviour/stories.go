@@ -102,7 +102,7 @@ func (f *following) tell() {
 	var all []told
 	matches, others := map[*story]int{}, map[*story]int{}
 	f.scan(func(t *Trace) {
-		if t.act == failure || t.act == logon && t.rank == 0 || t.rank == 0 && t.act != reach && t.act != connection && !t.has(notable) {
+		if t.act == failure || t.act == logon && t.rank < mediumRank || t.rank == 0 && t.act != reach && t.act != connection && !t.has(notable) {
 			return
 		}
 		p := f.placeOf(t)

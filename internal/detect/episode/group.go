@@ -226,7 +226,7 @@ func addOrdinary(members []*member) {
 	}
 	anchors := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) })
 	for _, m := range members {
-		if isTold(m) || m.leader() != m || m.start.IsZero() {
+		if isTold(m) || m.leader() != m || m.start.IsZero() || m.parties.Attempt.Times > 0 {
 			continue
 		}
 		anchor := anchors.find(m, func(t tie, other *member) bool {

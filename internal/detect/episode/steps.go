@@ -48,14 +48,24 @@ func (n *narrator) isSameEvent(e event, m *member) bool {
 		return true
 	}
 	a, b := n.Record(e[0].record), n.Record(m.record)
-	if m.start.IsZero() || m.start.Sub(e[0].start).Abs() > 3*time.Second || e[0].parties.Host.Value != m.parties.Host.Value ||
-		slices.ContainsFunc(e, func(other *member) bool { return n.Record(other.record).Get("EventID") == b.Get("EventID") }) {
+	if m.start.IsZero() || m.start.Sub(e[0].start).Abs() > 3*time.Second || e[0].parties.Host.Value != m.parties.Host.Value {
+		return false
+	}
+	// PowerShell writes one command many times over, and a download leaves several marks.
+	if isEcho(a) && isEcho(b) {
+		return slices.ContainsFunc(e, func(other *member) bool { return other.Rule == m.Rule })
+	}
+	if slices.ContainsFunc(e, func(other *member) bool { return n.Record(other.record).Get("EventID") == b.Get("EventID") }) {
 		return false
 	}
 	thing := func(r *bundle.Record) []string {
 		return strings.Fields(string(party.First(r, "CommandLine", "ImagePath", "ServiceFileName").Value))
 	}
 	return len(thing(a)) > 0 && slices.Equal(thing(a), thing(b))
+}
+
+func isEcho(r *bundle.Record) bool {
+	return strings.Contains(string(r.Get("Channel")), "PowerShell") || strings.HasSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier")
 }
 
 // likeness is the same for equal matches.
@@ -116,7 +126,7 @@ func (n *narrator) account(m *member) *bundle.Citation {
 		for i := range n.Case.Records {
 			if r := n.Record(i + 1); r.Get("EventID") == "4624" {
 				// An account can be renamed, and the last logon has the name that it has now.
-				if sid, q := r.Get("TargetUserSid"), n.Quote(i+1, "TargetUserName"); n.Holds(q) {
+				if sid, q := r.Get("TargetUserSid"), n.Quote(i+1, "TargetUserName"); n.Holds(q) && !strings.HasSuffix(string(q.Value), "$") {
 					n.names[sid] = q
 				}
 			}
@@ -131,8 +141,8 @@ func (n *narrator) account(m *member) *bundle.Citation {
 // stages are the plain words for what a finding is about: by its rule, or else by its first technique's tactic.
 var (
 	stageOfRule = map[claim.Rule]string{
-		behaviour.Guessing: "password guessing", behaviour.Spraying: "password spraying", behaviour.AfterGuessing: "a logon that followed",
-		behaviour.FromOutside: "a logon from outside", behaviour.Download: "a download that ran",
+		behaviour.Guessing: "password guessing", behaviour.Spraying: "password spraying", behaviour.AfterGuessing: "a logon",
+		behaviour.FromOutside: "entry from outside", behaviour.Download: "a download that ran",
 	}
 	stageOfTactic = map[attack.Tactic]string{
 		attack.Reconnaissance: "probing", attack.ResourceDevelopment: "an attacker's tools", attack.InitialAccess: "a way in", attack.Execution: "code that was run",
@@ -156,39 +166,31 @@ func stageOf(m *member) string {
 	return ""
 }
 
-// title names what the heaviest findings are about, in order. Like a statement, it repeats no value from the evidence.
+// title names the stages of a grave episode in order, and any other by its first finding. Like a statement, it repeats no value from the evidence.
 func title(members []*member) bundle.Text {
 	const most = 5
-	var stages []string
-	var first *member
-	for _, level := range []bundle.Level{bundle.Medium, bundle.High} {
-		own, rules := []string(nil), map[string]bool{}
-		for _, m := range members {
-			if words := stageOf(m); m.weighs(level) || m.weighs(bundle.Medium) && stageOfRule[claim.Rule(m.Rule)] != "" {
-				if rules[m.Rule] = true; first == nil {
-					first = m
-				}
-				if words != "" && !slices.Contains(own, words) {
-					own = append(own, words)
-				}
-			}
+	var stages, titles []string
+	isGrave := slices.ContainsFunc(members, func(m *member) bool { return m.weighs(bundle.High) })
+	for _, m := range members {
+		isBehaviour := stageOfRule[claim.Rule(m.Rule)] != ""
+		if !m.weighs(bundle.Medium) || isGrave && !m.weighs(bundle.High) && !isBehaviour {
+			continue
 		}
-		if level == bundle.Medium && len(rules) == 1 && stageOfRule[claim.Rule(first.Rule)] == "" {
-			break
+		if words := stageOf(m); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {
+			stages = append(stages, words)
 		}
-		if stages == nil || len(stages) > most && len(own) > 0 {
-			stages = own
+		if words := behaviour.Title(m.Statement.Value); !slices.Contains(titles, words) {
+			titles = append(titles, words)
 		}
 	}
 	switch {
-	case len(stages) == 0:
-		return bundle.Text(behaviour.Title(first.Statement.Value))
+	case len(stages) < 2 && len(titles) == 1:
+		return bundle.Text(titles[0])
+	case len(stages) < 2:
+		return bundle.Text(titles[0] + ", and more")
 	case len(stages) > most:
 		stages = append(stages[:most], "more")
 	}
-	words := stages[len(stages)-1]
-	if len(stages) > 1 {
-		words = strings.Join(stages[:len(stages)-1], ", ") + " and " + words
-	}
+	words := strings.Join(stages[:len(stages)-1], ", ") + " and " + stages[len(stages)-1]
 	return bundle.Text(strings.ToUpper(words[:1]) + words[1:])
 }

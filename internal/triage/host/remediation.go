@@ -132,6 +132,9 @@ func (r *response) removePersistence(deeds []deed) {
 	var all []leftover
 	for _, d := range deeds {
 		record := r.Record(d.record)
+		if behaviour.IsTransient(record) { // it needs no action, but other records of it must not get one
+			all = append(all, leftover{target: r.Quote(d.record, "ServiceName")})
+		}
 		if !behaviour.LeavesSomething(record, d.Finding) || slices.ContainsFunc(all, func(l leftover) bool { return l.target.Record == d.record }) {
 			continue
 		}
@@ -157,7 +160,7 @@ func (r *response) removePersistence(deeds []deed) {
 			// An account that the intruder made needs no new password.
 			r.Actions = slices.DeleteFunc(r.Actions, func(a agent.Action) bool { return a.Name == "reset_password" && winpath.Base(a.Target.Value) == value })
 			r.once(l.action, "leftover", l.target.Value, l.target)
-		case !repeats:
+		case !repeats && l.action != "":
 			r.once(l.action, "leftover", l.target.Value, l.target)
 		}
 	}
