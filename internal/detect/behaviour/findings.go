@@ -31,6 +31,7 @@ const (
 	AfterEntry       claim.Rule = "persistence/after-entry"
 	Download         claim.Rule = "download/ran"
 	OrdinaryAct      claim.Rule = "session/ordinary-act"
+	RemoteShell      claim.Rule = "session/remote-shell"
 	sessionOpened    claim.Rule = "session/logon"
 	movementArrives  claim.Rule = "movement/logon"
 	movementAttempts claim.Rule = "movement/attempt"
@@ -38,7 +39,7 @@ const (
 
 // IsRule reports whether a finding with that rule is one of this package's.
 func IsRule(rule string) bool {
-	return slices.Contains([]claim.Rule{Guessing, Spraying, AfterGuessing, FromOutside, AfterEntry, Download, OrdinaryAct, sessionOpened, movementArrives, movementAttempts}, claim.Rule(rule))
+	return slices.Contains([]claim.Rule{Guessing, Spraying, AfterGuessing, FromOutside, AfterEntry, Download, OrdinaryAct, RemoteShell, sessionOpened, movementArrives, movementAttempts}, claim.Rule(rule))
 }
 
 var (
@@ -68,6 +69,8 @@ var (
 	opening   = &kind{sessionOpened, bundle.Low, "T1078", "This logon opened the session in which something grave was done.", ordinary}
 	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
 	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same process tree connected to this address.", ordinary}
+
+	remoteShell = &kind{RemoteShell, bundle.High, "T1059 T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary}
 
 	reached     = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
 	moved       = &kind{movementArrives, bundle.Medium, "T1021", "An account logged on for the first time from a host on which something grave had just been done.", doubted}

@@ -93,17 +93,21 @@ func isRoutine(r *bundle.Record) bool {
 
 // LeavesSomething reports whether a finding on a record is of a way back in that is still there.
 func LeavesSomething(r *bundle.Record, f *bundle.Finding) bool {
-	return IsLasting(f.Techniques) && !IsTransient(r) && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
+	isOneOff := IsTransient(r) || slices.Contains(f.Techniques, "T1569.002") && startsOnDemand(r)
+	return IsLasting(f.Techniques) && !isOneOff && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
 }
 
 // IsInterpreter reports whether a program runs whatever code it is given.
 func IsInterpreter(image string) bool { return interpreters[winpath.Base(image)] }
 
-// IsTransient reports whether a record is of a service that was made to run one command, and does not start by itself.
-// Windows translates the start type, but most languages keep this much of it.
+// IsTransient reports whether a record is of a service that was made to run one command.
 func IsTransient(r *bundle.Record) bool {
-	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
 	program, _, _ := strings.Cut(strings.ToLower(string(party.First(r, "ImagePath", "ServiceFileName").Value)), " ")
-	return kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто") &&
-		(IsInterpreter(program) || IsInterpreter(program+".exe") || program == "%comspec%")
+	return startsOnDemand(r) && (IsInterpreter(program) || IsInterpreter(program+".exe") || program == "%comspec%")
+}
+
+// startsOnDemand is true of a service that does not start by itself. Windows translates the start type, but most languages keep this much of it.
+func startsOnDemand(r *bundle.Record) bool {
+	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
+	return kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто")
 }

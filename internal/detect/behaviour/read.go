@@ -209,6 +209,7 @@ var domainPorts = strings.Fields("53 88 135 137 389 445 464 636 3268")
 func (t *Trace) readConnection(image, port bundle.Text) {
 	if name := winpath.Base(image); t.address != 0 && (!isInstalled(image) || interpreters[name] || t.rank > 0) && (t.has(outside) && port != "53" || !slices.Contains(domainPorts, string(port))) {
 		t.act = connection
+		t.set(shell, shells[name])
 		t.set(oddPort, port != "80" && port != "443")
 	}
 }

@@ -123,6 +123,7 @@ func (f *following) tell() {
 	slices.SortFunc(all, func(a, b told) int { return a.compare(b.point) })
 	seen := map[key]bool{}
 	for i := range all {
+		f.tellRemoteShell(&all[i], all[i+1:], seen)
 		f.tellOne(&all[i], all[:i], seen)
 	}
 	for n, id := range f.Story {
@@ -170,6 +171,19 @@ func (f *following) tellOne(t *told, earlier []told, seen map[key]bool) {
 	case t.act != start || !slices.ContainsFunc(earlier[max(len(earlier)-20, 0):], t.isTwin):
 		f.see(acted, t.number)
 		f.add(t.story, t.number)
+	}
+}
+
+// tellRemoteShell looks for a shell that connects to another machine and then has children that look around.
+func (f *following) tellRemoteShell(t *told, later []told, seen map[key]bool) {
+	if t.act != connection || !t.has(shell) || !t.inTree || seen[t.process.id] {
+		return
+	}
+	seen[t.process.id] = true
+	if at := slices.IndexFunc(later, func(c told) bool { return c.act == start && c.has(looking) && c.other.id == t.process.id }); at >= 0 {
+		f.see(remoteShell, t.number, later[at].number)
+		f.add(t.story, t.number)
+		seen[join(key(t.story.whole().id), key(t.act), t.address)] = true
 	}
 }
 

@@ -166,7 +166,8 @@ func (f *following) descend() {
 			switch t.act {
 			case start:
 				for _, l := range f.processes[t.process.id] {
-					if l.from+slack < t.time && t.time <= l.to && (l.name != t.process.name || t.has(onWindows) && l.from+stay < t.time) {
+					// On Linux, a process keeps its id when it becomes another program.
+					if l.from+slack < t.time && t.time <= l.to && (t.has(onWindows) || l.from+stay < t.time) {
 						l.to = t.time - 1
 					}
 				}

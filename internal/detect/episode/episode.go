@@ -106,6 +106,10 @@ func membersOf(v *claim.View, c Context) (members []*member) {
 		if m.end = m.start; m.burst.Last != 0 && !m.start.IsZero() && party.Moment(v.Record(m.burst.Last)).After(m.start) {
 			m.end = party.Moment(v.Record(m.burst.Last))
 		}
+		// The checks on logons say which of them matter.
+		if m.parties.Attempt.Times > 0 && !m.weighs(bundle.Medium) && !behaviour.IsRule(f.Rule) {
+			continue
+		}
 		m.ties = tiesOf(v, m, c)
 		members = append(members, m)
 	}

@@ -112,7 +112,7 @@ func (t tie) isWithin(a, b *member, most time.Duration) bool {
 	switch reach := reaches[t.sort]; {
 	case reach == forever:
 		return true
-	case t.sort == anyHost && a.hasHost() == b.hasHost() && a.hasHost():
+	case t.sort == anyHost && a.namesHostAs(b):
 		return false
 	case a.start.IsZero() || b.start.IsZero():
 		return t.sort == address || a.start.IsZero() == b.start.IsZero()
@@ -121,8 +121,10 @@ func (t tie) isWithin(a, b *member, most time.Duration) bool {
 	}
 }
 
-func (m *member) hasHost() bool {
-	return m.parties.Host.Value != "" && !party.Address(m.parties.Host.Value).IsValid()
+// namesHostAs reports whether both give their host in the same way, by name or by address, so that two hosts can be told apart.
+func (m *member) namesHostAs(other *member) bool {
+	a, b := m.parties.Host.Value, other.parties.Host.Value
+	return a != "" && b != "" && party.Address(a).IsValid() == party.Address(b).IsValid()
 }
 
 // An index has the members with each tie, in order of time.
@@ -226,7 +228,7 @@ func addOrdinary(members []*member) {
 	}
 	anchors := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) })
 	for _, m := range members {
-		if isTold(m) || m.leader() != m || m.start.IsZero() || m.parties.Attempt.Times > 0 {
+		if isTold(m) || m.leader() != m || m.start.IsZero() {
 			continue
 		}
 		anchor := anchors.find(m, func(t tie, other *member) bool {

@@ -37,6 +37,9 @@ func IsCorroborated(f *bundle.Finding) bool {
 	return slices.ContainsFunc(f.Votes, func(v bundle.Vote) bool { return v.Skeptic == bundle.SecondSource })
 }
 
+// preparing are the techniques of turning off a machine's protection, its firewall or its logging, and of clearing its logs.
+var preparing = []string{"T1685", "T1685.001", "T1685.005", "T1686", "T1686.003"}
+
 // independent returns findings that each have a rule and a record of their own: two, if they have
 // no technique in common, or else three. Twin rules on twin events, as when two logs are cleared, are one
 // observation made over and over. Nor is it enough that defences were lowered, as they are to prepare a machine.
@@ -48,7 +51,7 @@ func independent(findings []*bundle.Finding, numbers []int) []int {
 		}
 	}
 	lowers := func(n int) bool {
-		return slices.Contains(Tactics(findings[n-1]), attack.DefenseImpairment) && len(findings[n-1].Techniques) <= 2
+		return slices.ContainsFunc(findings[n-1].Techniques, func(id string) bool { return slices.Contains(preparing, attack.Current(id)) })
 	}
 	more := slices.IndexFunc(numbers, func(n int) bool { return !lowers(n) })
 	if more < 0 {

@@ -179,7 +179,7 @@ func title(members []*member) bundle.Text {
 		if words := stageOf(m); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {
 			stages = append(stages, words)
 		}
-		if words := behaviour.Title(m.Statement.Value); !slices.Contains(titles, words) {
+		if words, _, _ := strings.Cut(behaviour.Title(m.Statement.Value), ", in "); !slices.Contains(titles, words) {
 			titles = append(titles, words)
 		}
 	}

@@ -65,7 +65,13 @@ func (a *Agents) Remediate() agent.Remediation {
 	return agent.Remediation{Actions: r.Actions}
 }
 
+// hostQuote names what to watch: the gravest episode's host, or in a cloud its account.
 func (a *Agents) hostQuote() []claim.Quote {
+	if episodes := a.Case.Triage.Episodes; len(episodes) > 0 {
+		if named := episodes[0].Steps[0].Citations(); len(named) > 0 {
+			return []claim.Quote{claim.QuoteOf(*named[0])}
+		}
+	}
 	for _, n := range append(slices.Clone(a.Case.Correlation.KeyRecords), 1) {
 		if q := a.Quote(n, "Computer"); a.Holds(q) {
 			return []claim.Quote{q}
@@ -139,11 +145,15 @@ func (r *response) removePersistence(deeds []deed) {
 			continue
 		}
 		l := leftover{"remove_persistence", claim.QuoteOf(d.Quotes[0])}
-		isAccount := slices.ContainsFunc(d.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1136") })
+		isAccount := record.Get("EventID") == "4722" || slices.ContainsFunc(d.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1136") })
 		if name := party.First(record, "ServiceName", "TaskName", "TargetObject", "ValueData", "MemberName"); name.Value != "" {
 			l.target = r.Quote(d.record, name.Field)
 		} else if isAccount && record.Get("CommandLine") == "" && record.Get("TargetUserName") != "" {
 			l = leftover{"disable_account", r.Quote(d.record, "TargetUserName")}
+		} else if l.target.Field == "TargetUserName" && record.Get("MemberSid") == "" {
+			// Someone's account was changed, and stays theirs.
+			r.once("reset_password", "account", party.Person(record, d.Quotes[0].Quote.Value), l.target)
+			continue
 		} else if record.Get("CommandLine") != "" {
 			l.target = r.Quote(d.record, "CommandLine")
 		}
