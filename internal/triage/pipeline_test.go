@@ -214,6 +214,7 @@ func TestBuiltinRepliesMatchTheSchemas(t *testing.T) {
 func TestFalseClaimsAreSealedAsRejected(t *testing.T) {
 	c := runRows(t, badFile)
 	g := (&Settings{Policy: policy}).grounder(c)
+	g.rules = alerts.New(g.View)
 	invented := claim.Quote{Record: 1, Field: "Sha256", Value: "99"}
 	said := func(absence *bundle.Query, quotes ...claim.Quote) claim.Finding {
 		return claim.Finding{Rule: "claim", Severity: bundle.High, Quotes: quotes, Absence: absence}

@@ -70,7 +70,7 @@ var (
 	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
 	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same process tree connected to this address.", ordinary}
 
-	remoteShell = &kind{RemoteShell, bundle.High, "T1059 T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary}
+	remoteShell = &kind{RemoteShell, bundle.High, "T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary}
 
 	reached     = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
 	moved       = &kind{movementArrives, bundle.Medium, "T1021", "An account logged on for the first time from a host on which something grave had just been done.", doubted}

@@ -156,29 +156,51 @@ func (f *following) injectorOf(p process, at micros) (process, bool) {
 	return process{}, false
 }
 
-// descend adds the children of the processes that it has, and those that they write into. It ends a life when its id is used again.
+// descend adds the children of the processes that it has, and those that they write into, a generation at a time.
+// A life ends when its id is used again, which is known only once all the traces have passed.
 func (f *following) descend() {
 	for grown, generation := len(f.processes) > 0, 0; grown && generation < generations; generation++ {
-		grown = false
+		var offspring []Trace
 		f.scan(func(t *Trace) {
-			var parent *life
-			child, to := t.process, t.time+day
-			switch t.act {
-			case start:
-				for _, l := range f.processes[t.process.id] {
-					// On Linux, a process keeps its id when it becomes another program.
-					if l.from+slack < t.time && t.time <= l.to && (t.has(onWindows) || l.from+stay < t.time) {
-						l.to = t.time - 1
-					}
-				}
-				parent = f.lifeOf(t.other, t.time)
-			case injection:
-				parent, child, to = f.lifeOf(t.process, t.time), t.other, t.time+stay
+			if t.act == start {
+				f.endLives(t)
 			}
-			if parent != nil && child.id != 0 && f.lifeOf(child, t.time) == nil {
-				grown = f.live(child, &life{from: t.time, to: to, story: parent.story, run: parent.run}) || grown
+			if parent, child := t.kinship(); child.id != 0 && f.lifeOf(parent, t.time) != nil && f.lifeOf(child, t.time) == nil {
+				offspring = appendUpTo(f, offspring, *t, mostProcesses)
 			}
 		})
+		slices.SortFunc(offspring, func(a, b Trace) int { return a.compare(b.point) })
+		grown = false
+		for _, t := range offspring {
+			parent, child := t.kinship()
+			span := day
+			if t.act == injection {
+				span = stay
+			}
+			if l := f.lifeOf(parent, t.time); l != nil && f.lifeOf(child, t.time) == nil {
+				grown = f.live(child, &life{from: t.time, to: t.time + span, story: l.story, run: l.run}) || grown
+			}
+		}
+	}
+}
+
+// kinship returns the process that started or wrote into another, and that other.
+func (t *Trace) kinship() (parent, child process) {
+	switch t.act {
+	case start:
+		return t.other, t.process
+	case injection:
+		return t.process, t.other
+	}
+	return process{}, process{}
+}
+
+func (f *following) endLives(t *Trace) {
+	for _, l := range f.processes[t.process.id] {
+		// On Linux, a process keeps its id when it becomes another program.
+		if l.from+slack < t.time && t.time <= l.to && (t.has(onWindows) || l.from+stay < t.time) {
+			l.to = t.time - 1
+		}
 	}
 }
 

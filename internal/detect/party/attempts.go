@@ -85,7 +85,7 @@ var windowsAttempts = map[bundle.Text]func(*Parties, *bundle.Record){
 	"4": inText("OpenSSH", Remote, regexp.MustCompile(
 		`^(?:sshd: )?(?:(Failed)|Accepted) (?:password|keyboard-interactive) for (?:invalid user )?(.*) from (\S+) port \d+ ssh2$`)),
 	"33205": inText("SQL", Network, regexp.MustCompile(
-		`(?s)\naction_id:(?:(LGIF)|LGIS)\n.*?\nserver_principal_name:([^\n]*)\n.*<address>([^<]*)</address>`)),
+		`(?s)\naction_id:(?:(LGIF)|LGIS)\b.*?\nserver_principal_name:([^\n]*)\n.*<address>([^<]*)</address>`)),
 	"18456": database(true), "18453": database(false), "18454": database(false),
 }
 

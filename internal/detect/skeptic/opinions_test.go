@@ -40,7 +40,7 @@ var opinionExamples = []opinionExample{
 	{bundle.BenignExplanation, bundle.Demoted, "no thread", unlisted + "InThreads=False|ProcessName=a.exe", []string{"False => True"}},
 	{bundle.BenignExplanation, bundle.Demoted, "before this boot", unlisted + "ProcessName=a.exe" + atNine + "\n\nmemory-process|Plugin=psscan|ProcessId=4" + atTen,
 		[]string{"T10 => T08", "ProcessId=4 => ProcessId=5", "psscan|ProcessId=4 => pslist|ProcessId=4"}},
-	{bundle.BenignExplanation, bundle.Demoted, "management agent", "a/b high\nwindows-event|EventID=1|ParentImage=C:\\Windows\\CCM\\CcmExec.exe", []string{`Windows\CCM => Users\Public`, "ParentImage => Image"}},
+	{bundle.BenignExplanation, bundle.Demoted, "management agent", "a/b high\nwindows-event|EventID=1|ParentImage=C:\\Windows\\CCM\\CcmExec.exe", []string{`Windows\CCM => Users\Public`, "EventID=1|ParentImage => EventID=1|ParentProcessId=8|Image"}},
 	{bundle.BenignExplanation, bundle.Demoted, "management agent", "a/b high\nwindows-event|EventID=4688|ParentProcessName=C:\\Program Files\\Amazon\\SSM\\a.exe", []string{"Program Files => ProgramData"}},
 	{bundle.BenignExplanation, bundle.Demoted, "attempt from outside", anAlert + "Attempted Information Leak",
 		[]string{"203.0.113.9 => 10.0.0.9", "10.0.0.5 => 198.51.100.5", "Attempted Information Leak => Successful Administrator Privilege Gain"}},

@@ -148,10 +148,10 @@ var (
 	installs = strings.Fields("T1543 T1053 T1547 T1546 T1112")
 )
 
+// isOnly passes over the use of a valid account, which any change is too.
 func (t *trial) isOnly(techniques []string) bool {
-	return len(t.Techniques) > 0 && !slices.ContainsFunc(t.Techniques, func(id string) bool {
-		return !slices.Contains(techniques, attack.Current(id)[:len("T0000")])
-	})
+	own := slices.DeleteFunc(slices.Clone(t.Techniques), func(id string) bool { return strings.HasPrefix(id, "T1078") })
+	return len(own) > 0 && !slices.ContainsFunc(own, func(id string) bool { return !slices.Contains(techniques, attack.Current(id)[:len("T0000")]) })
 }
 
 // upkeep explains what was done while a machine was built, promoted, updated or managed. It explains

@@ -114,13 +114,13 @@ func (r *response) resetPassword(d deed) {
 	r.once(action, "account", party.Person(record, account.Quote.Value), claim.QuoteOf(*account))
 }
 
-// block takes an inside address only from guessing or a downloaded program, since most are the network's own servers.
+// block takes an inside address only from guessing, a downloaded program or a remote shell, since most are the network's own servers.
 // It leaves alone the peers of an injected process, most of which are its ordinary ones.
 func (r *response) block(d deed) {
 	if !checks.AtLeast(d.Finding, bundle.Medium) && d.Rule != string(behaviour.OrdinaryAct) || d.Rule == string(checks.InjectedCaller) {
 		return
 	}
-	takesInside := episode.IsAttempt(d.Finding) || d.Rule == string(behaviour.AfterGuessing) || d.Rule == string(behaviour.Download)
+	takesInside := episode.IsAttempt(d.Finding) || slices.Contains([]claim.Rule{behaviour.AfterGuessing, behaviour.Download, behaviour.RemoteShell}, claim.Rule(d.Rule))
 	for _, n := range episode.Records(d.Finding) {
 		q := party.Of(r.Record(n)).Address
 		if a := party.Address(q.Value); a.IsValid() && (takesInside && a.IsPrivate() || indicator.IsOutside(q.Value)) {
