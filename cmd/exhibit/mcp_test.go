@@ -71,8 +71,8 @@ func questionCase(t *testing.T, session *mcp.ClientSession) {
 	if want := strings.Fields("entity findings overview path record search similar timeline"); !slices.Equal(names, want) {
 		t.Errorf("the tools are %q", names)
 	}
-	if c := session.InitializeResult().Capabilities; c.Resources != nil || c.Prompts != nil {
-		t.Errorf("it offers more than tools: %+v", c)
+	if c := session.InitializeResult().Capabilities; c.Resources != nil || c.Prompts == nil {
+		t.Errorf("it must offer tools and a prompt: %+v", c)
 	}
 	type arguments = map[string]any
 	for _, call := range []struct {

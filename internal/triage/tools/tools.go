@@ -24,6 +24,9 @@ type Box struct {
 	// rest is read for as long as ctx lasts.
 	rest *intake.Rest
 	ctx  context.Context
+	stop func()
+	// standing says how far the case was checked.
+	standing string
 }
 
 // A call is one query's use of a box.
@@ -34,9 +37,6 @@ type call struct {
 	// err is why the originals could not be read.
 	err error
 }
-
-// Reach lets the tools find the records that a large case did not keep. Entities are still linked only by the kept ones.
-func (b *Box) Reach(ctx context.Context, rest *intake.Rest) { b.ctx, b.rest = ctx, rest }
 
 // New returns the tools. similar describes past cases, without their labels.
 func New(v *claim.View, similar []string) *Box {
@@ -124,6 +124,8 @@ type Result struct {
 	JSON json.RawMessage
 	// Records are those that it shows, whole or in part.
 	Records []int
+	// Refused is true if the call was wrong, and JSON says how.
+	Refused bool
 }
 
 // LongestResult follows from the bounds on records, values and lists.
@@ -139,7 +141,7 @@ func (b *Box) Run(q Query) Result {
 	if c.err != nil {
 		answer, records = problem{"the originals could not be read again: they may have been changed or moved"}, nil
 	}
-	return Result{Encode(answer), records}
+	return Result{JSON: Encode(answer), Records: records}
 }
 
 // Encode writes evidence as JSON. Angle brackets become escapes, so that a value
