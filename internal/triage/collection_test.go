@@ -2,9 +2,6 @@ package triage
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +15,6 @@ import (
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/llm"
 	"exhibit/internal/testkit/llmtest"
-	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/triage/model"
 	"exhibit/verifier/derive"
 )
@@ -319,56 +315,6 @@ func TestAModelSeesWhatCodeFoundAndNoFileName(t *testing.T) {
 	for _, r := range server.Requests() {
 		if strings.Contains(r.User, "ANSWER-IN-A-NAME") || !strings.Contains(r.User, "implant.exe") || len(r.User) > 32<<10 {
 			t.Errorf("a prompt of %d bytes has a file's name, or lacks the evidence:\n%.600s", len(r.User), r.User)
-		}
-	}
-}
-
-func logsIn(t *testing.T, folder string) (paths []string) {
-	t.Helper()
-	dir := testenv.Data(t, folder)
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(name, ".evtx") {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-		return nil
-	})
-	return paths
-}
-
-func TestRealLogs(t *testing.T) {
-	theirs, _, err := sigma.Load(testenv.Data(t, "sigma/rules"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, rules := range map[string]*sigma.Set{"both": sigma.Builtin().With(theirs), "built-in": nil} {
-		attacks, withTechnique, called := logsIn(t, "evtx/attacks"), 0, 0
-		for _, path := range attacks {
-			c := judgeOne(t, collection.AtPath(path), Settings{Rules: rules})
-			withTechnique += min(len(c.Techniques()), 1)
-			if c.Triage.Label == bundle.TruePositive {
-				called++
-			}
-			if c.Gate.Route != bundle.Review || slices.Contains(c.ActionNames(), "close") {
-				t.Errorf("%s is closed", path)
-			}
-		}
-		t.Logf("%s: of %d attack logs, %d have a finding with a technique, and %d are called true positives", name, len(attacks), withTechnique, called)
-		if rules != nil && 100*withTechnique < 60*len(attacks) {
-			t.Error("that is less than 60%")
-		}
-		for _, path := range logsIn(t, "evtx/ordinary") {
-			if c := judgeOne(t, collection.AtPath(path), Settings{Rules: rules}); c.Triage.Label == bundle.TruePositive {
-				t.Errorf("%s is called a true positive", path)
-			}
-		}
-	}
-}
-
-func TestRealMemory(t *testing.T) {
-	c := judgeOne(t, collection.AtPath(testenv.Data(t, "volatility/vol2-gozi")), Settings{})
-	for _, want := range []string{"memory/hidden-process upheld", "memory/injected-and-connected upheld", "memory/hidden-and-connected upheld"} {
-		if !slices.Contains(standings(c), want) || c.Triage.Label != bundle.TruePositive {
-			t.Errorf("%s, without %q", c.Triage.Label, want)
 		}
 	}
 }

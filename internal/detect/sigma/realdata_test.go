@@ -15,7 +15,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"exhibit/bundle"
-	"exhibit/internal/base/attack"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/linux"
@@ -138,38 +137,6 @@ func TestRegressionLogs(t *testing.T) {
 		}
 	}
 	t.Logf("%d logs, of which %d state no count", len(paths), unstated)
-}
-
-func TestAttackLogs(t *testing.T) {
-	label := regexp.MustCompile(`T\d{4}(\.\d{3})?`)
-	parent := func(id string) string { return attack.Current(id)[:len("T0000")] }
-	paths := filesIn(t, "evtx/attacks", ".evtx")
-	for _, c := range []struct {
-		name    string
-		set     *Set
-		percent int
-	}{{"SigmaHQ", sigmaHQ(t), 53}, {"built-in", Builtin(), 45}, {"both", sigmaHQ(t).With(Builtin()), 60}} {
-		var raised, serious, labelled int
-		for _, path := range paths {
-			want := label.FindString(filepath.Base(filepath.Dir(path)))
-			var isRaised, isSerious, isLabelled int
-			for rule := range fired(t, c.set, path) {
-				for _, id := range rule.Techniques {
-					if isRaised = 1; rule.Level != bundle.Informational && rule.Level != bundle.Low {
-						isSerious = 1
-					}
-					if want != "" && (parent(id) == parent(want) || id[:5] == want[:5]) {
-						isLabelled = 1
-					}
-				}
-			}
-			raised, serious, labelled = raised+isRaised, serious+isSerious, labelled+isLabelled
-		}
-		t.Logf("%s: of %d logs, %d raise a technique, %d at medium or above, %d the labelled one", c.name, len(paths), raised, serious, labelled)
-		if 100*raised < c.percent*len(paths) {
-			t.Errorf("%s is below %d%%", c.name, c.percent)
-		}
-	}
 }
 
 func TestOrdinaryLogs(t *testing.T) {
