@@ -43,6 +43,10 @@ type Follows struct {
 	Held bool `json:"held,omitzero"`
 }
 
+// Revival is the reason of a revision whose predecessor was erased. Its Label,
+// Verdict and Route then say nothing, since what that one concluded is gone.
+const Revival = "revival"
+
 // NeedsHuman reports whether some earlier revision bars the automatic route. f may be nil.
 func (f *Follows) NeedsHuman() bool {
 	return f != nil && (f.Label == TruePositive || f.Verdict == Reject || f.Rejected || f.Held)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 )
@@ -96,6 +97,18 @@ func OpenPage(page []byte) (*Envelope, ssh.PublicKey, error) {
 		}
 	}
 	return e, key, err
+}
+
+const erasureSuffix = ".erased.txt"
+
+// IsNotice reports whether a page is one that stands at an erased case's address: it
+// has no bundle, and vouches first of all for a note. Who signed it is not judged.
+func IsNotice(page []byte) bool {
+	if _, carries := afterBundleTag(page); carries {
+		return false
+	}
+	e, _, err := OpenPage(page)
+	return err == nil && len(e.Assets) > 0 && strings.HasSuffix(e.Assets[0].Path, erasureSuffix)
 }
 
 // BeforeEnvelope returns what a page's envelope covers. The page must have one.

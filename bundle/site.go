@@ -42,7 +42,10 @@ func RevisionPath(key CaseKey, revision int) string {
 }
 
 // ErasurePath is where the note about a case's erased revisions is.
-func ErasurePath(key CaseKey) string { return CasesDir + "/" + key.String() + ".erased.txt" }
+func ErasurePath(key CaseKey) string { return CasesDir + "/" + key.String() + erasureSuffix }
+
+// MarksPath is where a private site keeps the digests by which it knows an erased case's evidence again.
+func MarksPath(key CaseKey) string { return CasesDir + "/" + key.String() + ".marks.txt" }
 
 // StagedPath is where a file waits. It holds the destination, so that a later
 // writer needs nothing else to finish the job.
@@ -298,6 +301,22 @@ func (e *Erasure) validate() error {
 		return fmt.Errorf("an erasure needs a reason of at most %d bytes", maxErasureReason)
 	}
 	return nil
+}
+
+// Names reports whether the note is about that revision.
+func (e *Erasure) Names(entry LogEntry) bool {
+	return e.Case == entry.Case && e.Revision == entry.Revision && e.Fingerprint == entry.Fingerprint
+}
+
+// Bundles returns the paths that must be gone, in a site whose log has that many revisions of the case.
+func (e *Erasure) Bundles(revisions int) (paths []string) {
+	for revision := 1; revision <= e.Revision; revision++ {
+		paths = append(paths, RevisionPath(e.Case, revision))
+	}
+	if e.Revision >= revisions {
+		paths = append(paths, BundlePath(e.Case))
+	}
+	return paths
 }
 
 // Successor returns what the next revision's Follows must say, as far as this

@@ -18,6 +18,9 @@ func (w *Writer) Entries() []bundle.LogEntry { return w.log.Entries }
 
 // Read returns a logged revision, with the addenda that it has now.
 func (w *Writer) Read(e bundle.LogEntry) (*bundle.Bundle, error) {
+	if err := w.CheckKept(e); err != nil {
+		return nil, err
+	}
 	b, _, err := w.readLogged(w.pathOf(e), e.Fingerprint)
 	return b, err
 }
@@ -31,8 +34,11 @@ func (w *Writer) pathOf(e bundle.LogEntry) string {
 
 // Amend stages a logged revision with other addenda, and reports whether there
 // were any. It also stages a page that does not carry the bundle beside it. It
-// may be called at the same time for different entries.
+// passes over an erased revision, and may be called at the same time for different entries.
 func (w *Writer) Amend(e bundle.LogEntry, change Change) (bool, error) {
+	if w.CheckKept(e) != nil {
+		return false, nil
+	}
 	name, hasPage := w.pathOf(e), w.IsLatest(e)
 	b, data, changed, err := w.amended(name, e.Fingerprint, change)
 	if err != nil {
@@ -103,7 +109,7 @@ func amendBundle(ctx context.Context, dir folder, d disk, name string, fingerpri
 	w := newWriter(ctx, dir, d, l, Options{})
 	defer w.Close()
 	if dir.has(bundle.NextLogPath) {
-		return false, fmt.Errorf("%s: a run was cut short, and has to be finished first", dir)
+		return false, fmt.Errorf("%s: %w", dir, ErrCutShort)
 	}
 	_, data, changed, err := w.amended(name, fingerprint, change)
 	if err != nil || !changed {

@@ -2,8 +2,10 @@ package site
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 )
 
@@ -48,6 +50,21 @@ func (f folder) removeAll(name string) error { return os.RemoveAll(f.path(name))
 func (f folder) has(name string) bool {
 	_, err := os.Lstat(f.path(name))
 	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// list returns the paths in some of the site's folders, which need not exist.
+func (f folder) list(dirs ...string) (map[string]bool, error) {
+	present := map[string]bool{}
+	for _, dir := range dirs {
+		entries, err := os.ReadDir(f.path(dir))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s cannot be listed: %w", dir, cause(err))
+		}
+		for _, e := range entries {
+			present[path.Join(dir, e.Name())] = true
+		}
+	}
+	return present, nil
 }
 
 func (f folder) hasContent(name string) bool {

@@ -3,12 +3,15 @@ package site
 import (
 	"bytes"
 	"maps"
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/release"
 	"exhibit/internal/testkit/casetest"
 	"exhibit/internal/testkit/corpus"
 	"exhibit/site/document"
@@ -123,20 +126,25 @@ func TestOnlyASignedNoteStandsForAnErasedCase(t *testing.T) {
 		}
 		return &fstest.MapFile{Data: ok(e.Sign(corpus.Key(signer)))(t)}
 	}
-	erased := maps.Clone(whole)
-	for _, name := range paths {
-		delete(erased, name)
-	}
-	envelope, _, _ := bundle.OpenPage(whole[bundle.IndexPath].Data)
-	other := ok(bundle.Open(whole[bundle.BundlePath(keyOf("other"))].Data))(t)
-	index := ok(document.Index([]*Row{document.RowOf(other, false)}, false))(t)
-	erased[bundle.IndexPath], erased[notePath] = &fstest.MapFile{Data: ok(bundle.SignPage(index, *envelope, options.Key))(t)}, note("sealer")
+	dir := t.TempDir()
+	ok(0, os.CopyFS(dir, whole))(t)
+	ok(0, eraseOn(folder(dir), dir, "a"))(t)
+	erased := load(t, dir)
 
 	r := auditRows(t, erased, "")
 	if at := slices.IndexFunc(r.Checks, func(c verifier.Check) bool { return c.ID == verifier.CheckErased }); r.Result != verifier.Pass || len(r.Cases) != 1 ||
 		at < 0 || !strings.Contains(r.Checks[at].Detail, key.String()) {
 		t.Fatalf("%s: %+v", r.Result, r.Checks)
 	}
+	page := func(html []byte, assets ...string) *fstest.MapFile {
+		var e bundle.Envelope
+		for _, name := range assets {
+			e.Assets = append(e.Assets, bundle.Asset{Path: path.Base(name), SHA256: bundle.Sum(erased[name].Data)})
+		}
+		return &fstest.MapFile{Data: ok(bundle.SignPage(bytes.Clone(html), e, options.Key))(t)}
+	}
+	notice, marksPath := bundle.BeforeEnvelope(erased[paths[1]].Data), bundle.MarksPath(key)
+	const atAddress = "fail erased: At the address"
 	const missing, wrong = "fail logged: The log lists revision", "fail erased: The note"
 	hostKey := bundle.KeyText(corpus.Key("host").PublicKey())
 	for name, test := range map[string]struct {
@@ -147,8 +155,18 @@ func TestOnlyASignedNoteStandsForAnErasedCase(t *testing.T) {
 		"no note":              {notePath, nil, "", missing},
 		"a host's note":        {notePath, note("host"), "", missing},
 		"a reviewer's note":    {notePath, note("host"), `r namespaces="exhibit-review" ` + hostKey, missing},
-		"a trusted key's note": {notePath, note("host"), `r namespaces="exhibit-erasure" ` + hostKey, ""},
-		"an earlier log key's": {notePath, note("host"), hostKey, ""},
+		"a trusted key's note": {notePath, note("host"), `r namespaces="exhibit-erasure" ` + hostKey, atAddress}, // it counts, but the notice is for another
+		"the same note":        {notePath, note("sealer"), "", ""},
+		"another true note":    {notePath, note("sealer", func(e *bundle.Erasure) { e.Reason = "In another copy." }), "", atAddress},
+		"the same notice":      {paths[1], page(notice, notePath, marksPath), "", ""},
+		"no notice":            {paths[1], nil, "", atAddress},
+		"an unsigned notice":   {paths[1], &fstest.MapFile{Data: notice}, "", atAddress},
+		"a public notice":      {paths[1], page(notice, notePath), "", atAddress},
+		"a notice that tells":  {paths[1], page(bytes.Replace(notice, []byte("is up"), []byte("is alice"), 1), notePath, marksPath), "", atAddress},
+		"one that claims age":  {paths[1], page(bytes.Replace(notice, []byte(release.Version), []byte("0.1.1"), 1), notePath, marksPath), "", atAddress},
+		"the index for one":    {paths[1], erased[bundle.IndexPath], "", atAddress},
+		"no marks":             {marksPath, nil, "", atAddress},
+		"other marks":          {marksPath, &fstest.MapFile{}, "", atAddress},
 		"a changed note":       {notePath, &fstest.MapFile{Data: bytes.Replace(note("sealer").Data, []byte("is up"), []byte("is on"), 1)}, "", missing},
 		"another case's note":  {notePath, note("sealer", func(e *bundle.Erasure) { e.Case = keyOf("other") }), "", wrong},
 		"another fingerprint":  {notePath, note("sealer", func(e *bundle.Erasure) { e.Fingerprint = sealed[0].Fingerprint }), "", wrong},

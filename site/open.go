@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/crypto/ssh"
@@ -32,6 +33,10 @@ type Options struct {
 	ChangeKey bool
 	// Public is for a site whose copies withhold parts, and which takes them from Mirror alone.
 	Public bool
+	// Erasing names the cases that are to be given to Erase. Their files need not be whole, or there at all.
+	Erasing []bundle.CaseKey
+	// ReadOnly changes nothing, and so refuses a site whose last run has to be finished.
+	ReadOnly bool
 	// Inspect, if set, sees each file before it is written anywhere, and may refuse it.
 	// It must be safe for concurrent use.
 	Inspect func(name string, data []byte) error
@@ -45,8 +50,14 @@ type Options struct {
 // ErrOtherKey is wrapped by the error for a site that another key signed.
 var ErrOtherKey = errors.New("the site is signed with another key")
 
+// ErrCutShort is wrapped where a site cannot be used until a writer has opened it.
+var ErrCutShort = errors.New("a run was cut short, and has to be finished first")
+
+// ErrPublished is wrapped by the error for a published site that was opened as a private one.
+var ErrPublished = errors.New("it is a published site, and evidence must not be written into it")
+
 var errOtherKind = map[bool]error{
-	false: errors.New("it is a published site, and evidence must not be written into it"),
+	false: ErrPublished,
 	true:  errors.New("it is a private site, and publishing there would replace its evidence"),
 }
 
@@ -79,11 +90,13 @@ func open(ctx context.Context, dir folder, d disk, o Options) (*Writer, error) {
 }
 
 func newWriter(ctx context.Context, dir folder, d disk, l *lock, o Options) *Writer {
-	return &Writer{
+	w := &Writer{
 		o: o, dir: dir, disk: d, lock: l, log: new(bundle.Log), rows: map[incident]*Row{}, interrupted: ctx.Err,
-		summaries:   map[bundle.CaseKey]bundle.Digest{},
+		summaries: map[bundle.CaseKey]bundle.Digest{}, erased: map[bundle.CaseKey]*erased{},
 		makeStaging: sync.OnceValue(func() error { return d.mkdir(bundle.StagingDir) }),
 	}
+	w.marked = sync.OnceValues(w.readMarks)
+	return w
 }
 
 func (w *Writer) read(name string) ([]byte, error) {
@@ -117,6 +130,8 @@ func (w *Writer) load() error {
 		return err
 	case next != nil && log != nil && !next.Extends(log):
 		return fmt.Errorf("%s does not continue the site's log", bundle.NextLogPath)
+	case next != nil && w.o.ReadOnly:
+		return ErrCutShort
 	case next != nil:
 		if err := w.checkStaged(log, next); w.interrupted() != nil {
 			return w.interrupted()
@@ -147,13 +162,16 @@ func (w *Writer) load() error {
 	if err := w.discard(); err != nil {
 		return err
 	}
-	w.log = log
+	w.log, w.latest = log, latestOf(log.Entries)
+	if err := w.loadErasures(); err != nil {
+		return err
+	}
 	return w.loadRows()
 }
 
 // discard removes what a run staged and never made count.
 func (w *Writer) discard() error {
-	if !w.dir.has(bundle.StagingDir) || w.dir.has(bundle.NextLogPath) {
+	if w.o.ReadOnly || !w.dir.has(bundle.StagingDir) || w.dir.has(bundle.NextLogPath) {
 		return nil
 	}
 	return w.disk.removeAll(bundle.StagingDir)
@@ -162,7 +180,6 @@ func (w *Writer) discard() error {
 // loadRows takes nothing from the index but the names of its scripts. Whoever holds
 // the key can sign false rows, and a writer that believed them would keep them for ever.
 func (w *Writer) loadRows() error {
-	w.latest = latestOf(w.log.Entries)
 	index, _ := w.read(bundle.IndexPath)
 	envelope := bundle.OpenIndex(index, w.log.Signer, w.log.Head.Entries)
 	if envelope != nil {
@@ -173,6 +190,9 @@ func (w *Writer) loadRows() error {
 		return nil // every case is written again
 	}
 	err := inParallel(w, maps.Values(w.latest), func(e bundle.LogEntry) error {
+		if w.CheckKept(e) != nil || slices.Contains(w.o.Erasing, e.Case) {
+			return nil
+		}
 		b, _, err := w.readLatest(e.Case, e.Fingerprint)
 		if err != nil {
 			return err
@@ -187,7 +207,7 @@ func (w *Writer) loadRows() error {
 		return nil
 	})
 	if err == nil && !w.stale {
-		w.stale = envelope == nil || Renderer.CompareIndex(bundle.BeforeEnvelope(index), envelope, w.Rows(), nil) != nil
+		w.stale = envelope == nil || Renderer.CompareIndex(bundle.BeforeEnvelope(index), envelope, w.Rows(), nil, w.Erasures()...) != nil
 	}
 	return err
 }
@@ -220,7 +240,9 @@ func (w *Writer) readLatest(key bundle.CaseKey, fingerprint bundle.Digest) (*bun
 
 func (w *Writer) readLogged(name string, fingerprint bundle.Digest) (*bundle.Bundle, []byte, error) {
 	b, data, err := w.readBundle(name, fingerprint)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf(`the site's %w; restore it from a copy or, if its case is meant to be gone, use "exhibit erase"`, err)
+	} else if err != nil {
 		return nil, nil, fmt.Errorf("the site's %w; restore it from a copy", err)
 	}
 	return b, data, nil

@@ -11,13 +11,20 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// Follow makes a public site list what a private one's log does. Every entry
-// must then be given to Mirror, so that nothing stays from an earlier publication.
-func (w *Writer) Follow(private *bundle.Log) error {
+// Follow makes a public site list what a private one's log does, and erase what its notes
+// do. Every entry that is kept must then be given to Mirror, so that nothing stays from an earlier publication.
+func (w *Writer) Follow(private *bundle.Log, notes ...*bundle.Erasure) error {
 	if !w.o.Public {
 		return errors.New("only a published site follows another's log")
 	}
-	if !private.Extends(w.log) {
+	published := w.erased
+	w.noteErasures(notes, private)
+	isLater := !private.Extends(w.log)
+	// The log does not show an erasure, so a copy of the site from before one would bring the case back.
+	for key, e := range published {
+		isLater = isLater || w.CheckKept(bundle.LogEntry{Case: key, Revision: e.Revision}) == nil
+	}
+	if isLater {
 		return fmt.Errorf("%s was published from another site, or from a later state of this one; choose a new folder", w.dir)
 	}
 	w.added, w.stale = slices.Clone(private.Entries[len(w.log.Entries):]), true
@@ -31,6 +38,9 @@ func (w *Writer) IsLatest(e bundle.LogEntry) bool { return e == w.latest[e.Case]
 // Mirror stages a copy of a logged revision, and renders its page from that copy
 // alone. It may be called at the same time for different entries.
 func (w *Writer) Mirror(e bundle.LogEntry, data []byte, policy *derive.Policy) error {
+	if err := w.CheckKept(e); err != nil {
+		return err
+	}
 	b, err := verify(data, verifier.Options{Policies: []*derive.Policy{policy}, AllowWithheld: true})
 	if err != nil {
 		return err

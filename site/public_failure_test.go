@@ -27,10 +27,17 @@ func publishOn(d disk, from, dir string, show bundle.Kind) error {
 	defer w.Close()
 	private := &Writer{dir: folder(from)}
 	log, err := private.readLog(bundle.LogPath)
-	if err = errors.Join(err, w.Follow(log)); err != nil {
+	if err != nil {
+		return err
+	}
+	notes, err := ReadErasures(from, log)
+	if err = errors.Join(err, w.Follow(log, notes...)); err != nil {
 		return err
 	}
 	for _, e := range log.Entries {
+		if w.CheckKept(e) != nil {
+			continue
+		}
 		name, shown := bundle.BundlePath(e.Case), show
 		if !w.IsLatest(e) {
 			name, shown = bundle.RevisionPath(e.Case, e.Revision), ""

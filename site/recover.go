@@ -33,6 +33,19 @@ func (w *Writer) checkStaged(log, next *bundle.Log) error {
 		}
 		latest[e.Case] = e.Fingerprint
 	}
+	notes, err := readErasures(w.dir, next, w.o.Key.PublicKey(), true)
+	if err != nil {
+		return err
+	}
+	w.noteErasures(notes, next)
+	// The files beside the notes hold no evidence, and the notes have just been checked.
+	aside := map[string]bool{}
+	for key, e := range w.erased {
+		aside[bundle.ErasurePath(key)], aside[bundle.MarksPath(key)] = true, true
+		for _, name := range e.Bundles(e.revisions) {
+			delete(logged, name)
+		}
+	}
 	if err := inParallel(w, maps.Keys(logged), func(name string) error {
 		fingerprint := logged[name]
 		if staged := bundle.StagedPath(name); w.dir.has(staged) {
@@ -51,7 +64,7 @@ func (w *Writer) checkStaged(log, next *bundle.Log) error {
 		return err
 	}
 	return inParallel(w, slices.Values(moves), func(m move) error {
-		if _, isLogged := logged[m.name]; path.Dir(m.name) == bundle.CasesDir && !isLogged && !w.isSignedPage(m.name, next) {
+		if _, isLogged := logged[m.name]; path.Dir(m.name) == bundle.CasesDir && !isLogged && !aside[m.name] && !w.isSignedPage(m.name, next) {
 			return fmt.Errorf("%s is not that run's", bundle.StagedPath(m.name))
 		}
 		return nil
@@ -83,10 +96,13 @@ func (w *Writer) withholdStaged() error {
 }
 
 func (w *Writer) withhold(m move) error {
-	if path.Dir(m.name) != bundle.CasesDir {
+	if path.Dir(m.name) != bundle.CasesDir || path.Ext(m.name) == ".txt" {
 		return nil
 	}
 	data, err := w.read(bundle.StagedPath(m.name))
+	if bundle.IsNotice(data) {
+		return nil
+	}
 	isPage := path.Ext(m.name) == ".html"
 	if err == nil && isPage {
 		data, err = bundle.BundleIn(data)

@@ -15,7 +15,7 @@ import (
 	"exhibit/site/document"
 )
 
-var destination = regexp.MustCompile(`^(index\.html|verify\.html|feed\.xml|\.gitattributes|\.nojekyll|assets/[a-z0-9-]+\.js|cases/[0-9a-f]{32}(\.html|(\.r[0-9]+)?\.zip))$`)
+var destination = regexp.MustCompile(`^(index\.html|verify\.html|feed\.xml|\.gitattributes|\.nojekyll|assets/[a-z0-9-]+\.js|cases/[0-9a-f]{32}(\.html|\.erased\.txt|\.marks\.txt|(\.r[0-9]+)?\.zip))$`)
 
 func (w *Writer) stage(name string, data []byte) error {
 	if err := checkSize(name, data); err != nil {
@@ -42,6 +42,9 @@ func checkSize(name string, data []byte) error {
 
 // whileOpen makes a change unless the writer was interrupted or closed. Close waits for it.
 func (w *Writer) whileOpen(change func() error) error {
+	if w.o.ReadOnly {
+		return errors.New("the site was opened only to be read")
+	}
 	w.changing.RLock()
 	defer w.changing.RUnlock()
 	if w.closed {
@@ -83,7 +86,7 @@ type move struct {
 }
 
 // Each file moves after the ones that it depends on.
-var moveOrder = []string{".gitattributes", ".nojekyll", ".js", ".zip", ".html", document.FeedPath, bundle.VerifierPath, bundle.IndexPath}
+var moveOrder = []string{".gitattributes", ".nojekyll", ".js", ".txt", ".zip", ".html", document.FeedPath, bundle.VerifierPath, bundle.IndexPath}
 
 // rank puts new names first, because those can be taken back. The index is last
 // even if it is new, since a reader takes it to mean that every case has moved.
@@ -149,6 +152,9 @@ func (w *Writer) moveIntoPlace(p *progress) error {
 		return err
 	}
 	p.final = true
+	if err := w.removeErased(); err != nil {
+		return err
+	}
 	if err := w.disk.rename(bundle.NextLogPath, bundle.LogPath); err != nil {
 		return err
 	}

@@ -25,7 +25,11 @@ type Writer struct {
 	log         *bundle.Log
 	// latest is each case's last entry in that log.
 	latest map[bundle.CaseKey]bundle.LogEntry
-	// summaries are of those revisions.
+	// erased has the cases that a note stands for, wholly or up to some revision.
+	erased map[bundle.CaseKey]*erased
+	// marked finds a wholly erased case by a mark of its evidence.
+	marked func() (map[mark]*bundle.Erasure, error)
+	// summaries are of the latest revisions.
 	summaries map[bundle.CaseKey]bundle.Digest
 	// scripts are the verifiers that the site's pages load, one for each release.
 	scripts []bundle.Asset
@@ -92,6 +96,9 @@ func (w *Writer) Before(b *bundle.Bundle) (*bundle.Bundle, error) {
 	if m.Revision == 1 {
 		return nil, nil
 	}
+	if err := w.CheckKept(bundle.LogEntry{Case: m.Case, Revision: m.Revision - 1}); err != nil {
+		return nil, err
+	}
 	before, _, err := w.readLogged(bundle.RevisionPath(m.Case, m.Revision-1), m.Previous)
 	return before, err
 }
@@ -107,7 +114,7 @@ func (w *Writer) Add(sealed []byte) (*Row, error) {
 		return nil, errors.New("the bundle was sealed with another key than the site's")
 	}
 	row := document.RowOf(r, false)
-	if err := w.supersede(w.Find(row.Kind, row.Incident), &r.Manifest); err != nil {
+	if err := w.supersede(w.Find(row.Kind, row.Incident), r); err != nil {
 		return nil, err
 	}
 	if err := w.stage(bundle.BundlePath(row.Case), sealed); err != nil {
@@ -142,9 +149,10 @@ func verify(sealed []byte, o verifier.Options) (*bundle.Bundle, error) {
 }
 
 // supersede keeps the latest revision under its own number.
-func (w *Writer) supersede(latest *Row, m *bundle.Manifest) error {
-	if latest == nil && m.Revision == 1 {
-		return nil
+func (w *Writer) supersede(latest *Row, b *bundle.Bundle) error {
+	m := &b.Manifest
+	if latest == nil && (m.Revision == 1 || w.erased[m.Case] != nil) {
+		return w.admit(b.Case)
 	}
 	if latest == nil || m.Case != latest.Case || m.Revision != latest.Revision+1 || m.Previous != latest.Fingerprint {
 		return errors.New("the bundle is not the next revision of its incident's case")
@@ -184,6 +192,9 @@ func (w *Writer) Commit() error {
 	if len(w.added) == 0 && !w.stale {
 		return nil
 	}
+	if err := w.stageErasures(); err != nil {
+		return err
+	}
 	if !w.o.Public {
 		if err := w.signPagesAgain(); err != nil {
 			return err
@@ -208,7 +219,7 @@ func (w *Writer) Commit() error {
 		}
 		assets = append(assets, bundle.Asset{Path: document.FeedPath, SHA256: bundle.Sum(feed)})
 	}
-	index, err := document.Index(rows, w.o.Public)
+	index, err := document.Index(rows, w.o.Public, w.Erasures()...)
 	if err != nil {
 		return err
 	}

@@ -13,19 +13,6 @@ import (
 type Renderer interface {
 	// ComparePage takes what a page's envelope covers, and the bundle that it carries.
 	ComparePage(html []byte, e *bundle.Envelope, b *bundle.Bundle) error
-	NewListing(public bool) Listing
-}
-
-// A Listing keeps what an index says of each of a site's revisions, so that the bundles need not be kept.
-type Listing interface {
-	// Add may be called at the same time for different revisions.
-	Add(b *bundle.Bundle)
-	// Erase says that a revision has no bundle any more, and so no row.
-	Erase(e bundle.LogEntry)
-	// CompareRows holds the rows of any release's index to the bundles of a log.
-	CompareRows(index []byte, entries []bundle.LogEntry) error
-	// CompareIndex does the same for all else that it says and vouches for, as ComparePage does for a page.
-	CompareIndex(html []byte, e *bundle.Envelope, entries []bundle.LogEntry) error
 }
 
 // A comparison wraps one of these if it could not be made. Any other error is a difference.

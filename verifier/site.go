@@ -58,13 +58,16 @@ type siteAudit struct {
 	o     *SiteOptions
 	// next is the log that an interrupted writer was about to commit, or else log.
 	log, next *bundle.Log
+	// interrupted is true if there is such a writer. Its log may be no longer, as after an erasure.
+	interrupted bool
 	// arrived has the assets that such a writer has already put in place.
 	arrived []bundle.Asset
 	// staged is that writer's index, if it is still waiting.
 	staged []byte
 	assets Digests
-	// listing is nil if the index is not compared with the bundles.
-	listing Listing
+	// renderer and listing are nil if the index is not compared with the bundles.
+	renderer SiteRenderer
+	listing  Listing
 
 	mu        sync.Mutex
 	accounted map[string]bool
@@ -85,8 +88,8 @@ func VerifyFiles(ctx context.Context, site Files, o SiteOptions) (*SiteReport, e
 	}
 	var cases []FileReport
 	if a.log != nil {
-		if o.Renderer != nil && !o.BundleOnly {
-			a.listing = o.Renderer.NewListing(!a.log.Head.Private)
+		if a.renderer, _ = o.Renderer.(SiteRenderer); a.renderer != nil && !o.BundleOnly {
+			a.listing = a.renderer.NewListing(!a.log.Head.Private)
 		}
 		var erasures []Check
 		var err error
@@ -95,7 +98,7 @@ func VerifyFiles(ctx context.Context, site Files, o SiteOptions) (*SiteReport, e
 		}
 		whole.set(sumUpErasures(erasures)...)
 		if !o.BundleOnly {
-			whole.set(a.checkIndex()...)
+			whole.set(a.checkIndex(len(erasures) > 0)...)
 			whole.set(a.checkFiles())
 		}
 	}

@@ -16,15 +16,18 @@ type siteCase struct {
 	// the log; any others belong to an interrupted run.
 	entries   []bundle.LogEntry
 	committed int
-	// erased counts the first revisions, for which a note stands.
+	// erased counts the first revisions, for which note stands.
 	erased int
+	note   *bundle.Erasure
+	// cutShort is true while an interrupted run has the case's files in no settled state.
+	cutShort bool
 }
 
 func (c *siteCase) check() []FileReport {
 	for i := 0; i < c.erased && c.listing != nil; i++ {
-		c.listing.Erase(c.entries[i])
+		c.listing.Erase(c.entries[i], c.note)
 	}
-	if c.erased == len(c.entries) {
+	if c.erased == len(c.entries) || c.cutShort {
 		return nil
 	}
 	latest, data := c.checkBundle(bundle.BundlePath(c.key), c.oldestInPlace(), len(c.entries))
@@ -116,7 +119,7 @@ func (c *siteCase) checkLogged(r *Report, first, last int) {
 func (c *siteCase) checkPage(r *Report, beside []byte) *Report {
 	name := bundle.PagePath(c.key)
 	page, err := c.read(name)
-	if errors.Is(err, errMissingFromSite) && c.committed == c.erased {
+	if errors.Is(err, errMissingFromSite) && c.committed == 0 {
 		return r
 	}
 	var carried []byte

@@ -51,7 +51,7 @@ func IsLog(data []byte) bool { return bytes.HasPrefix(data, []byte(`{"case":"`))
 
 // IsIndex reports whether data is a page with no case in it, as a site's index is.
 func IsIndex(data []byte) bool {
-	if !bundle.IsPage(data) {
+	if !bundle.IsPage(data) || bundle.IsNotice(data) {
 		return false
 	}
 	_, err := bundle.BundleIn(data)

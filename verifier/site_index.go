@@ -7,8 +7,27 @@ import (
 	"exhibit/bundle"
 )
 
+// A SiteRenderer is a [Renderer] that can also make what only a site has.
+type SiteRenderer interface {
+	// CompareNotice is as ComparePage, for the page at an erased case's address.
+	CompareNotice(html []byte, note *bundle.Erasure) error
+	NewListing(public bool) Listing
+}
+
+// A Listing keeps what an index says of each of a site's revisions, so that the bundles need not be kept.
+type Listing interface {
+	// Add may be called at the same time for different revisions.
+	Add(b *bundle.Bundle)
+	// Erase says that a note stands for a revision, which so has no row.
+	Erase(e bundle.LogEntry, note *bundle.Erasure)
+	// CompareRows holds the rows of any release's index to the bundles of a log.
+	CompareRows(index []byte, entries []bundle.LogEntry) error
+	// CompareIndex does the same for all else that it says and vouches for, as ComparePage does for a page.
+	CompareIndex(html []byte, e *bundle.Envelope, entries []bundle.LogEntry) error
+}
+
 // checkIndex must come after the cases, whose rows it needs.
-func (a *siteAudit) checkIndex() []Check {
+func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 	page, err := a.read(bundle.IndexPath)
 	if errors.Is(err, errMissingFromSite) {
 		return []Check{fail(CheckIndex, "The site's %s is missing.", bundle.IndexPath)}
@@ -33,12 +52,17 @@ func (a *siteAudit) checkIndex() []Check {
 		return []Check{index}
 	case errors.Is(err, ErrBundleLacking), errors.Is(err, ErrUnknownFrame):
 		return []Check{unknown(CheckIndex, "The index is as it was signed, but %v.", err)}
+	case err != nil && hasErasures && a.staged != nil:
+		return []Check{unknown(CheckIndex, "The index is from before a run that was cut short, and %v. Run the same command again.", err)}
 	case err != nil:
 		return []Check{fail(CheckIndex, "The index is well signed, but %v.", err)}
 	case index.Result == Pass:
 		index.Detail += " Its rows are those that the bundles give."
 	}
 	err = a.listing.CompareIndex(bundle.BeforeEnvelope(page), e, entries)
+	if err != nil && !errors.Is(err, ErrEarlierRelease) && hasErasures && a.staged != nil {
+		return []Check{index, unknown(CheckRendered, "The index is from before a run that was cut short. Run the same command again.")}
+	}
 	// An interrupted run has put its feed or its verify.html in place, so its index answers for those.
 	if waiting := a.waitingIndex(e); waiting != nil && (err == nil || errors.Is(err, ErrEarlierRelease)) {
 		next, _, _ := bundle.OpenPage(waiting)

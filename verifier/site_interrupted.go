@@ -19,7 +19,7 @@ func (a *siteAudit) heedNextLog() bool {
 	if err != nil || !next.Extends(a.log) || !bundle.SameKey(next.Signer, a.log.Signer) && a.signer(next).Result != Pass {
 		return false
 	}
-	a.next = next
+	a.next, a.interrupted = next, true
 	if _, inPlace := a.indexForNext(bundle.IndexPath); inPlace != nil {
 		a.log = next // the index moves after every case
 	}

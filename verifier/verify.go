@@ -90,7 +90,9 @@ func Unreadable(err error) *Report {
 
 func verifyCarried(page []byte, o *Options) *Report {
 	data, err := bundle.BundleIn(page)
-	if err != nil {
+	if err != nil && bundle.IsNotice(page) {
+		return &Report{Checks: []Check{unknown(CheckMembers, "The page has no bundle: it says that its case was erased. Verify the whole site to check that.")}}
+	} else if err != nil {
 		return unopened(err)
 	}
 	return verifyBundle(data, o)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"exhibit/bundle"
 	"exhibit/verifier/chain"
 )
 
@@ -50,6 +51,17 @@ func (f filesFlag) Type() string   { return "FILE" }
 func (f filesFlag) Set(path string) error {
 	*f.paths = append(*f.paths, "")
 	return fileFlag{&(*f.paths)[len(*f.paths)-1]}.Set(path)
+}
+
+// A keysFlag takes a case's whole key, and may be repeated.
+type keysFlag struct{ keys *[]bundle.CaseKey }
+
+func (keysFlag) String() string { return "" }
+func (keysFlag) Type() string   { return "KEY" }
+
+func (f keysFlag) Set(text string) error {
+	*f.keys = append(*f.keys, bundle.CaseKey{})
+	return (*f.keys)[len(*f.keys)-1].UnmarshalText([]byte(text))
 }
 
 // An addressFlag refuses an empty or a second value, as a fileFlag does.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/attest/amend"
 	"exhibit/internal/attest/gateway"
+	"exhibit/internal/audit"
 	"exhibit/internal/base/files"
 	"exhibit/internal/base/keys"
 	"exhibit/verifier"
@@ -112,7 +114,7 @@ func (j *warrantJob) newGateway(site string) (*gateway.Gateway, error) {
 
 func (j *warrantJob) admit(path string) error {
 	if info, err := os.Stat(path); err != nil {
-		return err
+		return cmp.Or(audit.ErasedAt(path), err)
 	} else if info.IsDir() {
 		return fmt.Errorf("%s is a folder, not a bundle; a site's bundles are in its %s folder", path, bundle.CasesDir)
 	}

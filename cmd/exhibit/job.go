@@ -26,6 +26,7 @@ type job struct {
 	vary                   func(bundle.Text, *triage.Settings)
 	site, key              string
 	changeKey, skipBadRows bool
+	revive                 []bundle.CaseKey
 }
 
 func (j *job) anyEvidence() intake.Options {

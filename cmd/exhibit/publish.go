@@ -181,6 +181,9 @@ func (p *publisher) tell(t *publish.Tally) {
 	if t.Shown[bundle.KindRecord] > 0 {
 		say("  each of those records has all its fields, which may name its incident and organisation")
 	}
+	if t.Erased > 0 {
+		say("  that evidence was erased, with the time and the reason: %s. Deploy the folder so that the host drops the files that it no longer has", display.Count(t.Erased, "case"))
+	}
 	say("Withheld: %s, and every reviewer's name and comment.", display.Count(t.Withheld, "part"))
 	if p.Hide != nil {
 		say("  of those, for a hidden value: %s", display.Number(t.Hidden))

@@ -119,6 +119,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
 	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")
 	c.Flags().StringVar(&keep, "keep", "quoted", "`WHICH` records a host's case of over 100,000 keeps: quoted, with their context, or all that a bundle can hold")
+	c.Flags().Var(keysFlag{&j.revive}, "revive", "let the INPUT bring back the erased case with this `KEY`, for review. May be repeated")
 	c.MarkFlagsMutuallyExclusive("notes", "no-notes")
 	return c
 }
@@ -144,6 +145,9 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 	if len(inputs) == 0 && len(w.Entries()) == 0 {
 		return fmt.Errorf("%s is not a site, so it has no case to judge again", j.site)
 	}
+	if err := j.checkRevivals(w); err != nil {
+		return err
+	}
 	reading := j.anyEvidence()
 	reading.Site = w
 	set, err := j.read(ctx, inputs, reading)
@@ -160,12 +164,13 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 		incidents, count = batch.Outdated(w), -1
 	}
 	sealing := newBar("Sealing", int64(count))
-	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, Vary: j.vary, Progress: func() { _ = sealing.Add(1) }}
+	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, Vary: j.vary, Revive: j.revive, Progress: func() { _ = sealing.Add(1) }}
 	outcomes, err := b.Run(ctx, incidents)
 	_ = sealing.Finish()
 	if err != nil {
 		return j.explain(err)
 	}
+	j.tellErased(b.LeftOut, w.Erasures())
 	return j.tellOutcomes(outcomes, w.Rows())
 }
 

@@ -54,7 +54,11 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 		}
 	}
 	_ = stdout.Flush()
-	j.tell("%s: %s", bundle.Count(len(outcomes), "case"), tally([]string{"new", "revised", "unchanged"}, states))
+	told := []string{"new", "revised", "unchanged"}
+	if states["revived"] > 0 {
+		told = append(told, "revived")
+	}
+	j.tell("%s: %s", bundle.Count(len(outcomes), "case"), tally(told, states))
 	j.tellRevisions(outcomes)
 	j.tellOutdated(outcomes, all)
 	j.tellCounts(outcomes)

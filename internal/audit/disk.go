@@ -1,12 +1,16 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/files"
@@ -48,7 +52,7 @@ func (a *audit) visit(ctx context.Context, path string, named bool) error {
 	case ctx.Err() != nil:
 		return ctx.Err()
 	case err != nil:
-		a.unreadable(path, err)
+		a.unreadable(path, cmp.Or(ErasedAt(path), err))
 	case info.IsDir() && !named && link != nil && !link.IsDir():
 		a.unreadable(path, errors.New("it is a link to a folder, which is followed only if you name it"))
 	case info.IsDir():
@@ -95,6 +99,9 @@ func File(path string, o verifier.Options) *verifier.Report {
 
 func checkFile(ctx context.Context, e engine, path string, assets *verifier.Digests) (*verifier.Report, error) {
 	data, err := read(path)
+	if errors.Is(err, fs.ErrNotExist) || bundle.IsNotice(data) {
+		err = cmp.Or(ErasedAt(path), err)
+	}
 	if err != nil {
 		if holdsUnpacked(path) {
 			err = errUnpacked
@@ -108,6 +115,28 @@ func checkFile(ctx context.Context, e engine, path string, assets *verifier.Dige
 		explainRepacked(r, data)
 	}
 	return r, err
+}
+
+// ErasedAt explains why a site has no bundle at a path, or returns nil. It does not judge who signed the note.
+func ErasedAt(path string) error {
+	key, revision, ok := CaseAt(path)
+	file, _ := read(filepath.Join(filepath.Dir(path), filepath.Base(bundle.ErasurePath(key))))
+	note, _, err := bundle.OpenErasure(file)
+	if !ok || err != nil || note.Case != key || revision > note.Revision {
+		return nil
+	}
+	return fmt.Errorf("a note in its site says that this case was erased on %s, for the reason %.200q. Verify the whole site to check that note", note.Time.Format(time.DateOnly), note.Reason)
+}
+
+// CaseAt returns the case that a site would keep in a file of that name. The revision is 0 for the latest.
+func CaseAt(path string) (key bundle.CaseKey, revision int, ok bool) {
+	named := caseName.FindStringSubmatch(filepath.Base(path))
+	if named == nil || key.UnmarshalText([]byte(named[1])) != nil {
+		return key, 0, false
+	}
+	revision, _ = strconv.Atoi(named[2])
+	name := bundle.CasesDir + "/" + filepath.Base(path)
+	return key, revision, name == bundle.BundlePath(key) || name == bundle.PagePath(key) || name == bundle.RevisionPath(key, revision)
 }
 
 // read goes by the system's own rules for a path, which fs.FS narrows.

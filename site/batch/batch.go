@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -32,6 +33,17 @@ type Batch struct {
 	Vary func(id bundle.Text, s *triage.Settings)
 	// Progress, if set, is called as each case is done, never twice at once.
 	Progress func()
+	// Revive names the erased cases that their evidence may bring back.
+	Revive []bundle.CaseKey
+
+	// LeftOut has, after a run, the incidents that got no case because theirs was erased, in the order of their ids.
+	LeftOut []LeftOut
+}
+
+// A LeftOut is an incident whose case was erased.
+type LeftOut struct {
+	Incident bundle.Text
+	*bundle.Erasure
 }
 
 // An Outcome is a case's latest revision after a run.
@@ -49,10 +61,12 @@ type Outcome struct {
 	Held bundle.Text
 }
 
-// Status is "new", "revised" or, if the site already had these records and
+// Status is "new", "revised", "revived" or, if the site already had these records and
 // settings and no fallback was mended, "unchanged".
 func (o Outcome) Status() string {
 	switch {
+	case o.Before == nil && o.Revision > 1:
+		return "revived"
 	case o.Before == nil:
 		return "new"
 	case o.Revision > o.Before.Revision:
@@ -78,12 +92,17 @@ func (b *Batch) Run(ctx context.Context, incidents iter.Seq2[*intake.Incident, e
 			}
 			// Another case's error does not cut this one off: a request in flight is paid for.
 			outcome, err := b.seal(ctx, in)
-			if err != nil {
-				return fmt.Errorf("incident %.60q: %w", in.ID, err)
-			}
 			mu.Lock()
 			defer mu.Unlock()
-			if outcomes = append(outcomes, outcome); b.Progress != nil {
+			switch erased, isErased := errors.AsType[site.ErasedError](err); {
+			case isErased && b.Site.Find(in.Kind, in.ID) == nil:
+				b.LeftOut = append(b.LeftOut, LeftOut{in.ID, erased.Erasure})
+			case err != nil:
+				return fmt.Errorf("incident %.60q: %w", in.ID, err)
+			default:
+				outcomes = append(outcomes, outcome)
+			}
+			if b.Progress != nil {
 				b.Progress()
 			}
 			return nil
@@ -93,6 +112,7 @@ func (b *Batch) Run(ctx context.Context, incidents iter.Seq2[*intake.Incident, e
 		return nil, err
 	}
 	slices.SortFunc(outcomes, func(a, b Outcome) int { return document.CompareRows(a.Row, b.Row) })
+	slices.SortFunc(b.LeftOut, func(a, b LeftOut) int { return cmp.Compare(a.Incident, b.Incident) })
 	return outcomes, b.Site.Commit()
 }
 
@@ -121,12 +141,31 @@ func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) 
 	}
 	d.Revision, d.Marking = 1, cmp.Or(d.Marking, triage.DefaultMarking)
 	_, _ = rand.Read(d.Key[:]) // it never fails
+	// Before any agent sees it, so that erased evidence goes to no model and into no recording.
+	if err := b.heedErasure(d.Case); err != nil {
+		return Outcome{}, err
+	}
 	if err := s.Judge(ctx, d, time.Now); err != nil {
 		return Outcome{}, err
 	}
 	outcome := outcomeOf(d.Case, nil)
 	outcome.Row, err = b.add(d.Case)
 	return outcome, err
+}
+
+// heedErasure refuses a new case that is made of an erased one's evidence or, if
+// that one is to be brought back, makes this its next revision.
+func (b *Batch) heedErasure(c *bundle.Case) error {
+	note, err := b.Site.ErasedAs(c)
+	switch {
+	case note == nil:
+		return err
+	case !slices.Contains(b.Revive, note.Case):
+		return site.ErasedError{Erasure: note}
+	}
+	c.Key, c.Revision, c.Previous = note.Case, note.Revision+1, note.Fingerprint
+	c.Intake.Follows = &bundle.Follows{Reasons: []string{bundle.Revival}, Label: bundle.Inconclusive, Verdict: bundle.Escalate, Route: bundle.Review, Held: true}
+	return nil
 }
 
 // outcomeOf is that of a run which leaves the site's case as it is.

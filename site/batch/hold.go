@@ -53,5 +53,5 @@ func whyHeld(c *bundle.Case, policy *derive.Policy) bundle.Text {
 	case f.Verdict == bundle.Reject:
 		return "The challenge rejected an earlier revision of this case, so a human must see this one."
 	}
-	return "An earlier revision of this case was a true positive or was rejected, so a human must see this one."
+	return "An earlier revision of this case was a true positive, was rejected or was erased, so a human must see this one."
 }

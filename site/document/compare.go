@@ -72,9 +72,11 @@ func (r Renderer) ComparePage(html []byte, e *bundle.Envelope, b *bundle.Bundle)
 	return nil
 }
 
-// NewListing implements [verifier.Renderer].
+var _ verifier.SiteRenderer = Renderer{}
+
+// NewListing implements [verifier.SiteRenderer].
 func (r Renderer) NewListing(public bool) verifier.Listing {
-	return &listing{Renderer: r, public: public, rows: map[bundle.Digest]*Row{}, erased: map[bundle.LogEntry]bool{}}
+	return &listing{Renderer: r, public: public, rows: map[bundle.Digest]*Row{}, erased: map[bundle.LogEntry]*bundle.Erasure{}}
 }
 
 type listing struct {
@@ -83,7 +85,7 @@ type listing struct {
 
 	mu     sync.Mutex
 	rows   map[bundle.Digest]*Row
-	erased map[bundle.LogEntry]bool
+	erased map[bundle.LogEntry]*bundle.Erasure
 }
 
 func (l *listing) Add(b *bundle.Bundle) {
@@ -96,30 +98,33 @@ func (l *listing) Add(b *bundle.Bundle) {
 	l.rows[b.Fingerprint] = row
 }
 
-func (l *listing) Erase(e bundle.LogEntry) {
+func (l *listing) Erase(e bundle.LogEntry, note *bundle.Erasure) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.erased[e] = true
+	l.erased[e] = note
 }
 
-// rowsOf returns a row for each case's last entry, unless that was erased.
-func (l *listing) rowsOf(entries []bundle.LogEntry) (rows []*Row, err error) {
+// rowsOf returns a row for each case's last entry or, if that was erased, its note.
+func (l *listing) rowsOf(entries []bundle.LogEntry) (rows []*Row, erased []*bundle.Erasure, err error) {
 	seen := map[bundle.CaseKey]bool{}
 	for _, e := range slices.Backward(entries) {
-		if seen[e.Case] || l.erased[e] {
-			continue
+		switch row, note := l.rows[e.Fingerprint], l.erased[e]; {
+		case seen[e.Case]:
+		case note != nil:
+			erased = append(erased, note)
+		case row == nil:
+			return nil, nil, verifier.ErrBundleLacking
+		default:
+			rows = append(rows, row)
 		}
-		if seen[e.Case] = true; l.rows[e.Fingerprint] == nil {
-			return nil, verifier.ErrBundleLacking
-		}
-		rows = append(rows, l.rows[e.Fingerprint])
+		seen[e.Case] = true
 	}
 	slices.SortFunc(rows, CompareRows)
-	return rows, nil
+	return rows, erased, nil
 }
 
 func (l *listing) CompareRows(index []byte, entries []bundle.LogEntry) error {
-	rows, err := l.rowsOf(entries)
+	rows, _, err := l.rowsOf(entries)
 	if err != nil {
 		return err
 	}
@@ -132,26 +137,29 @@ func IsScript(path string) bool { return scriptPath.MatchString(path) }
 var scriptPath = regexp.MustCompile(`^` + bundle.AssetsDir + `/verifier-[0-9a-f]{16}\.js$`)
 
 func (l *listing) CompareIndex(html []byte, e *bundle.Envelope, entries []bundle.LogEntry) error {
-	rows, err := l.rowsOf(entries)
+	rows, erased, err := l.rowsOf(entries)
 	if err != nil {
 		return err
 	}
 	if !l.public {
-		return l.Renderer.CompareIndex(html, e, rows, nil)
+		return l.Renderer.CompareIndex(html, e, rows, nil, erased...)
 	}
-	return l.Renderer.CompareIndex(html, e, rows, Feed(rows, entries[0]))
+	return l.Renderer.CompareIndex(html, e, rows, Feed(rows, entries[0]), erased...)
 }
 
 // CompareIndex is that of [verifier.Listing], for a site with those rows. Only a public one has a feed.
-func (r Renderer) CompareIndex(html []byte, e *bundle.Envelope, rows []*Row, feed []byte) error {
+func (r Renderer) CompareIndex(html []byte, e *bundle.Envelope, rows []*Row, feed []byte, erased ...*bundle.Erasure) error {
 	if claimed := releaseOf(html); claimed != release.Version {
 		var sealedBy []string
 		for _, row := range rows {
 			sealedBy = append(sealedBy, row.Release)
 		}
+		if len(erased) > 0 {
+			sealedBy = append(sealedBy, firstToErase)
+		}
 		return ofOtherRelease("the index", claimed, slices.Compact(sealedBy)...)
 	}
-	if want, _ := Index(rows, feed != nil); !bytes.Equal(html, want) {
+	if want, _ := Index(rows, feed != nil, erased...); !bytes.Equal(html, want) {
 		return errors.New("the index does not say what this release makes of the bundles")
 	}
 	// The files are held to these digests, so it is enough to hold the digests to ours.

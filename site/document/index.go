@@ -36,16 +36,17 @@ type indexRow struct {
 const mostStatic = 10_000
 
 // Index returns a site's list of cases, unsigned. The rows must be in the order of [CompareRows].
-func Index(rows []*Row, public bool) ([]byte, error) {
+// erased has the notes of the cases that have no row.
+func Index(rows []*Row, public bool, erased ...*bundle.Erasure) ([]byte, error) {
 	shell := NewShell(indexScript)
 	if public {
 		shell.Head = g.Group{shell.Head, h.Link(h.Rel("alternate"), h.Type("application/atom+xml"), h.Href(FeedPath))}
 	}
 	encoded, err := encodeRows(shownRows(rows))
-	return slices.Concat(shell.Begin("Cases · Exhibit", indexBody(rows, public)), []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
+	return slices.Concat(shell.Begin("Cases · Exhibit", indexBody(rows, public, erased...)), []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
 }
 
-func indexBody(rows []*Row, public bool) g.Node {
+func indexBody(rows []*Row, public bool, erased ...*bundle.Erasure) g.Node {
 	banner := report.PrivateBanner("site")
 	if public {
 		banner = report.Banner("Public copies.", "Parts of each case are withheld. What is shown still checks against the original seal.")
@@ -61,6 +62,7 @@ func indexBody(rows []*Row, public bool) g.Node {
 		h.H1(g.Text(display.Count(len(rows), "case"))), h.P(h.Class("what"), g.Text(counts(rows))),
 		h.P(g.Text("This list is NOT CHECKED. Each case checks itself when you open it, and “exhibit verify” checks every case in the log. "+
 			"Remediation is simulated: nothing was carried out.")),
+		erasedCases(erased),
 		h.Div(h.ID("finder"), g.Attr("hidden"),
 			h.Div(h.Class("bar"), h.Role("search"),
 				h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search"), h.Placeholder("Incident, case key, technique, action or date")),

@@ -35,8 +35,10 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 		return ch
 	}
 	ch.hidesIncident = c.Intake.Kind != bundle.Collection && hide.namesIncident(c.Intake.Incident.Value)
+	// An action may have been withdrawn just because its target was innocent.
+	actions := slices.Concat(c.Remediation.Actions, c.Remediation.Withdrawn)
 	var targets []string
-	for _, a := range c.Remediation.Actions {
+	for _, a := range actions {
 		targets = append(targets, string(a.Target.Quote.Value.Value))
 	}
 	ch.decoder = &Hidden{charsets: charsetsFor(targets)}
@@ -51,7 +53,7 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 		}
 	}
 	// A target is never called withheld while something beside it gives its value.
-	for _, a := range c.Remediation.Actions {
+	for _, a := range actions {
 		t := a.Target.Quote
 		isPublic := slices.ContainsFunc(public, func(r *bundle.Record) bool {
 			return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return ch.gives(f, t.Value) })

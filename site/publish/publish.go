@@ -46,6 +46,8 @@ type Job struct {
 // A Tally says what is public.
 type Tally struct {
 	Cases, Revisions int
+	// Erased counts the notes of erasure, each with its time and reason.
+	Erased int
 	// Shown counts parts by kind. Hidden counts those among the withheld that only a hidden value kept back.
 	Shown            map[bundle.Kind]int
 	Withheld, Hidden int
@@ -62,7 +64,7 @@ type Tally struct {
 func ReadLog(dir string) (*bundle.Log, error) {
 	source := os.DirFS(dir)
 	if _, err := fs.Stat(source, bundle.NextLogPath); err == nil {
-		return nil, errors.New("a run was cut short, and has to be finished first")
+		return nil, site.ErrCutShort
 	}
 	file, err := verifier.ReadFile(source, bundle.LogPath)
 	if err != nil {
@@ -77,15 +79,21 @@ func ReadLog(dir string) (*bundle.Log, error) {
 
 // Stage gives w the public copy of every revision in the log of the site in dir. The caller commits.
 func (j *Job) Stage(ctx context.Context, dir string, log *bundle.Log, w *site.Writer) (*Tally, error) {
-	if err := w.Follow(log); err != nil {
+	notes, err := site.ReadErasures(dir, log)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
+	}
+	if err := w.Follow(log, notes...); err != nil {
 		return nil, err
 	}
-	j.tally = Tally{Shown: map[bundle.Kind]int{}, Markings: map[bundle.Marking]int{}}
+	j.tally = Tally{Erased: len(notes), Shown: map[bundle.Kind]int{}, Markings: map[bundle.Marking]int{}}
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for _, e := range log.Entries {
 		if working.Err() != nil {
 			break
+		} else if w.CheckKept(e) != nil {
+			continue
 		}
 		workers.Go(func() error {
 			name := bundle.RevisionPath(e.Case, e.Revision)

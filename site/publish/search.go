@@ -31,6 +31,12 @@ func (h *Hidden) Search(name string, data []byte) error {
 	switch path.Ext(name) {
 	case ".zip":
 		found, name, err = h.searchBundle(name, data)
+	case ".txt":
+		if note, _, _ := bundle.OpenErasure(data); note != nil {
+			if found := h.find(string(note.Reason)); found > 0 {
+				return fmt.Errorf("hidden value number %d would still be public, in the reason that %s gives for an erasure", found, name)
+			}
+		}
 	case ".html", ".xml":
 		if name != bundle.VerifierPath { // which is the same for everyone
 			found = h.searchPage(data)

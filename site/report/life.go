@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"exhibit/bundle"
@@ -65,6 +66,9 @@ func lifeLines(c *bundle.Case) (lines [][2]string) {
 }
 
 func followsText(f *bundle.Follows, before int) string {
+	if f.Held && slices.Contains(f.Reasons, bundle.Revival) {
+		return fmt.Sprintf("The case was erased up to revision %d, and was then brought back from its evidence. What the erased revisions concluded is not known.", before)
+	}
 	reasons := bundle.List(f.Reasons, func(name string) string { return cmp.Or(revisionReasons[name], "for the reason “"+words(name)+"”") })
 	sentences := []string{capital(reasons) + "."}
 	if f.Note != nil {

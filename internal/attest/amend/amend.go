@@ -3,6 +3,7 @@
 package amend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ type Target struct {
 func Open(ctx context.Context, given string, o Options) (*Target, error) {
 	real, err := resolve(given)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(audit.ErasedAt(given), err)
 	}
 	t := &Target{path: real, output: o.Output}
 	switch info, err := os.Stat(real); {
@@ -147,6 +148,14 @@ func Read(path string) (*bundle.Bundle, error) {
 
 // Revision returns one of a whole site's.
 func (t *Target) Revision(e bundle.LogEntry) (*bundle.Bundle, error) { return t.writer.Read(e) }
+
+// CheckKept returns an error if the target is a site that has erased that revision.
+func (t *Target) CheckKept(e bundle.LogEntry) error {
+	if t.writer == nil {
+		return nil
+	}
+	return t.writer.CheckKept(e)
+}
 
 // File returns the path that the one bundle is read from.
 func (t *Target) File() string { return filepath.Join(t.Site, t.path) }

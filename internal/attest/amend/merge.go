@@ -25,6 +25,9 @@ func (t *Target) Merge(paths []string, tell func(format string, args ...any)) (C
 		if !slices.Contains(t.Entries, b.Entry()) {
 			return nil, fmt.Errorf("%s is a copy of a revision that is not there: case %s, revision %d", path, b.Manifest.Case, b.Manifest.Revision)
 		}
+		if err := t.CheckKept(b.Entry()); err != nil {
+			return nil, fmt.Errorf("%s is a copy that the site no longer has: %w", path, err)
+		}
 		list, err := b.Addenda()
 		if err != nil {
 			return nil, err

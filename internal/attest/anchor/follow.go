@@ -26,6 +26,8 @@ func follow(ctx context.Context, d *contracts.Deployment, t *amend.Target, r *Re
 	for _, e := range listed {
 		if ctx.Err() != nil {
 			break
+		} else if t.CheckKept(e) != nil {
+			continue // what the contract needs of it went with the bundle
 		}
 		own, failed := submit(ctx, d, t, e, r)
 		if changes[e.Fingerprint] = own; failed != nil {

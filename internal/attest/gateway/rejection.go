@@ -1,12 +1,14 @@
 package gateway
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/audit"
 	"exhibit/verifier"
 )
 
@@ -25,7 +27,14 @@ func (g *Gateway) HeedSite(dir string, c *Case) error {
 			b, err = bundle.Open(data)
 		}
 		if err != nil {
-			return fmt.Errorf("%s cannot be read, and may hold a rejection: %w", filepath.Join(dir, name), err)
+			erased := audit.ErasedAt(filepath.Join(dir, name))
+			if erased == nil || name == names[0] {
+				return fmt.Errorf("%s cannot be read, and may hold a rejection: %w", filepath.Join(dir, name), cmp.Or(erased, err))
+			}
+			// The case was brought back. What was erased is taken to have been rejected.
+			if _, err := g.Memory.Mark(contestedMark(c.Bundle()), nil); err != nil {
+				return err
+			}
 		}
 		if err := g.rememberRejection(b); err != nil {
 			return err

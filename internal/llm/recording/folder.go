@@ -11,9 +11,9 @@ import (
 // stand for, such as a site. An address has no URL in it, so with one folder for
 // all work, one server's replies would pass for another's that uses the same name.
 func DefaultFolder(paths ...string) (string, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := Cache()
 	if err != nil {
-		return "", fmt.Errorf("there is no cache folder to keep the model's replies in: %w", err)
+		return "", err
 	}
 	h := sha256.New()
 	for _, path := range paths {
@@ -22,5 +22,14 @@ func DefaultFolder(paths ...string) (string, error) {
 		}
 		h.Write([]byte(path + "\x00"))
 	}
-	return filepath.Join(cache, "exhibit", "recordings", fmt.Sprintf("%x", h.Sum(nil)[:8])), nil
+	return filepath.Join(cache, fmt.Sprintf("%x", h.Sum(nil)[:8])), nil
+}
+
+// Cache returns the folder that holds every default one.
+func Cache() (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("there is no cache folder to keep the model's replies in: %w", err)
+	}
+	return filepath.Join(cache, "exhibit", "recordings"), nil
 }
