@@ -52,7 +52,7 @@ var layers = map[string]string{
 	"internal/llm":      "bundle internal/base",
 	"internal/detect":   "bundle internal/base internal/evidence verifier/derive",
 	"internal/triage":   "bundle internal/base internal/evidence internal/detect internal/llm verifier",
-	"site":              "bundle internal/base internal/evidence internal/triage verifier wasm",
+	"site":              "bundle internal/base internal/evidence internal/llm internal/triage verifier wasm",
 	"wasm":              "bundle internal/base verifier site/report site/document",
 	"contracts":         "bundle internal/base verifier",
 	"internal/audit":    "bundle internal/base verifier site wasm",
