@@ -57,8 +57,12 @@ func mayMatter(r *bundle.Record) bool {
 	}
 	switch r.Get("EventID") {
 	case "4624", "4768", "4776":
-		return !strings.HasSuffix(string(r.Get("TargetUserName")), "$")
-	case "1", "3", "4", "8", "11", "15", "21", "25", "140", "1024", "1149", "4625", "4648", "4688", "4771", "5156", "18453", "18454", "18456", "33205":
+		return r.Get("LogonType") != "5" && !strings.HasSuffix(string(r.Get("TargetUserName")), "$")
+	case "11", "15":
+		return isProgram(strings.TrimSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier"))
+	case "3", "5156":
+		return isCaller(party.First(r, "Image", "Application").Value)
+	case "1", "4", "8", "21", "25", "140", "1024", "1149", "4625", "4648", "4688", "4771", "18453", "18454", "18456", "33205":
 		return true
 	}
 	return false
@@ -206,10 +210,13 @@ func (t *Trace) readStart(r *bundle.Record, id, image, parentID, parent bundle.T
 // Every member of a domain calls its controller on these.
 var domainPorts = strings.Fields("53 88 135 137 389 445 464 636 3268")
 
+// isCaller reports whether a program's connections are worth following.
+func isCaller(image bundle.Text) bool { return IsInterpreter(string(image)) || !isInstalled(image) }
+
 func (t *Trace) readConnection(image, port bundle.Text) {
-	if name := winpath.Base(image); t.address != 0 && (!isInstalled(image) || interpreters[name] || t.rank > 0) && (t.has(outside) && port != "53" || !slices.Contains(domainPorts, string(port))) {
+	if t.address != 0 && (t.rank > 0 || isCaller(image)) && (t.has(outside) && port != "53" || !slices.Contains(domainPorts, string(port))) {
 		t.act = connection
-		t.set(shell, shells[name])
+		t.set(shell, shells[winpath.Base(image)])
 		t.set(oddPort, port != "80" && port != "443")
 	}
 }

@@ -1,6 +1,7 @@
 package sigma
 
 import (
+	"sync"
 	"cmp"
 	"regexp"
 	"regexp/syntax"
@@ -19,6 +20,25 @@ func regexpTest(expression, flags string, place placement) (*test, error) {
 		return nil, err
 	}
 	needles := demandOf(tree).needles()
+	// Most expressions never meet a text that has their needles, and compiling them all would double the time of loading.
+	compile := sync.OnceValues(func() (*regexp.Regexp, error) { return compileTree(expression, tree, place) })
+	if len(expression) > shortExpression || strings.Contains(expression, `\Q`) {
+		_, err = compile()
+	}
+	return &test{needles: needles, accepts: func(v *value, e *event) bool {
+		has := func(needle string) bool { return strings.Contains(e.in(v, loosest), needle) }
+		if slices.ContainsFunc(needles, func(list []string) bool { return !slices.ContainsFunc(list, has) }) {
+			return false
+		}
+		re, _ := compile()
+		return re.MatchString(v.text)
+	}}, err
+}
+
+// An expression that is no longer than this, and quotes nothing with \Q, is far within RE2's limits. So it compiles if it parses.
+const shortExpression = 900
+
+func compileTree(expression string, tree *syntax.Regexp, place placement) (*regexp.Regexp, error) {
 	// Writing a tree out is slow, and most expressions need none of this.
 	if hasDollar := allowLastNewline(tree); hasDollar || place != 0 {
 		expression = tree.String()
@@ -29,11 +49,7 @@ func regexpTest(expression, flags string, place placement) (*test, error) {
 	case anyStart:
 		expression = `(?:` + expression + `)\z`
 	}
-	re, err := regexp.Compile(expression)
-	return &test{needles: needles, accepts: func(v *value, e *event) bool {
-		has := func(needle string) bool { return strings.Contains(e.in(v, loosest), needle) }
-		return !slices.ContainsFunc(needles, func(list []string) bool { return !slices.ContainsFunc(list, has) }) && re.MatchString(v.text)
-	}}, err
+	return regexp.Compile(expression)
 }
 
 // allowLastNewline gives each $ the meaning that it has in PCRE, Sigma's dialect:
