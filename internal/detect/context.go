@@ -61,6 +61,8 @@ func appendKin(leads []checks.Lead, r *bundle.Record) []checks.Lead {
 const (
 	// The heaviest mostSeeds have context, which takes at most mostContext records and contextWeight bytes.
 	mostSeeds, mostContext, contextWeight = 500, 20_000, 32 << 20
+	// Seeds that weigh less than medium have context only while there are no more than this.
+	mostWithLight = 150
 	// A seed has so many neighbours on each side: in time, and in each of its processes and sessions.
 	neighbours, kinsfolk = 5, 10
 	generations          = 8
@@ -71,7 +73,11 @@ func (t *sifting) findContext() {
 	seeds := slices.DeleteFunc(t.seeds, func(s seed) bool { return s.rank == 0 })
 	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Or(int(b.rank)-int(a.rank), a.number-b.number) })
 	seeds = slices.CompactFunc(seeds, func(a, b seed) bool { return a.number == b.number })
-	seeds = seeds[:min(len(seeds), mostSeeds)]
+	heavy := len(seeds)
+	if light := slices.IndexFunc(seeds, func(s seed) bool { return s.rank < mediumRank }); light >= 0 {
+		heavy = light
+	}
+	seeds = seeds[:min(len(seeds), mostSeeds, max(heavy, mostWithLight))]
 	if len(seeds) == 0 {
 		return
 	}
