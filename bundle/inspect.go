@@ -100,4 +100,6 @@ func (t Tokens) Plus(u Tokens) Tokens { return Tokens{t.Input + u.Input, t.Outpu
 func (t Tally) Total() int { return t.True + t.Benign + t.False }
 
 // Valid reports whether the method is known, and the counts can all be true.
-func (e *ErrorRate) Valid() bool { return slices.Contains(methods, e.Method) && e.addsUp() }
+func (e *ErrorRate) Valid() bool {
+	return (e.Method == TimeOrdered || slices.Contains(methods, e.Method)) && e.addsUp()
+}

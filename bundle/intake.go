@@ -241,6 +241,8 @@ const (
 	CrossValidated Method = "cross-validated"
 	// FixedHistory judged graded incidents by the history as it is.
 	FixedHistory Method = "fixed-history"
+	// TimeOrdered judged the latest of the history's own incidents by the earlier ones. Format 1 lacks it.
+	TimeOrdered Method = "time-ordered"
 )
 
 var methods = []Method{CrossValidated, FixedHistory}

@@ -22,18 +22,23 @@ func evalCommand() *cobra.Command {
 		Long: `Eval takes graded incidents through the agents and the gate, and sets the labels
 against the grades. It seals nothing.
 
-With --history it judges them by that history. Without, it cross-validates: in
-five folds by incident, and again with whole organisations held out. That
-measures the history which "exhibit train" makes of the same files.
+With --history it judges them by that history. Without, it learns from the
+earlier four fifths and judges the latest, and again with whole organisations
+held out. Where the times do not allow that, or with --repeats, it cross-validates
+in five random folds. Both measure the history which "exhibit train" makes of the
+same files.
 
 A result that is written with -o can be sealed into cases by "run --error-rate".
 
 With --model every case is paid for: try --dry-run and --limit first.`,
-		Example: "  exhibit eval graded.csv --repeats 5 -o rate.json\n  exhibit eval later.csv --history graded.history --json",
+		Example: "  exhibit eval incidents.json -o rate.json\n  exhibit eval graded.csv --split folds --repeats 5\n  exhibit eval later.csv --history graded.history --json",
 		Args:    needs("a GRADED file", 1, -1),
 		RunE: func(c *cobra.Command, args []string) (err error) {
 			if o.Repeats < 1 || c.Flags().Changed("limit") && o.Limit < 1 {
 				return usage(errors.New("--repeats and --limit take a number from 1 up"))
+			}
+			if o.Split != "" && (past != "" || o.Split != eval.ByTime && o.Split != eval.ByFolds) {
+				return usage(errors.New("--split is time or folds, and is not for --history"))
 			}
 			if err := j.configure(&j.Settings); err != nil {
 				return err
@@ -99,7 +104,8 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 			return eval.File.Write(output, inputs, line)
 		},
 	}
-	c.Flags().Var(fileFlag{&past}, "history", "judge by the history in this `FILE`, in place of cross-validating")
+	c.Flags().Var(fileFlag{&past}, "history", "judge by the history in this `FILE`, in place of learning from some of the incidents")
+	c.Flags().StringVar((*string)(&o.Split), "split", "", "`HOW` to part the incidents: time or folds (default: time where it can, and folds with --repeats)")
 	c.Flags().Var(fileFlag{&policy}, "policy", "judge under the policy in this `FILE`")
 	c.Flags().VarP(fileFlag{&output}, "output", "o", "also write the result to this `FILE`, for run --error-rate")
 	c.Flags().BoolVar(&j.json, "json", false, "print the result as one JSON object")

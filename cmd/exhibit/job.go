@@ -27,6 +27,8 @@ type job struct {
 	site, key              string
 	changeKey, skipBadRows bool
 	revive                 []bundle.CaseKey
+	// spotChecks is in ten-thousandths.
+	spotChecks int
 }
 
 func (j *job) anyEvidence() intake.Options {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -29,6 +30,7 @@ func (j *job) addFlags(c *cobra.Command, defaultSite string) {
 func runCommand() *cobra.Command {
 	var j job
 	var notes, policy, marking, past, errorRate, keep string
+	var spotChecks float64
 	c := &cobra.Command{
 		Use:   "run INPUT... -o SITE",
 		Short: "Triage incidents and seal them into a site",
@@ -70,6 +72,9 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 			if j.KeepAll = keep == "all"; !j.KeepAll && keep != "quoted" {
 				return usage(fmt.Errorf("--keep %q is not quoted or all", keep))
 			}
+			if j.spotChecks = int(math.Ceil(spotChecks * bundle.Certain / 100)); !(0 <= spotChecks && spotChecks <= 100) {
+				return usage(errors.New("--spot-check takes a percentage from 0 to 100"))
+			}
 			if err := j.configure(&j.Settings); err != nil {
 				return err
 			}
@@ -109,6 +114,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	addCustodyFlags(c, &j.Custody)
 	c.Flags().Var(fileFlag{&past}, "history", "consult the graded history in this `FILE`, from train; without one, every case goes to review")
 	c.Flags().Var(fileFlag{&errorRate}, "error-rate", "seal the error rate in this `FILE`, from eval with the same configuration")
+	c.Flags().Float64Var(&spotChecks, "spot-check", 100*triage.DefaultSpotChecks/bundle.Certain, "pick this `PERCENT` of the automatic closes, at random, for a human to check")
 	c.Flags().Var(fileFlag{&notes}, "notes", "seal the examiner's notes, a Markdown `FILE`, into each case")
 	c.Flags().Var(fileFlag{&policy}, "policy", "judge under the policy in this `FILE`, which readers must then accept")
 	c.Flags().StringVar(&marking, "tlp", "", "the cases' `MARKING`: clear, green, amber, amber+strict or red (default: a case's own, or amber)")
@@ -164,7 +170,7 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 		incidents, count = batch.Outdated(w), -1
 	}
 	sealing := newBar("Sealing", int64(count))
-	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, Vary: j.vary, Revive: j.revive, Progress: func() { _ = sealing.Add(1) }}
+	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, SpotChecks: j.spotChecks, Vary: j.vary, Revive: j.revive, Progress: func() { _ = sealing.Add(1) }}
 	outcomes, err := b.Run(ctx, incidents)
 	_ = sealing.Finish()
 	if err != nil {

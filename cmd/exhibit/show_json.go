@@ -200,7 +200,7 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		History   *historyJSON      `json:"history"`
 		ErrorRate *bundle.ErrorRate `json:"errorRate"`
 	}{
-		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), b.Fingerprint},
+		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), b.Fingerprint, c.Gate.SpotCheck},
 		c.Marking, c.Synthetic, r.Result, titleOf(c), episodesOf(c), responseOf(c), findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
 		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
 	}

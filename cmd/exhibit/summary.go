@@ -10,6 +10,8 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
 	"exhibit/internal/base/release"
+	"exhibit/internal/triage"
+	"exhibit/internal/triage/history"
 	"exhibit/site"
 	"exhibit/site/batch"
 )
@@ -29,6 +31,7 @@ type caseJSON struct {
 	Read        int           `json:"read"`
 	Examined    *int          `json:"examined"`
 	Fingerprint bundle.Digest `json:"fingerprint"`
+	SpotCheck   bool          `json:"spotCheck"`
 }
 
 func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
@@ -40,15 +43,20 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 		if !j.json {
 			continue
 		}
+		var use triage.Acquaintance
+		if j.History != nil {
+			use = o.History
+		}
 		if err := sayJSON(struct {
 			caseJSON
-			Fallbacks []string `json:"fallbacks,omitzero"`
-			Status    string   `json:"status"`
-			Bundle    string   `json:"bundle"`
-			Page      string   `json:"page"`
+			Fallbacks []string            `json:"fallbacks,omitzero"`
+			Status    string              `json:"status"`
+			Bundle    string              `json:"bundle"`
+			Page      string              `json:"page"`
+			History   triage.Acquaintance `json:"historyUse,omitzero"`
 		}{
-			caseJSON{o.Case, o.Revision, new(string(o.Incident)), o.Label, o.Gate, o.Actions, true, o.Records, o.Read, &o.Examined, o.Fingerprint},
-			o.Fallbacks, o.Status(), bundle.BundlePath(o.Case), bundle.PagePath(o.Case),
+			caseJSON{o.Case, o.Revision, new(string(o.Incident)), o.Label, o.Gate, o.Actions, true, o.Records, o.Read, &o.Examined, o.Fingerprint, o.SpotCheck},
+			o.Fallbacks, o.Status(), bundle.BundlePath(o.Case), bundle.PagePath(o.Case), use,
 		}); err != nil {
 			return err
 		}
@@ -62,11 +70,12 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 	j.tellRevisions(outcomes)
 	j.tellOutdated(outcomes, all)
 	j.tellCounts(outcomes)
-	if j.History != nil && j.History.Synthetic() && !j.Synthetic {
-		j.tell("  the history is synthetic, and these cases are not marked so")
+	if slices.Contains(j.Stated, "history") {
+		j.tellHistory(outcomes)
 	}
 	j.tell("Labels: %s", tally(bundle.Labels, labels))
 	j.tell("Gate:   %s", tally(bundle.Routes, routes))
+	j.tellSpotChecks(outcomes)
 	j.tellAgents(outcomes)
 	if !j.Synthetic {
 		j.tell("The site holds the evidence in full: keep it private.")
@@ -74,6 +83,44 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 	index, err := filepath.Abs(filepath.Join(j.site, bundle.IndexPath))
 	j.tell("Open %s", index)
 	return err
+}
+
+// tellHistory says which cases the history could not close, however harmless they are.
+func (j *job) tellHistory(outcomes []batch.Outcome) {
+	if j.History.Synthetic() && !j.Synthetic {
+		j.tell("  the history is synthetic, and these cases are not marked so")
+	}
+	counts, unused := map[triage.Acquaintance]int{}, map[string]int{}
+	for _, o := range outcomes {
+		if counts[o.History]++; o.History == triage.NoHistory {
+			unused[o.Kind]++
+		}
+	}
+	for _, kind := range slices.Sorted(maps.Keys(unused)) {
+		why := fmt.Sprintf("it has only %s incidents. Train one on graded %s incidents", strings.Join(j.History.Tools(), " and "), kind)
+		if !history.CanLearn(kind) {
+			why = "a history speaks only of exported incidents"
+		}
+		j.tell("  the history cannot be used for %s: %s", display.Count(unused[kind], kind+" case"), why)
+	}
+	if n := counts[triage.UnknownOrganisation]; n > 0 {
+		j.tell("  the history has nothing from the organisation of %s, and so closes none. Train on the same kind of export, of the same tenant", display.Count(n, "case"))
+	}
+	if n := counts[triage.UnknownDetector]; n > 0 {
+		j.tell("  the history lacks a detector of %s, and so closes none", display.Count(n, "case"))
+	}
+}
+
+func (j *job) tellSpotChecks(outcomes []batch.Outcome) {
+	var picked []bundle.Text
+	for _, o := range outcomes {
+		if o.SpotCheck {
+			picked = append(picked, o.Incident)
+		}
+	}
+	if picked != nil {
+		j.tell("Picked for a human's spot check: %s (%s)", display.Count(len(picked), "closed case"), bundle.List(picked, display.Visible))
+	}
 }
 
 func (j *job) tellAgents(outcomes []batch.Outcome) {

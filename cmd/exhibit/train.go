@@ -17,13 +17,14 @@ func trainCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "train GRADED... -o FILE",
 		Short: "Learn from graded incidents, for run --history",
-		Long: `Train reads GUIDE CSV files that have the column IncidentGrade, and writes a
-history: how each organisation graded each detector, how often the predictions
-from that are right, and an index of similar cases.
+		Long: `Train reads incidents that analysts have graded, and writes a history: how each
+organisation graded each detector, how often the predictions from that are right,
+and an index of similar cases. It takes exports from Defender XDR and Sentinel, as
+JSON or the portals' CSV, OCSF findings, and GUIDE's CSV.
 
 Incidents with no grade, several or an unknown one are counted and left out.
 The file holds incidents' ids and grades: keep it private.`,
-		Example: "  exhibit train graded.csv -o graded.history\n  exhibit run new.csv -o site --history graded.history",
+		Example: "  exhibit train last-year.json -o graded.history\n  exhibit run today.json -o site --history graded.history",
 		Args:    needs("a GRADED file", 1, -1),
 		RunE: func(c *cobra.Command, args []string) error {
 			if output == "" {

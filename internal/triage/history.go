@@ -3,6 +3,7 @@ package triage
 import (
 	"exhibit/bundle"
 	"exhibit/internal/evidence/guide"
+	"exhibit/internal/triage/history"
 )
 
 // consultHistory writes into the intake step what history says of the case.
@@ -27,8 +28,32 @@ func (s *Settings) consultHistory(c *bundle.Case) {
 // have told it that. A history that was made up for another kind of case would
 // otherwise steer the agents, and replay as if they had been run honestly.
 func recallHistory(c, sealed *bundle.Case) {
-	if h := sealed.Intake.History; h != nil && sealed.Intake.Kind == guide.Kind {
+	if h := sealed.Intake.History; h != nil && (sealed.Intake.Kind == guide.Kind || sealed.Format >= 2 && history.CanLearn(sealed.Intake.Kind)) {
 		c.Intake.History = new(*h) // a copy, since encoding numbers its part
 		c.Intake.ErrorRate = sealed.Intake.ErrorRate
 	}
+}
+
+// An Acquaintance says how much a graded history knows of a case. It closes only those that it knows.
+type Acquaintance string
+
+// The degrees, from the least.
+const (
+	NoHistory           Acquaintance = "unused"
+	UnknownOrganisation Acquaintance = "unknown-organisation"
+	UnknownDetector     Acquaintance = "unknown-detector"
+	Known               Acquaintance = "known"
+)
+
+// AcquaintanceWith takes a case from which nothing is withheld.
+func AcquaintanceWith(c *bundle.Case) Acquaintance {
+	switch h := c.Intake.History; {
+	case h == nil:
+		return NoHistory
+	case h.Basis.Value.Organisation.Total() == 0:
+		return UnknownOrganisation
+	case h.Basis.Value.Unfamiliar > 0:
+		return UnknownDetector
+	}
+	return Known
 }

@@ -220,6 +220,8 @@ func compare(ctx context.Context, b *bundle.Bundle, d *Draft, s *Settings) (*Rep
 		return nil, err
 	}
 	c.Key, c.Revision, c.Previous, c.Seed, c.Times = sealed.Key, sealed.Revision, sealed.Previous, sealed.Seed, sealed.Times
+	// What share of the closes is checked was the sealer's choice.
+	c.Gate.SpotCheck = sealed.Gate.SpotCheck && IsClosed(c)
 	if c.Intake.Release = sealed.Intake.Release; c.Format == 1 {
 		asFormat1(c)
 	}

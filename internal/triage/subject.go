@@ -69,8 +69,7 @@ func (a someAlerts) fill(_ context.Context, d *Draft, s *Settings) error {
 		kinds.Note(p.Records)
 		d.count(i, kinds, p.Len())
 	}
-	if a.isGUIDE {
-		s.consultHistory(d.Case)
+	if s.consultHistory(d.Case); a.isGUIDE {
 		return nil
 	}
 	d.Intake.Setup = new(bundle.Hold(bundle.Setup{Zone: s.zone()}))

@@ -29,6 +29,8 @@ type Batch struct {
 	Site *site.Writer
 	Key  ssh.Signer
 	triage.Revising
+	// SpotChecks is the share of automatic closes that are picked for a human's check, in ten-thousandths.
+	SpotChecks int
 	// Vary, if set, may change one incident's settings.
 	Vary func(id bundle.Text, s *triage.Settings)
 	// Progress, if set, is called as each case is done, never twice at once.
@@ -57,6 +59,8 @@ type Outcome struct {
 	Renewed int
 	// Read counts the records that the case is made from, and Examined those that a rule or a check could see.
 	Read, Examined int
+	// History says how much a graded history knew of the case.
+	History triage.Acquaintance
 	// Held says why an earlier revision kept a new one from the automatic route, if one did.
 	Held bundle.Text
 }
@@ -171,11 +175,12 @@ func (b *Batch) heedErasure(c *bundle.Case) error {
 // outcomeOf is that of a run which leaves the site's case as it is.
 func outcomeOf(c *bundle.Case, latest *site.Row) Outcome {
 	read, examined, _ := c.Counts()
-	return Outcome{Row: latest, Before: latest, Read: read, Examined: examined}
+	return Outcome{Row: latest, Before: latest, Read: read, Examined: examined, History: triage.AcquaintanceWith(c)}
 }
 
 func (b *Batch) add(c *bundle.Case) (*site.Row, error) {
 	_, _ = rand.Read(c.Seed[:])
+	triage.PickForSpotCheck(c, b.SpotChecks)
 	sealed, err := bundle.Seal(c, b.Key)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ type Row struct {
 	Label      bundle.Label   `json:"label"`
 	Rejected   bool           `json:"rejected,omitzero"`
 	Gate       bundle.Route   `json:"gate"`
+	SpotCheck  bool           `json:"spotCheck,omitzero"`
 	Severity   bundle.Level   `json:"severity"`
 	Actions    []string       `json:"actions"`
 	Techniques []string       `json:"techniques"`
@@ -40,7 +41,7 @@ func RowOf(b *bundle.Bundle, public bool) *Row {
 	sealed := c.Times[len(c.Times)-1]
 	r := &Row{
 		Case: c.Key, Revision: c.Revision, Fingerprint: b.Fingerprint, Kind: c.Intake.Kind, Incident: c.Intake.Incident.Value,
-		Label: c.Triage.Label, Rejected: c.Challenge.Verdict == bundle.Reject, Gate: c.Gate.Route, Severity: c.Detection.Severity,
+		Label: c.Triage.Label, Rejected: c.Challenge.Verdict == bundle.Reject, Gate: c.Gate.Route, SpotCheck: c.Gate.SpotCheck, Severity: c.Detection.Severity,
 		Actions: c.ActionNames(), Techniques: c.Techniques(), Records: len(c.Records), Synthetic: c.Synthetic, Marking: c.Marking,
 		Release: c.Intake.Release, Sealed: sealed.Format(time.RFC3339), Model: c.Detection.Agent.Backend == bundle.Model, Fallbacks: c.Fallbacks(),
 	}

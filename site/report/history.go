@@ -84,6 +84,8 @@ func errorRateText(e *bundle.ErrorRate) string {
 	}
 	if e.Method == bundle.CrossValidated {
 		how = "In cross-validation"
+	} else if e.Method == bundle.TimeOrdered {
+		how = "When later incidents were judged by earlier ones"
 	} else if e.Method != bundle.FixedHistory {
 		how = "By the method “" + words(e.Method) + "”"
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/evidence/guide"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/triage/history"
 )
@@ -34,9 +35,9 @@ func History(ctx context.Context) (*history.Model, error) {
 		for grade, count := range alert.graded {
 			for range count {
 				n := len(examples) + 1
-				record := bundle.Hold(bundle.Record{Time: start.Add(time.Duration(n) * time.Hour), Fields: fields})
+				record := bundle.Hold(bundle.Record{Kind: guide.Kind, Time: start.Add(time.Duration(n) * time.Hour), Fields: fields})
 				id := bundle.Text(fmt.Sprintf("example/past-%d", n))
-				examples = append(examples, history.NewExample(id, []bundle.Part[bundle.Record]{record}, intake.Grades[grade]))
+				examples = append(examples, history.NewExample(guide.Kind, id, []bundle.Part[bundle.Record]{record}, intake.Grades[grade]))
 			}
 		}
 	}

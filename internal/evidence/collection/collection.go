@@ -51,8 +51,8 @@ type Options struct {
 	Except fs.FileInfo
 	// Originals lets a case include a file that holds more than its records show.
 	Originals bool
-	// Graded, if set, is the only reader, and is asked for the analysts' grades.
-	Graded evidence.Reader
+	// Graded, if set, has the only readers, which are asked for the analysts' grades. The first also takes what none recognises.
+	Graded []evidence.Reader
 	// Export is given the records that belong to incidents and not to the host, in each
 	// file's order. It and Progress are called from several goroutines.
 	Export func(f *File, records []evidence.Record) error
@@ -135,7 +135,10 @@ func (s *Store) newRun(ctx context.Context, o Options) (*run, context.Context) {
 	ctx, abort := context.WithCancelCause(ctx)
 	r := &run{Store: s, Options: o, limits: defaultLimits, readers: evidence.Readers(), abort: abort}
 	if o.Graded != nil {
-		r.readers = []evidence.Ranked{{Reader: insisting{o.Graded}, Priority: evidence.Incidents}}
+		r.readers = nil
+		for _, reader := range append(o.Graded[:len(o.Graded):len(o.Graded)], insisting{o.Graded[0]}) {
+			r.readers = append(r.readers, evidence.Ranked{Reader: reader, Priority: evidence.Incidents})
+		}
 	}
 	return r, ctx
 }

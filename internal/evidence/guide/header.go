@@ -33,7 +33,7 @@ type header struct {
 	unknown      []string
 }
 
-var errNoHeader = errors.New("it is not a GUIDE CSV: no header with the columns OrgId and IncidentId was found " +
+var errNoHeader = errors.New("it has no incidents of Defender XDR, Sentinel or OCSF, and it is not a GUIDE CSV: no header with the columns OrgId and IncidentId was found " +
 	"(a file must be UTF-8, or UTF-16 with a byte-order mark)")
 
 func readHeader(s *text) (*header, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"exhibit/bundle"
 )
@@ -14,6 +15,11 @@ var (
 		used: "id @odata.type @odata.context incidentWebUrl createdDateTime", "Title": "displayName", "Severity": "severity", "TenantId": "tenantId",
 		"Updated": "lastUpdateDateTime", MergedField: "redirectIncidentId",
 	})
+	// The portal's list also sums up an incident's alerts.
+	defenderRow = with(defenderIncident, newNames(map[string]string{
+		used: "categories", "Category": "category", "Assets": "impactedAssets", "Product": "serviceSources", "DetectionSource": "detectionSources",
+		"FirstActivity": "firstActivityDateTime", "LastActivity": "lastActivityDateTime",
+	}))
 	defenderAlert = newNames(map[string]string{
 		used:    "id @odata.type @odata.context incidentId incidentWebUrl alertWebUrl providerAlertId firstActivityDateTime",
 		"Title": "title", "Description": "description", "Severity": "severity", "Category": "category categories",
@@ -60,15 +66,36 @@ func readDefender(w *writer, position string, entry []byte) {
 		w.tenant = o.get("tenantId")
 		w.defenderAlert(o, o.get("incidentId"))
 	default:
-		w.tenant = o.get("tenantId")
-		id := o.get("id")
-		// An incident that names itself there was merged into no other.
-		o.fields = slices.DeleteFunc(o.fields, func(f bundle.Field) bool {
-			return strings.EqualFold(string(f.Name), "redirectIncidentId") && string(f.Value) == id
-		})
-		w.summary(o, "incident", id, "", defenderIncident, "createdDateTime")
+		id := w.defenderIncident(o, defenderIncident)
 		w.each(o, "alerts", "alert", func(alert *object) { w.defenderAlert(alert, id) }, "evidence")
 	}
+}
+
+func (w *writer) defenderIncident(o *object, known names) (id string) {
+	w.tenant, id = o.get("tenantId"), o.get("id")
+	// An incident that names itself there was merged into no other.
+	o.fields = slices.DeleteFunc(o.fields, func(f bundle.Field) bool {
+		return strings.EqualFold(string(f.Name), "redirectIncidentId") && string(f.Value) == id
+	})
+	w.summary(o, "incident", id, "", known, "createdDateTime", "firstActivityDateTime", "lastActivityDateTime")
+	return id
+}
+
+// readDefenderRow spells the portal's "Initial access, Execution" as Graph spells an alert's category.
+func readDefenderRow(w *writer, row *object) {
+	for category := range strings.SplitSeq(row.get("categories"), ",") {
+		name := ""
+		for word := range strings.FieldsSeq(category) {
+			name += capitalised(word)
+		}
+		row.fields = append(row.fields, bundle.Field{Name: "category", Value: bundle.Text(name)})
+	}
+	w.defenderIncident(row, defenderRow)
+}
+
+func capitalised(word string) string {
+	_, size := utf8.DecodeRuneInString(word)
+	return strings.ToUpper(word[:size]) + word[size:]
 }
 
 func (w *writer) defenderAlert(o *object, incident string) {
@@ -76,7 +103,6 @@ func (w *writer) defenderAlert(o *object, incident string) {
 	w.each(o, "evidence", "evidence", func(item *object) {
 		kind := item.get("@odata.type", "additionalProperties.@odata.type")
 		kind = strings.TrimSuffix(kind[strings.LastIndex(kind, ".")+1:], "Evidence")
-		first := min(1, len(kind))
-		w.item(item, alert, cmp.Or(defenderTypes[kind], strings.ToUpper(kind[:first])+kind[first:]), defenderEvidence)
+		w.item(item, alert, cmp.Or(defenderTypes[kind], capitalised(kind)), defenderEvidence)
 	})
 }

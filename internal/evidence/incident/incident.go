@@ -1,5 +1,5 @@
 // Package incident reads exports that hold a case for each incident: Defender
-// XDR's, Sentinel's, and OCSF's detection findings.
+// XDR's, Sentinel's, and OCSF's detection and incident findings.
 //
 // An incident or an alert keeps only the fields that are listed here, because
 // those are where analysts write and a vendor may add a field at any time.
@@ -30,6 +30,9 @@ var Readers = evidence.Register(map[evidence.Priority]evidence.Reader{
 	evidence.Incidents + 12: reader{"OCSF detection findings", "ocsf", isOCSF, readOCSF},
 	evidence.Incidents + 13: emptyReader{},
 	evidence.Incidents + 14: refusalReader{},
+	evidence.Incidents + 15: sentinelTable,
+	evidence.Incidents + 16: defenderQueue,
+	evidence.Incidents + 17: graphTable,
 })
 
 type reader struct {
@@ -94,6 +97,8 @@ func newNames(others map[string]string) names {
 type writer struct {
 	out, clock *evidence.Sink
 	tool       string
+	// order is that of day and month, in a table whose dates show it.
+	order evidence.DateOrder
 	// tenant is that of the entry being read.
 	tenant string
 	err    error
@@ -136,6 +141,9 @@ func (w *writer) summary(o *object, level, incident, alert string, known names, 
 	r := w.start(o, level, incident)
 	r.Put("AlertId", alert)
 	r.Put("Time", o.get(times...))
+	if w.out.Grades {
+		r.Grade = w.gradeOf(o)
+	}
 	if o.partial || slices.ContainsFunc(o.fields, isNextLink) {
 		r.Put(PartialField, "true")
 		w.out.NoteMore("it says that an " + level + " has more than it holds")
@@ -162,6 +170,9 @@ const PartialField = "Partial"
 
 // MergedField names the incident that took this one in.
 const MergedField = "MergedInto"
+
+// WorkspaceField names the workspace of a Sentinel incident.
+const WorkspaceField = "Workspace"
 
 // UpdatedField says when the source last changed an incident or an alert.
 const UpdatedField = "Updated"
@@ -212,9 +223,13 @@ func (w *writer) item(o *object, parent *evidence.Record, entityType string, kno
 }
 
 func (w *writer) add(r evidence.Record) {
-	if r.Incident == "" {
+	switch {
+	case r.Incident == "":
 		w.out.Lose(string(r.Position), errors.New("it names no incident"))
-	} else if w.err == nil {
+	case w.err != nil:
+	case w.order != evidence.EitherOrder && w.clock.SetTimeInOrder(&r, r.Value("Time"), w.order):
+		w.err = w.out.Add(r)
+	default:
 		w.err = w.out.AddTimed(r, w.clock)
 	}
 }

@@ -115,7 +115,7 @@ func TestRealExports(t *testing.T) {
 }
 
 func TestAsSaved(t *testing.T) {
-	for _, text := range []string{defender, sentinel, ocsf} {
+	for _, text := range []string{defender, sentinel, ocsf, queue, securityIncident} {
 		evidencetest.AsSaved(t, Readers, text)
 	}
 }
@@ -157,5 +157,5 @@ func FuzzRead(f *testing.F) {
 				}
 			}
 		}
-	}, defender, sentinel, ocsf)
+	}, defender, sentinel, ocsf, queue, securityIncident)
 }

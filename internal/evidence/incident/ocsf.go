@@ -3,9 +3,11 @@ package incident
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/evidence"
 )
 
 var (
@@ -32,6 +34,11 @@ var (
 		"LastActivity":  "finding_info.last_seen_time_dt finding_info.last_seen_time", "ThreatName": "malware.name",
 		"Updated": "finding_info.modified_time_dt finding_info.modified_time",
 	}))
+	ocsfIncident = newNames(map[string]string{
+		used: "class_uid class_name category_uid category_name start_time start_time_dt", "Description": "desc", "Severity": "severity", "SeverityId": "severity_id",
+		"Category": "attacks.tactic.name", "Technique": "attacks.technique.uid attacks.sub_technique.uid", "Product": "metadata.product.name",
+		"TenantId": "cloud.account.uid metadata.tenant_uid", "LastActivity": "end_time_dt end_time", "Updated": "time_dt time",
+	})
 	ocsfResource = newNames(map[string]string{"ResourceId": "uid", "ResourceName": "name", "ResourceType": "type", "DeviceName": "hostname", "IpAddress": "ip"})
 
 	// observables gives the entity type and the field for each of OCSF's type_id.
@@ -46,7 +53,7 @@ var (
 		{"src_endpoint.", "Ip"}, {"dst_endpoint.", "Ip"}, {"device.", "Machine"}, {"user.", "User"}, {"actor.", "User"},
 	}
 	hashesByLength = map[int]string{64: "Sha256", 40: "Sha1", 32: "Md5"}
-	ocsfLists      = []string{"evidences", "observables", "resources"}
+	ocsfLists      = []string{"evidences", "observables", "resources", findingsOfIncident}
 )
 
 func with(a, b map[string]string) map[string]string {
@@ -56,7 +63,36 @@ func with(a, b map[string]string) map[string]string {
 
 func isOCSF(entry []byte) bool {
 	o, _ := parse("", entry, ocsfLists...)
-	return integer(o.get("class_uid")) == "2004"
+	class := integer(o.get("class_uid"))
+	return class == detectionFinding || class == incidentFinding && slices.ContainsFunc(o.children, isFindingOfIncident)
+}
+
+// The classes of OCSF that are read.
+const detectionFinding, incidentFinding = "2004", "2005"
+
+const findingsOfIncident = "finding_info_list"
+
+func isFindingOfIncident(c evidence.Child) bool { return c.List == findingsOfIncident }
+
+// readOCSFIncident names the case after the first finding, since the class has no id for the incident itself.
+func readOCSFIncident(w *writer, o *object) *evidence.Record {
+	var id string
+	var findings []*object
+	w.each(o, findingsOfIncident, "finding", func(finding *object) {
+		for i, f := range finding.fields {
+			finding.fields[i].Name = "finding_info." + f.Name
+		}
+		restoreNumbers(finding)
+		id, findings = cmp.Or(id, finding.get("finding_info.uid")), append(findings, finding)
+	})
+	incident := w.summary(o, "incident", id, "", ocsfIncident, "start_time_dt", "start_time", "time_dt", "time")
+	for _, finding := range findings {
+		finding.fields = append(finding.fields, bundle.Field{Name: "time", Value: incident.Get("Time")})
+		w.summary(finding, "alert", id, finding.get("finding_info.uid"), ocsfFinding, "finding_info.created_time_dt", "finding_info.created_time", "time")
+	}
+	// Its observables belong to no one finding, so the incident stands for one.
+	incident.Fields = append([]bundle.Field{{Name: "AlertId", Value: bundle.Text(id)}}, incident.Fields...)
+	return incident
 }
 
 // integer drops the fraction that an export through floats, as pandas' is, gives to every number.
@@ -82,16 +118,20 @@ func restoreNumbers(o *object) {
 	}
 }
 
-// readOCSF makes a case of each finding, which is its one alert.
+// readOCSF makes a case of each incident, and of each detection finding, which is its one alert.
 func readOCSF(w *writer, position string, entry []byte) {
 	o := w.open(position, entry, ocsfLists...)
 	if o == nil {
 		return
 	}
 	restoreNumbers(o)
-	id := o.get("finding_info.uid", "metadata.uid")
 	w.tenant = o.get("metadata.tenant_uid", "cloud.account.uid")
-	alert := w.summary(o, "alert", id, id, ocsfFinding, "time_dt", "time")
+	var alert *evidence.Record
+	if id := o.get("finding_info.uid", "metadata.uid"); o.get("class_uid") == incidentFinding {
+		alert = readOCSFIncident(w, o)
+	} else {
+		alert = w.summary(o, "alert", id, id, ocsfFinding, "time_dt", "time")
+	}
 	w.each(o, "evidences", "evidence", func(e *object) {
 		restoreNumbers(e)
 		for i, f := range e.fields {

@@ -3,6 +3,7 @@ package incident
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ var (
 		used: "id name etag type incidentUrl createdTimeUtc", "Title": "title", "Description": "description", "Severity": "severity",
 		"IncidentNumber": "incidentNumber", "Category": "additionalData.tactics", "Technique": "additionalData.techniques",
 		"Product": "additionalData.alertProductNames", "DetectorId": "relatedAnalyticRuleIds",
-		"FirstActivity": "firstActivityTimeUtc", "LastActivity": "lastActivityTimeUtc", "Updated": "lastModifiedTimeUtc",
+		"FirstActivity": "firstActivityTimeUtc", "LastActivity": "lastActivityTimeUtc", "Updated": "lastModifiedTimeUtc", WorkspaceField: workspacePath,
 	})
 	sentinelAlert = newNames(map[string]string{
 		used: "id name type kind systemAlertId friendlyName startTimeUtc", "Title": "alertDisplayName", "Description": "description",
@@ -72,12 +73,29 @@ func readSentinel(w *writer, position string, entry []byte) {
 	for _, f := range trigger {
 		w.remove("trigger", f.Name)
 	}
-	o := w.open(position, entry, sentinelLists...)
-	if o == nil {
-		return
+	if o := w.open(position, entry, sentinelLists...); o != nil {
+		w.sentinelIncident(withoutProperties(o))
 	}
-	id := withoutProperties(o).get("name", "incidentNumber")
-	w.tenant, _, _ = strings.Cut(strings.ToLower(o.get("id")), "/providers/microsoft.securityinsights/") // the workspace
+}
+
+// workspacePath is no path of the API's, which has the workspace only within ids and links.
+const workspacePath = "(workspace)"
+
+var workspaceID = regexp.MustCompile(`/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.operationalinsights/workspaces/[^/]+`)
+
+func (w *writer) sentinelIncident(o *object) {
+	id := o.get("name", "incidentNumber")
+	w.tenant = ""
+	for _, path := range []string{"id", "incidentUrl"} {
+		w.tenant = cmp.Or(w.tenant, workspaceID.FindString(strings.ToLower(o.get(path))))
+	}
+	if w.tenant == "" {
+		w.tenant, _, _ = strings.Cut(strings.ToLower(o.get("id", "tenantId")), "/providers/microsoft.securityinsights/")
+	}
+	// An id that is no resource's is the incident's alone, and names no workspace.
+	if w.tenant != "" && w.tenant != strings.ToLower(o.get("id")) {
+		o.fields = append(o.fields, bundle.Field{Name: workspacePath, Value: bundle.Text(w.tenant)})
+	}
 	held := 0
 	for _, child := range o.children {
 		if slices.Contains(sentinelAlerts, child.List) {

@@ -21,8 +21,9 @@ type share struct {
 	load   load
 	// tenants are those in the first of its records that names any.
 	tenants []bundle.Text
-	// grades has a bit for each grade that a row gives.
-	grades uint8
+	// grades has a bit for each grade that a row of GUIDE's gives. A vendor's export has answers instead.
+	grades  uint8
+	answers answers
 	// pointers counts the records that say that the incident was merged into another.
 	pointers int
 }

@@ -39,7 +39,8 @@ func markOf(r *bundle.Record, except ...bundle.Text) mark {
 // contentOf is the same for a record whatever zone and year it was read in, and however often an analyst has touched it since.
 func contentOf(r *bundle.Record) mark {
 	if r.Kind == incident.Kind {
-		return markOf(r, incident.UpdatedField)
+		// The first release did not note the workspace, and to learn it is no new evidence.
+		return markOf(r, incident.UpdatedField, incident.WorkspaceField)
 	}
 	return markOf(r, collection.UnzonedField, evidence.YearField, evidence.SecondField)
 }

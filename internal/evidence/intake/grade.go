@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
@@ -26,36 +27,96 @@ const unknownMark = 1 << len(Grades)
 // noGrade is what exports write in an empty cell, folded.
 var noGrade = []string{"", "na", "nan", "none", "null", "n"}
 
+// An answer has a bit for each grade that the newest form of an incident or an alert gives it.
+type answer struct {
+	marks   uint8
+	updated time.Time
+}
+
+// answers are by the alert's id. The incident's own is under "".
+type answers map[bundle.Text]answer
+
+// take lets a later answer stand, since analysts grade again and reopen.
+func (all answers) take(alert bundle.Text, a answer) {
+	switch held, has := all[alert]; {
+	case !has || a.updated.After(held.updated):
+		all[clone(alert)] = a
+	case a.updated.Equal(held.updated):
+		all[clone(alert)] = answer{held.marks | a.marks, a.updated}
+	}
+}
+
+const attackMark = 1 << 0
+
+// marks goes by the incident's own answer, or else by its alerts'. One real attack among
+// those makes it one, and an alert that nobody graded keeps the others from dismissing it.
+func (all answers) marks() uint8 {
+	var ofAlerts uint8
+	allGraded := true
+	for alert, a := range all {
+		if alert != "" {
+			ofAlerts, allGraded = ofAlerts|a.marks, allGraded && a.marks != 0
+		}
+	}
+	switch own := all[""].marks; {
+	case own != 0:
+		return own | ofAlerts&attackMark
+	case len(all) > 1 && ofAlerts&attackMark != 0:
+		return attackMark
+	case allGraded:
+		return ofAlerts
+	}
+	return 0
+}
+
 func (own *share) noteGrade(r *evidence.Record) {
+	if r.Kind == guide.Kind {
+		own.grades |= own.file.markOf(r)
+	} else if r.Get("Level") != "evidence" {
+		if own.answers == nil {
+			own.answers = answers{}
+		}
+		own.answers.take(r.Get("AlertId"), answer{own.file.markOf(r), updateOf(&r.Record)})
+	}
+}
+
+// markOf returns the bit for a record's grade, or 0 if it has none.
+func (f *file) markOf(r *evidence.Record) uint8 {
 	at := slices.Index(Grades[:], bundle.Label(r.Grade))
 	if at < 0 {
 		at = slices.IndexFunc(Grades[:], func(grade bundle.Label) bool { return evidence.Fold(r.Grade) == evidence.Fold(string(grade)) })
 	}
 	switch {
 	case at >= 0:
-		own.grades |= 1 << at
-	case !slices.Contains(noGrade, evidence.Fold(r.Grade)):
-		if own.grades |= unknownMark; own.file.unknownGrade == "" {
-			own.file.unknownGrade = fmt.Sprintf("%.40q, on %s", strings.TrimSpace(r.Grade), r.Position)
+		return 1 << at
+	case slices.Contains(noGrade, evidence.Fold(r.Grade)):
+		return 0
+	case f.unknownGrade == "":
+		f.unknownGrade = fmt.Sprintf("%.40q, on %s", strings.TrimSpace(r.Grade), r.Position)
+	}
+	return unknownMark
+}
+
+// marks has a bit for each of Grades that the incident is given. One that was merged has none: the other has its answer.
+func (in *Incident) marks() (marks uint8) {
+	var all answers
+	for _, own := range in.shares {
+		if own.pointers > 0 {
+			return 0
+		}
+		if marks |= own.grades; all == nil && own.answers != nil {
+			all = answers{}
+		}
+		for alert, a := range own.answers {
+			all.take(alert, a)
 		}
 	}
+	return marks | all.marks()
 }
 
-// marks has a bit for each of Grades that a row gives the incident.
-func (in *Incident) marks() (marks uint8) {
-	for _, own := range in.shares {
-		marks |= own.grades
-	}
-	return marks
-}
-
-// Grade returns the one grade that an incident's rows give it, or "" if they
-// give none, several or an unknown one. The set must be read with Options.Grades.
-func (s *Set) Grade(id bundle.Text) bundle.Label {
-	in := s.byKey[incidentKey{guide.Kind, id}]
-	if in == nil {
-		return ""
-	}
+// Grade returns the one grade that an incident is given, or "" if it is given
+// none, several or an unknown one. The set must be read with Options.Grades.
+func (s *Set) Grade(in *Incident) bundle.Label {
 	if mark := in.marks(); bits.OnesCount8(mark) == 1 && mark != unknownMark {
 		return Grades[bits.TrailingZeros8(mark)]
 	}

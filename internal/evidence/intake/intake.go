@@ -118,7 +118,7 @@ func Read(ctx context.Context, inputs []collection.Input, o Options) (_ *Set, er
 		}
 	}()
 	if s.store.Noter, o.Site = o.Noter, cmp.Or[Site](o.Site, noSite{}); o.Grades {
-		s.grades, o.Reading.Graded = new(grades), guide.Readers[0]
+		s.grades, o.Reading.Graded = new(grades), slices.Concat(guide.Readers, incident.Readers)
 	}
 	called := map[string]int{}
 	for _, in := range inputs {

@@ -38,8 +38,10 @@ func (in *input) checkTables(o Options) error {
 	hasHost := in.host() != nil
 	for _, f := range in.files {
 		switch {
-		case o.Grades && f.Rows == nil && f.Status != bundle.WhollyRead:
+		case o.Grades && f.Rows == nil && f.Status != bundle.WhollyRead && f.Records == 0:
 			return fmt.Errorf("%s: %s", f.path, f.Reason)
+		case o.Grades && f.Rows == nil && f.Lost > 0 && !o.SkipBadRows:
+			return fmt.Errorf("%s: %s. Nothing was written: mend the file, or go on without what it lost with --skip-bad-rows", f.path, f.Reason)
 		case f.Rows == nil || hasHost && f.Records == 0:
 		case len(f.Stops) > 0:
 			return fmt.Errorf("%s: %s", f.path, f.Stops[0])

@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/evidence/incident"
 	"exhibit/internal/triage/agent"
+	"exhibit/internal/triage/history"
 	"exhibit/verifier/derive"
 )
 
@@ -74,7 +76,7 @@ func (a *Agents) weighHistory(byRules agent.Triage) agent.Triage {
 	default:
 		t.Reasons = text("The records alone would give %s. The label is the graded history's prediction instead, going by %s.", byRules.Label, source)
 	}
-	for _, field := range []bundle.Text{"DetectorId", "AlertTitle", "Category", "OrgId"} {
+	for _, field := range []bundle.Text{"DetectorId", "AlertTitle", "Title", "Category", "OrgId", "TenantId", incident.WorkspaceField} {
 		if q := a.Quote(lead.Record, field); a.Holds(q) {
 			t.Quotes = append(t.Quotes, q)
 		}
@@ -117,11 +119,14 @@ func (a *Agents) thinPrecedent() bundle.Text {
 	if h == nil || !a.dismisses() {
 		return ""
 	}
+	if a.Case.Intake.MergedInto != nil {
+		return "The incident was merged into another, whose alerts may change what its own mean."
+	}
 	if n := h.Basis.Value.Unfamiliar; n > 0 {
 		return text("This organisation has no graded case of the detector in record %d.", n)
 	}
-	for n := 1; n <= len(a.Case.Records); n++ {
-		if !a.Holds(a.Quote(n, "DetectorId")) {
+	for n, kind := range history.Alerts(a.Case.Records) {
+		if kind.Detector == "" || !a.Holds(a.Quote(n, "DetectorId")) && !a.Holds(a.Quote(n, "Title")) {
 			return text("Record %d names no detector, so no past case speaks for it.", n)
 		}
 	}

@@ -20,9 +20,10 @@ import (
 
 // Options say what to measure.
 type Options struct {
-	// Settings are taken as they are. If they have no History, one is
-	// cross-validated. Synthetic marks the incidents as made up.
+	// Settings are taken as they are. If they have no History, the incidents
+	// are parted by Split. Synthetic marks the incidents as made up.
 	Settings triage.Settings
+	Split    Split
 	Seed     uint64
 	// Repeats is at least 1. Each deals the folds anew.
 	Repeats int
@@ -39,6 +40,8 @@ type evaluation struct {
 	Options
 	set      *intake.Set
 	examples []history.Example
+	// future is when the incidents that are judged begin, or nil if they are not parted by time.
+	future *time.Time
 	// sample gives the place in examples of each incident that is to be judged.
 	sample      map[bundle.Text]int
 	done, total int
@@ -64,12 +67,12 @@ func evaluate(ctx context.Context, set *intake.Set, o Options, forecast *triage.
 	if err != nil {
 		return nil, err
 	}
-	e := &evaluation{Options: o, set: set, examples: examples, sample: drawSample(examples, o.Limit, o.Seed), forecast: forecast}
+	e := &evaluation{Options: o, set: set, examples: examples, forecast: forecast}
 	r, err := e.describe(ctx)
 	if err != nil {
 		return nil, err
 	}
-	holdsOutOrganisations := r.Method == bundle.CrossValidated && hasSeveralOrganisations(examples)
+	holdsOutOrganisations := r.Method != bundle.FixedHistory && hasSeveralOrganisations(examples)
 	if e.total = len(e.sample) * o.Repeats; holdsOutOrganisations {
 		e.total *= 2
 	}
@@ -81,9 +84,12 @@ func evaluate(ctx context.Context, set *intake.Set, o Options, forecast *triage.
 			}
 		}
 		var outcomes, heldOut []outcome
-		if r.Method == bundle.FixedHistory {
+		switch r.Method {
+		case bundle.FixedHistory:
 			outcomes, err = e.judge(ctx, o.Settings.History, func(int) bool { return true })
-		} else {
+		case bundle.TimeOrdered:
+			outcomes, err = e.judgeByOthers(ctx, e.isFuture)
+		default:
 			outcomes, err = e.crossValidate(ctx, dealIncidents(examples, o.Seed+repeat))
 		}
 		if err == nil && holdsOutOrganisations {
@@ -97,46 +103,70 @@ func evaluate(ctx context.Context, set *intake.Set, o Options, forecast *triage.
 	return r, nil
 }
 
-// describe returns a result that has no figures yet.
-func (e *evaluation) describe(ctx context.Context) (*Result, error) {
-	r := &Result{
-		Format: format, Method: bundle.FixedHistory, Synthetic: e.Settings.Synthetic,
-		Grading: e.set.Grading(), Sample: len(e.sample), Seed: e.Seed, Repeats: e.Repeats,
-	}
+// describe chooses the method and the sample, and returns a result that has no figures yet.
+func (e *evaluation) describe(ctx context.Context) (r *Result, err error) {
+	r = &Result{Format: format, Method: bundle.FixedHistory, Synthetic: e.Settings.Synthetic, Grading: e.set.Grading(), Seed: e.Seed, Repeats: e.Repeats}
 	measured := e.Settings
 	if measured.History == nil {
-		if len(e.examples) < folds {
-			return nil, fmt.Errorf("%d folds need at least as many graded incidents, and there are %d; give more, or a history to judge them by", folds, len(e.examples))
+		if err := e.chooseSplit(r); err != nil {
+			return nil, err
 		}
-		// No fold's model is ever used again. What cross-validation estimates is the
-		// error of the one that is trained on all the folds, so the result names that.
-		var err error
+		// No model of a part is ever used again. What they estimate is the error
+		// of the one that is trained on all the incidents, so the result names that.
 		if measured.History, _, err = history.Train(ctx, e.examples, measured.Synthetic); err != nil {
 			return nil, err
 		}
-		r.Method = bundle.CrossValidated
 	}
-	r.Configuration = measured.Configuration()
+	e.sample = drawSample(e.examples, func(i int) bool { return e.future == nil || e.isFuture(i) }, e.Limit, e.Seed)
+	r.Configuration, r.Sample = measured.Configuration(), len(e.sample)
 	return r, nil
+}
+
+func (e *evaluation) chooseSplit(r *Result) error {
+	if len(e.examples) < folds {
+		return fmt.Errorf("%d folds need at least as many graded incidents, and there are %d; give more, or a history to judge them by", folds, len(e.examples))
+	}
+	// Only folds can be dealt anew for a repeat.
+	if r.Method = bundle.CrossValidated; e.Split == ByFolds || e.Split == "" && e.Repeats > 1 {
+		return nil
+	}
+	switch future, err := futureFrom(e.examples); {
+	case err == nil:
+		r.Method, r.From, e.future = bundle.TimeOrdered, future, &future
+	case e.Split == ByTime:
+		return fmt.Errorf("the past cannot be told from the future: %w", err)
+	default:
+		r.whyFolds = err.Error()
+	}
+	return nil
+}
+
+func (e *evaluation) isFuture(example int) bool {
+	return e.future != nil && !e.examples[example].Time().Before(*e.future)
 }
 
 // crossValidate judges each fold by a history of the others, one history at a time.
 func (e *evaluation) crossValidate(ctx context.Context, foldOf []uint8) ([]outcome, error) {
 	var all []outcome
 	for fold := range uint8(folds) {
-		var rest []history.Example
-		for i, example := range e.examples {
-			if foldOf[i] != fold {
-				rest = append(rest, example)
-			}
-		}
-		outcomes, err := e.judge(ctx, history.TrainFold(rest, e.Settings.Synthetic), func(i int) bool { return foldOf[i] == fold })
+		outcomes, err := e.judgeByOthers(ctx, func(i int) bool { return foldOf[i] == fold })
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, outcomes...)
 	}
 	return all, nil
+}
+
+// judgeByOthers judges the chosen examples by a history of the rest, in which the future has no part.
+func (e *evaluation) judgeByOthers(ctx context.Context, chosen func(example int) bool) ([]outcome, error) {
+	var rest []history.Example
+	for i, example := range e.examples {
+		if !chosen(i) && !e.isFuture(i) {
+			rest = append(rest, example)
+		}
+	}
+	return e.judge(ctx, history.TrainFold(rest, e.Settings.Synthetic), chosen)
 }
 
 // judge takes the chosen examples of the sample through the pipeline.
@@ -151,8 +181,9 @@ func (e *evaluation) judge(ctx context.Context, model *history.Model, chosen fun
 		if err != nil || working.Err() != nil {
 			return nil, cmp.Or(workers.Wait(), err, ctx.Err())
 		}
-		at, sampled := e.sample[in.ID]
-		if !sampled || !chosen(at) {
+		id := history.ID(in)
+		at, sampled := e.sample[id]
+		if !sampled || !chosen(at) || e.set.Grade(in) == "" {
 			continue
 		}
 		workers.Go(func() error {
@@ -162,7 +193,7 @@ func (e *evaluation) judge(ctx context.Context, model *history.Model, chosen fun
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			outcomes = append(outcomes, outcomeOf(c, e.examples[at].Grade()))
+			outcomes = append(outcomes, outcomeOf(c, id, e.examples[at].Grade()))
 			if e.done++; e.Progress != nil {
 				e.Progress(e.done, e.total)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -158,7 +159,7 @@ func TestOutcomeCountsToolCallsAndFallbacks(t *testing.T) {
 	c.Investigation.Agent.Calls = []bundle.Call{{}, {Tool: "search"}, {Tool: "record"}}
 	c.Triage.Agent = bundle.Agent{FellBack: true, Calls: []bundle.Call{{Tool: "search"}}}
 	c.Triage.Label, c.Gate.Route, c.Remediation.Actions = bundle.TruePositive, bundle.Auto, []bundle.Action{{Name: "monitor"}}
-	if o := outcomeOf(&c, bundle.TruePositive); o.toolCalls != 3 || !o.fellBack || o.closed || o.escalated {
+	if o := outcomeOf(&c, "1/1", bundle.TruePositive); o.toolCalls != 3 || !o.fellBack || o.closed || o.escalated {
 		t.Errorf("%+v", o)
 	}
 }
@@ -196,10 +197,78 @@ func TestAnErrorRateHoldsForItsConfigurationAlone(t *testing.T) {
 	}
 }
 
+func TestThePastNeverLearnsFromTheFuture(t *testing.T) {
+	// On the last of five days, what was always harmless is an attack.
+	var rows []Row
+	for i := range 1000 {
+		day, grade := 1+i/200, "FalsePositive"
+		if day == 5 {
+			grade = "TruePositive"
+		}
+		rows = append(rows, R(fmt.Sprintf("OrgId=%d IncidentId=%d Timestamp=2024-06-0%dT10:00:00Z IncidentGrade=%s", i%2, i, day, grade)))
+	}
+	set := read(t, Input("days.csv", CSV(rows...)))
+	r := run(t, set, Options{})
+	if r.Method != bundle.TimeOrdered || r.From.Day() != 5 || r.All.Incidents != 200 || r.All.ClosedAmongAttacks.Count != 200 ||
+		r.HeldOut.Incidents != 200 || r.HeldOut.History.Accuracy.Count != 0 {
+		t.Error(r.Text())
+	}
+	line, _ := r.JSON()
+	if rates, err := parseErrorRates(line, (&triage.Settings{Policy: derive.Released(), History: trained(t, set)}).Configuration()); err != nil || rates[0].ClosedAttacks != 200 {
+		t.Errorf("%+v, %v", rates, err)
+	}
+	if r := run(t, set, Options{Limit: 50}); r.All.Incidents != 50 || r.All.ClosedAmongAttacks.Of != 50 {
+		t.Error(r.Text())
+	}
+	// Random folds see the change, and so flatter.
+	for _, o := range []Options{{Split: ByFolds}, {Repeats: 2}} {
+		if r := run(t, set, o); r.Method != bundle.CrossValidated || r.All.Closed.Count != 0 {
+			t.Error(r.Text())
+		}
+	}
+}
+
+func TestIncidentsOfOneTimeAreDealtIntoFolds(t *testing.T) {
+	set := made(t, 60, habits)
+	if r := run(t, set, Options{}); r.Method != bundle.CrossValidated || !strings.Contains(r.Text(), "have the same time") {
+		t.Error(r.Text())
+	}
+	if _, err := Run(t.Context(), set, Options{Settings: triage.Settings{Policy: derive.Released()}, Repeats: 1, Split: ByTime}); err == nil {
+		t.Error("they were parted by time")
+	}
+}
+
 // One deal of the folds moves macro F1 by some thousandths, so the targets are held for the mean.
 func TestTargetsOnRealIncidents(t *testing.T) {
 	r := run(t, read(t, collection.AtPath(testenv.Data(t, "guide/guide_sample.csv"))), Options{Seed: 1, Repeats: 5})
 	if s := r.All.Spread; r.All.Incidents != 6435 || s.AgentsMacroF1.Mean < 0.85 || s.Closed.Mean < 0.38 || s.ClosedAmongAttacks.Most > 0.01 {
 		t.Error(r.Text())
+	}
+}
+
+func TestRealIncidentsFareAlikeInEachVendorsLayout(t *testing.T) {
+	file, err := os.ReadFile(testenv.Data(t, "guide/guide_sample.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	measured := func(name string, export []byte) *Group {
+		g := run(t, read(t, Input(name, export)), Options{}).All
+		t.Logf("%s: %d incidents, macro F1 %.3f, closed %.1f%%, with %d attacks", name, g.Incidents, g.Agents.MacroF1.Value, 100*g.Closed.Value, g.ClosedAmongAttacks.Count)
+		return g
+	}
+	own := measured("GUIDE", file)
+	if own.Agents.MacroF1.Value < 0.85 || own.Closed.Value < 0.37 || own.ClosedAmongAttacks.Value > 0.01 {
+		t.Error("the latest fifth is judged worse than it was")
+	}
+	for _, vendor := range []struct {
+		name  string
+		write func([]Row) []byte
+		// These layouts lose the detectors' verdicts, which keep some cases open.
+		slack float64
+	}{{"Defender", AsDefender, 0.02}, {"Sentinel", AsSentinel, 0.05}, {"OCSF", AsOCSF, 0.05}} {
+		g := measured(vendor.name, vendor.write(Rows(file)))
+		if g.Incidents != own.Incidents || math.Abs(g.Agents.MacroF1.Value-own.Agents.MacroF1.Value) > 0.02 || math.Abs(g.Closed.Value-own.Closed.Value) > vendor.slack {
+			t.Errorf("%s's figures are not GUIDE's", vendor.name)
+		}
 	}
 }

@@ -108,8 +108,8 @@ func (r *Result) differences(running triage.Configuration) (list []string) {
 	case running.History == bundle.Digest{}:
 		list = append(list, "a history, where this run has none")
 	case measured.History == running.History:
-	case r.Method == bundle.CrossValidated:
-		list = append(list, "another history (a cross-validation holds for the one that is trained on just the same graded incidents)")
+	case r.Method != bundle.FixedHistory:
+		list = append(list, "another history (the measurement holds for the one that is trained on just the same graded incidents)")
 	default:
 		list = append(list, "another history")
 	}

@@ -21,9 +21,9 @@ const (
 
 func newRandom(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }
 
-// drawSample gives the places of limit examples, or of all if limit is 0.
-func drawSample(examples []history.Example, limit int, seed uint64) map[bundle.Text]int {
-	places := newRandom(seed, sampleStream).Perm(len(examples))
+// drawSample gives the places of limit of the examples that may be judged, or of them all if limit is 0.
+func drawSample(examples []history.Example, mayJudge func(example int) bool, limit int, seed uint64) map[bundle.Text]int {
+	places := slices.DeleteFunc(newRandom(seed, sampleStream).Perm(len(examples)), func(i int) bool { return !mayJudge(i) })
 	places = places[:min(cmp.Or(limit, len(places)), len(places))]
 	sample := make(map[bundle.Text]int, len(places))
 	for _, i := range places {

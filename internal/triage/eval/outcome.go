@@ -5,6 +5,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence/intake"
+	"exhibit/internal/triage"
 	"exhibit/internal/triage/history"
 )
 
@@ -26,11 +27,11 @@ type outcome struct {
 	tokens, toolCalls           int
 }
 
-func outcomeOf(c *bundle.Case, grade bundle.Label) outcome {
+func outcomeOf(c *bundle.Case, id bundle.Text, grade bundle.Label) outcome {
 	place := func(label bundle.Label) uint8 { return uint8(slices.Index(bundle.Labels, label)) }
 	o := outcome{
-		id: c.Intake.Incident.Value, grade: place(grade), label: place(c.Triage.Label), predicted: place(bundle.Inconclusive),
-		closed:    c.Gate.Route == bundle.Auto && slices.Contains(c.ActionNames(), "close"),
+		id: id, grade: place(grade), label: place(c.Triage.Label), predicted: place(bundle.Inconclusive),
+		closed:    triage.IsClosed(c),
 		escalated: c.Gate.Route == bundle.Review,
 	}
 	if h := c.Intake.History; h != nil {

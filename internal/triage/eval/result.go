@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/estimate"
@@ -15,8 +16,10 @@ type Result struct {
 	Format        int                  `json:"exhibitEvaluation"`
 	Configuration triage.Configuration `json:"configuration"`
 	Method        bundle.Method        `json:"method"`
-	Synthetic     bool                 `json:"synthetic"`
-	Grading       intake.Grading       `json:"incidents"`
+	// From is when the incidents that were judged begin, if they were parted by time.
+	From      time.Time      `json:"from,omitzero"`
+	Synthetic bool           `json:"synthetic"`
+	Grading   intake.Grading `json:"incidents"`
 	// Sample counts the graded incidents that were judged, and LeftOut those
 	// among them that a fixed history holds.
 	Sample  int    `json:"sample"`
@@ -31,6 +34,9 @@ type Result struct {
 	Seen    *Group `json:"seen"`
 	Unseen  *Group `json:"unseen"`
 	HeldOut *Group `json:"heldOutOrganisations"`
+
+	// whyFolds says why the times did not allow a split by time.
+	whyFolds string
 }
 
 // A Group has the figures of the first repeat, and their spread over all.

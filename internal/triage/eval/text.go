@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
@@ -15,11 +16,17 @@ import (
 func (r *Result) Text() string {
 	var b strings.Builder
 	method, all := "by the given history", "All incidents"
-	if r.Method == bundle.CrossValidated {
+	switch r.Method {
+	case bundle.TimeOrdered:
+		method, all = "from "+r.From.Format(time.RFC3339)+" on, by a history of the earlier ones", "The latest fifth"
+	case bundle.CrossValidated:
 		method, all = fmt.Sprintf("in %d folds, each by a history of the others", folds), "Folds by incident"
 	}
 	fmt.Fprintf(&b, "Judged %s of %s %s. Agents: %s. Seed: %d.\n", display.Number(r.Sample),
 		display.Count(r.Grading.Graded, "graded incident"), method, display.Visible(agentsOf(r.Configuration)), r.Seed)
+	if r.whyFolds != "" {
+		fmt.Fprintf(&b, "They are not parted by time, since %s. Expect less on tomorrow's incidents.\n", r.whyFolds)
+	}
 	if r.Synthetic {
 		b.WriteString("Synthetic: these incidents were made up.\n")
 	}
@@ -30,7 +37,7 @@ func (r *Result) Text() string {
 	r.All.write(&b, all, r.Repeats)
 	r.Seen.write(&b, "Of those, organisations that the history had seen", r.Repeats)
 	r.Unseen.write(&b, "Of those, organisations that it had not seen", r.Repeats)
-	if r.Method == bundle.CrossValidated {
+	if r.Method != bundle.FixedHistory {
 		r.HeldOut.write(&b, "Whole organisations held out", r.Repeats)
 	}
 	return b.String()

@@ -55,7 +55,7 @@ func (m *Model) calibrate(without int) calibration {
 			}
 		}
 	})
-	return calibration{seen.bins(), unseen.bins()}
+	return calibration{pooled(seen.bins()), pooled(unseen.bins())}
 }
 
 // outcomes counts predictions by their scores.
@@ -92,4 +92,17 @@ func (o *outcomes) bins() []bundle.Bin {
 		last.Right, last.Total, left = last.Right+at.right, last.Total+at.total, left-at.total
 	}
 	return bins
+}
+
+// pooled joins each bin to the one below it unless it did better. The gate goes by the least bound
+// of all higher bins, so one that was unlucky by a case or two would otherwise shut out every lower score.
+func pooled(bins []bundle.Bin) (rising []bundle.Bin) {
+	for _, b := range bins {
+		for n := len(rising); n > 0 && int64(b.Right)*int64(rising[n-1].Total) <= int64(rising[n-1].Right)*int64(b.Total); n-- {
+			lower := rising[n-1]
+			b, rising = bundle.Bin{From: lower.From, Right: lower.Right + b.Right, Total: lower.Total + b.Total}, rising[:n-1]
+		}
+		rising = append(rising, b)
+	}
+	return rising
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence/intake"
@@ -45,25 +46,20 @@ type outline struct {
 }
 
 // outlineOf also returns the number of the first record of each kind.
-func outlineOf(id bundle.Text, records []bundle.Part[bundle.Record]) (outline, map[Kind]int) {
+func outlineOf(tool string, id bundle.Text, records []bundle.Part[bundle.Record]) (outline, map[Kind]int) {
 	first := map[Kind]int{}
-	for i := range records {
-		r := &records[i].Value
-		k := Kind{Detector: r.Get("DetectorId"), Title: r.Get("AlertTitle"), Category: r.Get("Category")}
-		first[k] = cmp.Or(first[k], i+1)
+	for n, k := range Alerts(records) {
+		first[k] = cmp.Or(first[k], n)
+	}
+	if len(first) == 0 {
+		first[Kind{}] = 1
 	}
 	kinds := make([]*Kind, 0, len(first))
 	for k := range first {
 		kinds = append(kinds, &k)
 	}
 	slices.SortFunc(kinds, compareKinds)
-	return outline{id, records[0].Value.Time.Unix(), kinds}, first
-}
-
-// Organisation returns the part of a GUIDE incident's id that names its organisation.
-func Organisation(id bundle.Text) bundle.Text {
-	organisation, _, _ := strings.Cut(string(id), "/")
-	return bundle.Text(organisation)
+	return outline{idOf(tool, id, records), records[0].Value.Time.Unix(), kinds}, first
 }
 
 // An Example is a graded incident.
@@ -73,14 +69,17 @@ type Example struct {
 	grade uint8
 }
 
-// NewExample takes at least one record, and one of [intake.Grades].
-func NewExample(id bundle.Text, records []bundle.Part[bundle.Record], grade bundle.Label) Example {
-	o, _ := outlineOf(id, records)
+// NewExample takes a case's kind, its incident's id, at least one record, and one of [intake.Grades].
+func NewExample(tool string, id bundle.Text, records []bundle.Part[bundle.Record], grade bundle.Label) Example {
+	o, _ := outlineOf(tool, id, records)
 	return Example{o, uint8(slices.Index(intake.Grades[:], grade))}
 }
 
-// ID returns the source's own name for the incident.
+// ID returns the incident's name in a history.
 func (e Example) ID() bundle.Text { return e.id }
+
+// Time returns that of the incident's first record, which may be zero.
+func (e Example) Time() time.Time { return time.Unix(e.time, 0).UTC() }
 
 // Grade returns the analyst's answer.
 func (e Example) Grade() bundle.Label { return intake.Grades[e.grade] }
@@ -99,16 +98,22 @@ func Examples(ctx context.Context, set *intake.Set) ([]Example, error) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		grade := set.Grade(in.ID)
+		grade := set.Grade(in)
 		if grade == "" {
 			continue
 		}
-		e := NewExample(in.ID, in.Records(), grade)
+		e := NewExample(in.Kind, in.ID, in.Records(), grade)
 		for i, k := range e.kinds {
 			e.kinds[i] = pool.share(k)
 		}
 		examples = append(examples, e)
 	}
-	slices.SortFunc(examples, compareExamples)
-	return examples, nil
+	return Join(examples), nil
+}
+
+// Join returns the examples in the order of their ids. Of those with the same id, the first stands.
+func Join(lists ...[]Example) []Example {
+	all := slices.Concat(lists...)
+	slices.SortStableFunc(all, compareExamples)
+	return slices.CompactFunc(all, func(a, b Example) bool { return a.id == b.id })
 }

@@ -30,7 +30,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			t.Fatalf("saved again, it is refused: %v", err)
 		}
-		for _, c := range append(slices.Clip(cases), incident("new/1", 0, "new")) {
+		for _, c := range append(slices.Clip(cases), caseOf("new/1", 0, "new")) {
 			h := told(m, c)
 			if _, err := bundle.Marshal(h); err != nil || !reflect.DeepEqual(h, told(again, c)) {
 				t.Fatalf("it tells what cannot be sealed, or something else once it is saved again: %v", err)

@@ -9,6 +9,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"sync"
 
@@ -23,6 +24,10 @@ type Model struct {
 	examples  []Example
 	synthetic bool
 	digest    bundle.Digest
+	// tools has those that the examples are from.
+	tools map[string]bool
+	// namesakes gives the places of a vendor's examples, by their ids without the tenant.
+	namesakes map[bundle.Text][]int
 	// index is made when it is first needed, which in training is never.
 	index func() *index
 	// tables[0] is for new incidents, and tables[1+g] for the examples of group g.
@@ -35,13 +40,22 @@ type Model struct {
 
 func newModel(examples []Example, synthetic bool) *Model {
 	l := newLayout(examples)
-	return &Model{examples: examples, synthetic: synthetic, counts: newCounts(l, examples), index: sync.OnceValue(func() *index {
+	m := &Model{examples: examples, synthetic: synthetic, counts: newCounts(l, examples), tools: map[string]bool{}, namesakes: map[bundle.Text][]int{}}
+	m.index = sync.OnceValue(func() *index {
 		outlines := make([]*outline, len(examples))
 		for i := range examples {
 			outlines[i] = &examples[i].outline
 		}
 		return newIndex(l, outlines)
-	})}
+	})
+	for i, e := range examples {
+		tool := toolOf(e.id)
+		if m.tools[tool] = true; tool != guide.Kind {
+			name := withoutTenant(e.id)
+			m.namesakes[name] = append(m.namesakes[name], i)
+		}
+	}
+	return m
 }
 
 // Train returns a model of examples with different ids, and the content of its
@@ -78,19 +92,36 @@ func (m *Model) Len() int { return len(m.examples) }
 // Synthetic reports whether those were made up.
 func (m *Model) Synthetic() bool { return m.synthetic }
 
+// Tools returns the kinds of case that the model has examples of. It says nothing of others:
+// one product's detectors are not another's.
+func (m *Model) Tools() []string { return slices.Sorted(maps.Keys(m.tools)) }
+
+// held returns the examples that are, or may be, one incident. Some exports name no
+// tenant, and the same incident must not be told its own grade for coming in another.
+func (m *Model) held(id bundle.Text) (own []int) {
+	if at, found := slices.BinarySearchFunc(m.examples, Example{outline: outline{id: id}}, compareExamples); found && toolOf(id) == guide.Kind {
+		return []int{at}
+	}
+	name := withoutTenant(id)
+	for _, at := range m.namesakes[name] {
+		if other := m.examples[at].id; other == id || other == name || id == name {
+			own = append(own, at)
+		}
+	}
+	return own
+}
+
 // Consult returns what history says of a case that has its records, or nil if
-// it is of another kind than the model's.
+// it has no example of that kind of case.
 func (m *Model) Consult(c *bundle.Case) *bundle.History {
-	if c.Intake.Kind != guide.Kind || len(c.Records) == 0 {
+	if !m.tools[c.Intake.Kind] || len(c.Records) == 0 {
 		return nil
 	}
-	o, firstRecords := outlineOf(c.Intake.Incident.Value, c.Records)
-	var own []int
-	tables := m.tables[0]
-	if at, held := slices.BinarySearchFunc(m.examples, Example{outline: o}, compareExamples); held {
-		own, tables = []int{at}, calibration{}
-		if 1+groupOf(at) < len(m.tables) {
-			tables = m.tables[1+groupOf(at)]
+	o, firstRecords := outlineOf(c.Intake.Kind, c.Intake.Incident.Value, c.Records)
+	own, tables := m.held(o.id), m.tables[0]
+	if own != nil {
+		if tables = (calibration{}); len(own) == 1 && 1+groupOf(own[0]) < len(m.tables) {
+			tables = m.tables[1+groupOf(own[0])]
 		}
 	}
 	var views []view

@@ -21,12 +21,12 @@ const (
 	fp = bundle.FalsePositive
 )
 
-// incident makes a case with a record for each alert, which is "detector" or "detector:title".
-func incident(id string, hour int, alerts ...string) *bundle.Case {
+// caseOf makes a case with a record for each alert, which is "detector" or "detector:title".
+func caseOf(id string, hour int, alerts ...string) *bundle.Case {
 	c := &bundle.Case{Intake: bundle.Intake{Kind: guide.Kind, Incident: bundle.Hold(bundle.Text(id))}}
 	for _, alert := range alerts {
 		detector, title, _ := strings.Cut(alert, ":")
-		c.Records = append(c.Records, bundle.Hold(bundle.Record{Time: time.Unix(int64(hour)*3600, 0), Fields: []bundle.Field{
+		c.Records = append(c.Records, bundle.Hold(bundle.Record{Kind: guide.Kind, Time: time.Unix(int64(hour)*3600, 0), Fields: []bundle.Field{
 			{Name: "DetectorId", Value: bundle.Text(detector)}, {Name: "AlertTitle", Value: bundle.Text(title)}, {Name: "Category", Value: "Malware"},
 		}}))
 	}
@@ -34,14 +34,14 @@ func incident(id string, hour int, alerts ...string) *bundle.Case {
 }
 
 func graded(c *bundle.Case, grade bundle.Label) Example {
-	return NewExample(c.Intake.Incident.Value, c.Records, grade)
+	return NewExample(c.Intake.Kind, c.Intake.Incident.Value, c.Records, grade)
 }
 
 type past []Example
 
 func (p past) with(n int, organisation string, grade bundle.Label, alerts ...string) past {
 	for range n {
-		p = append(p, graded(incident(fmt.Sprintf("%s/%d", organisation, len(p)), len(p), alerts...), grade))
+		p = append(p, graded(caseOf(fmt.Sprintf("%s/%d", organisation, len(p)), len(p), alerts...), grade))
 	}
 	return p
 }
@@ -65,7 +65,7 @@ func randomCases(n int) (cases []*bundle.Case, examples []Example) {
 			alerts = append(alerts, fmt.Sprint(random.IntN(12)))
 		}
 		grade := (organisation + detector + random.IntN(10)/9) % 3
-		cases = append(cases, incident(fmt.Sprintf("%d/%d", organisation, i), random.IntN(100), alerts...))
+		cases = append(cases, caseOf(fmt.Sprintf("%d/%d", organisation, i), random.IntN(100), alerts...))
 		examples = append(examples, graded(cases[i], intake.Grades[grade]))
 	}
 	return cases, examples
@@ -80,7 +80,7 @@ func told(m *Model, c *bundle.Case) *bundle.History {
 
 func TestCountsExplainThePrediction(t *testing.T) {
 	m, _ := train(t, past{}.with(40, "a", fp, "7:x", "7:x").with(1, "a", fp, "7:y").with(2, "a", bp, "7:y").with(5, "a", tp, "8").with(9, "b", tp, "7:x"))
-	h := m.Consult(incident("a/new", 3, "7:x"))
+	h := m.Consult(caseOf("a/new", 3, "7:x"))
 	want := bundle.Precedent{
 		Record: 1, Detector: bundle.Tally{Benign: 2, False: 41}, Title: bundle.Tally{False: 40},
 		Elsewhere: bundle.Tally{True: 9}, Category: bundle.Tally{True: 14, Benign: 2, False: 41}, Attack: 2,
@@ -88,10 +88,10 @@ func TestCountsExplainThePrediction(t *testing.T) {
 	if b := h.Basis.Value; h.Label != fp || h.Score != 9985 || b.Precedents[0] != want || b.Organisation.Total() != 48 || b.LeftOut || b.Digest != m.Digest() {
 		t.Errorf("%+v", h)
 	}
-	if h := m.Consult(incident("b/new", 3, "7:x")); h.Label != tp {
+	if h := m.Consult(caseOf("b/new", 3, "7:x")); h.Label != tp {
 		t.Errorf("another organisation's habit gave %s", h.Label)
 	}
-	other := incident("a/new", 3, "7:x")
+	other := caseOf("a/new", 3, "7:x")
 	if other.Intake.Kind = "folder"; m.Consult(other) != nil {
 		t.Error("it speaks of another kind of case")
 	}
@@ -104,7 +104,7 @@ func TestFlippingAnIncidentsGradeChangesNothingThatItIsTold(t *testing.T) {
 		flipped := slices.Clone(examples)
 		flipped[i].grade = (flipped[i].grade + 1) % 3
 		other, _ := train(t, flipped)
-		withOtherRows := incident(string(examples[i].id), 5, "0:0", "3:1", "new")
+		withOtherRows := caseOf(string(examples[i].id), 5, "0:0", "3:1", "new")
 		for _, c := range []*bundle.Case{cases[i], withOtherRows} {
 			if a, b := told(m, c), told(other, c); !reflect.DeepEqual(a, b) || !a.Basis.Value.LeftOut || len(a.Bins) == 0 {
 				t.Fatalf("%s:\n%+v\n%+v", examples[i].id, a, b)
@@ -150,12 +150,12 @@ func TestCalibrationIsOutOfFold(t *testing.T) {
 
 func TestAnUnseenOrganisationHasItsOwnTable(t *testing.T) {
 	m, _ := train(t, past{}.with(300, "a", fp, "7").with(300, "b", bp, "7"))
-	seen, unseen := m.Consult(incident("a/new", 0, "7")).Bins, m.Consult(incident("c/new", 0, "7")).Bins
+	seen, unseen := m.Consult(caseOf("a/new", 0, "7")).Bins, m.Consult(caseOf("c/new", 0, "7")).Bins
 	if seen[0].Right != seen[0].Total || len(unseen) != 1 || unseen[0].Right != 0 || unseen[0].Total != 2 {
 		t.Errorf("seen %+v, unseen %+v", seen, unseen)
 	}
 	alone, _ := train(t, past{}.with(300, "a", fp, "7"))
-	if bins := alone.Consult(incident("c/new", 0, "7")).Bins; len(bins) != 0 {
+	if bins := alone.Consult(caseOf("c/new", 0, "7")).Bins; len(bins) != 0 {
 		t.Errorf("one organisation vouches for others: %+v", bins)
 	}
 }
@@ -192,14 +192,14 @@ func TestHarmlessAlertsDoNotWaterDownAnAttack(t *testing.T) {
 		p = p.with(20, "a", bp, harmless[i])
 	}
 	m, _ := train(t, p)
-	if h := m.Consult(incident("a/new", 0, harmless...)); h.Label != bp || h.Basis.Value.Unfamiliar != 0 {
+	if h := m.Consult(caseOf("a/new", 0, harmless...)); h.Label != bp || h.Basis.Value.Unfamiliar != 0 {
 		t.Errorf("harmless alerts alone: %+v", h)
 	}
-	if h := m.Consult(incident("a/new", 0, append(harmless, "grave")...)); h.Label != tp || h.Basis.Value.Precedents[0].Record != 31 {
+	if h := m.Consult(caseOf("a/new", 0, append(harmless, "grave")...)); h.Label != tp || h.Basis.Value.Precedents[0].Record != 31 {
 		t.Errorf("with an attack: %+v", h)
 	}
 	// One past attack does not carry the label, but the agents must hear of it.
-	h := m.Consult(incident("a/new", 0, append(harmless, "unknown", "once")...))
+	h := m.Consult(caseOf("a/new", 0, append(harmless, "unknown", "once")...))
 	if b := h.Basis.Value; h.Label != bp || b.Precedents[1].Record != 32 || b.Precedents[1].Attack < 5000 || b.Unfamiliar != 31 {
 		t.Errorf("with a rare attack: %+v", h)
 	}
@@ -208,8 +208,8 @@ func TestHarmlessAlertsDoNotWaterDownAnAttack(t *testing.T) {
 func TestSimilarCases(t *testing.T) {
 	var examples []Example
 	cases := []*bundle.Case{
-		incident("a/self", 50, "1", "2"), incident("a/far", 900, "1", "2"), incident("a/near", 51, "2", "1"), incident("a/half", 50, "1"),
-		incident("a/title", 50, "1:other"), incident("a/unlike", 50, "3"), incident("b/stranger", 50, "1", "2"),
+		caseOf("a/self", 50, "1", "2"), caseOf("a/far", 900, "1", "2"), caseOf("a/near", 51, "2", "1"), caseOf("a/half", 50, "1"),
+		caseOf("a/title", 50, "1:other"), caseOf("a/unlike", 50, "3"), caseOf("b/stranger", 50, "1", "2"),
 	}
 	for _, c := range cases {
 		examples = append(examples, graded(c, tp))
@@ -236,21 +236,21 @@ func TestSimilarCasesDoNotDependOnGrades(t *testing.T) {
 
 func TestAFileGivesTheSameModel(t *testing.T) {
 	cases, examples := randomCases(300)
-	examples = append(examples, graded(incident("\xff/\n", 0, "\xfe:\""), tp))
+	examples = append(examples, graded(caseOf("\xff/\n", 0, "\xfe:\""), tp))
 	m, file := train(t, examples)
 	slices.Reverse(examples)
 	if _, again := train(t, examples); !bytes.Equal(file, again) {
 		t.Error("the order of the examples changes the file")
 	}
 	// This holds the arithmetic too, through the tables. A change needs a new format.
-	if got := m.Digest().String(); got != "574f8819dc698e5dc86c989f7707147d60cb35fc1bb722d1ad784a58976e37e0" {
+	if got := m.Digest().String(); got != "2fc3eca6cc36beeccc3ca33e8f62e9c0c561470d76695244d1580a7cdf55b8f1" {
 		t.Errorf("the file's digest is now %s", got)
 	}
 	read, err := decode(bytes.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, c := range append(cases, incident("new/1", 0, "1"), incident("\xff/2", 0, "\xfe:\"")) {
+	for _, c := range append(cases, caseOf("new/1", 0, "1"), caseOf("\xff/2", 0, "\xfe:\"")) {
 		if a, b := m.Consult(c), read.Consult(c); !reflect.DeepEqual(a, b) {
 			t.Fatalf("%+v\n%+v", a, b)
 		}
@@ -287,5 +287,13 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		if _, err := decode(strings.NewReader(edited + checksum([]byte(edited)))); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: %v", c[1], err)
 		}
+	}
+}
+
+func TestAnUnluckyBinIsPooledWithThoseBelow(t *testing.T) {
+	bin := func(from, right int) bundle.Bin { return bundle.Bin{From: from, Right: right, Total: 100} }
+	got := pooled([]bundle.Bin{bin(1, 50), bin(2, 98), bin(3, 99), bin(4, 94), bin(5, 100)})
+	if want := []bundle.Bin{bin(1, 50), {From: 2, Right: 291, Total: 300}, bin(5, 100)}; !slices.Equal(got, want) {
+		t.Error(got)
 	}
 }

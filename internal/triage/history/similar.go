@@ -79,7 +79,7 @@ func (x *index) similar(o *outline, paths []path) []bundle.Text {
 	})
 	var ids []bundle.Text
 	for _, c := range candidates[:min(len(candidates), bundle.MaxSimilar)] {
-		ids = append(ids, c.id)
+		ids = append(ids, ownID(c.id))
 	}
 	return ids
 }

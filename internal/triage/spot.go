@@ -1,0 +1,25 @@
+package triage
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"exhibit/bundle"
+)
+
+// DefaultSpotChecks is the share of automatic closes that a run picks for a human's check, in ten-thousandths.
+const DefaultSpotChecks = 500
+
+// PickForSpotCheck marks a share of the closed cases, in ten-thousandths, as due for a human's check.
+//
+// It goes by the case's key, which is drawn at random when the case is first sealed. So nothing
+// that an intruder puts into the evidence bears on it, and a new revision does not draw again.
+func PickForSpotCheck(c *bundle.Case, share int) {
+	draw := bundle.Sum(append([]byte("exhibit spot check\n"), c.Key[:]...))
+	c.Gate.SpotCheck = IsClosed(c) && binary.BigEndian.Uint64(draw[:])%bundle.Certain < uint64(share)
+}
+
+// IsClosed reports whether the gate lets a case be closed with no human.
+func IsClosed(c *bundle.Case) bool {
+	return c.Gate.Route == bundle.Auto && slices.Contains(c.ActionNames(), "close")
+}
