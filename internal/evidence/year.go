@@ -3,13 +3,15 @@ package evidence
 import (
 	"fmt"
 	"time"
+
+	"exhibit/internal/evidence/coverage"
 )
 
 // A record whose time names no year has YearField, which says where its year came from, or is
 // "none". With none it has no time, and SecondField counts from the start of its log's first year.
 const (
-	YearField   = "YearAssumed"
-	SecondField = "SecondOfLog"
+	YearField   = coverage.YearField
+	SecondField = coverage.SecondField
 )
 
 // A Year is the user's word on when logs that name no year end, at the latest. Its Number

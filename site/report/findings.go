@@ -73,7 +73,7 @@ func (v View) finding(c *bundle.Case, f *bundle.Finding, n int, disputed bool) g
 	// The marks in the records say all that the table of quotes does, unless one is not found or not shown.
 	inRecords := v.isLive() && f.Status != bundle.Quarantined && len(v.Shown().Withheld) == 0 && len(f.Quotes) <= recordsAtOnce
 	number := strconv.Itoa(n)
-	return h.Details(h.Class("finding "+string(f.Status)+" "+string(f.Weight())), h.ID("finding-"+number),
+	return h.Details(h.Class("finding "+string(f.Status)+" "+string(f.Weight())), h.ID("finding-"+number), h.Data("number", number),
 		h.Summary(h.Data("finding", number), h.Span(h.Class("number"), g.Text(number)), h.Span(
 			h.Span(h.Class("statement"), g.Text(prose(f.Statement))),
 			g.If(telling != "", h.Span(h.Class("telling"), evidence(shorten(telling, 100)))),

@@ -100,6 +100,12 @@ func quoteMarks(quotes []bundle.Citation, record int) marker {
 	}
 }
 
+// Scripts rely on these, wherever and whenever the module puts them into the page:
+//
+//	.record[data-number]     a record, whose first child is a .bar for controls
+//	.record dd[data-field]   a field, by its name as it is shown. Its value is in the dd's code element,
+//	                         byte for byte unless the dd has data-inexact: then it is cut, or has characters spelt out
+//	.finding[data-number]    a finding: a details element with a summary and one div
 func (v View) record(c *bundle.Case, n int, marks marker, attributes ...g.Node) g.Node {
 	r, number := c.Visible(n), strconv.Itoa(n)
 	where, values := g.Text(withheld), g.Node(nil)
@@ -109,7 +115,7 @@ func (v View) record(c *bundle.Case, n int, marks marker, attributes ...g.Node) 
 		values = g.If(len(r.Fields) > 0, h.Dl(fields(r.Fields, marks)))
 		where = g.Group{fileName(c, r.Source), g.Text(", " + clip(r.Position) + " · " + timeText(r.Time))}
 	}
-	return h.Div(h.Class("record"), g.Group(attributes),
+	return h.Div(h.Class("record"), h.Data("number", number), g.Group(attributes),
 		h.Div(h.Class("bar"), h.Strong(g.Text("Record "+number)), h.Span(h.Class("quiet"), where),
 			g.If(v.isLive(), h.Button(h.Type("button"), h.Data("exclude", number), h.Aria("pressed", "false"), h.Aria("label", "Exclude record "+number), g.Text("Exclude")))),
 		values,
@@ -156,7 +162,11 @@ func fields(list []bundle.Field, marks marker) g.Node {
 			left++
 			continue
 		}
-		for _, s := range [...]string{"<dt>", html.EscapeString(clip(f.Name)), "</dt><dd><code>", marked(string(f.Value), start, end), "</code></dd>"} {
+		name, inexact := html.EscapeString(clip(f.Name)), ""
+		if clip(f.Value) != string(f.Value) || start > longestValue/2 {
+			inexact = " data-inexact"
+		}
+		for _, s := range [...]string{"<dt>", name, `</dt><dd data-field="`, name, `"`, inexact, "><code>", marked(string(f.Value), start, end), "</code></dd>"} {
 			b.WriteString(s)
 		}
 	}

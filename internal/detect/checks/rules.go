@@ -14,6 +14,7 @@ import (
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/cloud"
+	"exhibit/internal/evidence/coverage"
 )
 
 // A tally has what the rules made of some records.
@@ -127,7 +128,7 @@ func (o outcome) finding(quotes []claim.Quote) claim.Finding {
 }
 
 func credit(rule *sigma.Rule, remark string) bundle.Text {
-	return text("%.300s%s. This matches a Sigma rule %.500s.", strings.TrimSuffix(rule.Title, "."), remark, byline(rule))
+	return text("%.300s%s. "+coverage.SigmaCredit+"%.500s.", strings.TrimSuffix(rule.Title, "."), remark, byline(rule))
 }
 
 func byline(rule *sigma.Rule) string {

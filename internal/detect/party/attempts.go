@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"exhibit/bundle"
-	"exhibit/internal/evidence/cloud"
-	"exhibit/internal/evidence/linux"
-	"exhibit/internal/evidence/windows"
+	"exhibit/internal/evidence/coverage"
 )
 
 // An Attempt is one to log on.
@@ -46,11 +44,11 @@ const (
 
 func (p *Parties) readAttempt(r *bundle.Record) bool {
 	switch r.Kind {
-	case windows.KindEvent:
+	case coverage.WindowsEvent:
 		if read := windowsAttempts[r.Get("EventID")]; read != nil {
 			read(p, r)
 		}
-	case linux.KindEvent, cloud.Kind:
+	case coverage.LinuxEvent, coverage.CloudEvent:
 		if r.Get("Action") == "logon" {
 			p.readCommon(r)
 		}
@@ -67,7 +65,7 @@ func (p *Parties) readCommon(r *bundle.Record) {
 		Times: max(int(repeated), 1), Failed: r.Get("Outcome") != "success", Way: Console, Log: linuxLogs[r.Get("LogSource")],
 		ByKey: r.Get("Method") == "publickey", Station: First(r, "SourceHostname"),
 	}
-	if r.Kind == cloud.Kind {
+	if r.Kind == coverage.CloudEvent {
 		p.Attempt.Way, p.Attempt.Log = Cloud, len(r.Get("LogSource"))%Logs
 	} else if p.Address.Value != "" || p.Attempt.Station.Value != "" {
 		p.Attempt.Way = Remote

@@ -1,5 +1,6 @@
 // Package party finds the host, the account and the far address in a record of any kind,
 // and gives each one spelling, so that records from different logs can be compared.
+// A page's module links it, so it imports no reader.
 package party
 
 import (
@@ -10,11 +11,7 @@ import (
 	"time"
 
 	"exhibit/bundle"
-	"exhibit/internal/detect/indicator"
-	"exhibit/internal/evidence"
-	"exhibit/internal/evidence/cloud"
-	"exhibit/internal/evidence/linux"
-	"exhibit/internal/evidence/windows"
+	"exhibit/internal/evidence/coverage"
 )
 
 // Parties are a record's. A quote has no value where the record names no such party.
@@ -30,20 +27,20 @@ func Of(r *bundle.Record) Parties {
 	p := Parties{Host: First(r, "Computer", "DeviceName")}
 	switch {
 	case p.readAttempt(r):
-	case r.Kind == windows.KindEvent || r.Kind == windows.KindDetection:
+	case r.Kind == coverage.WindowsEvent || r.Kind == coverage.WindowsDetection:
 		p.Account, p.Address = windowsActor(r), windowsPeer(r)
 	case IsSensed(r):
 		p.Host, p.Address = First(r, "SourceIp"), First(r, "DestinationIp")
-		if indicator.IsOutside(p.Host.Value) && !indicator.IsOutside(p.Address.Value) {
+		if IsOutside(p.Host.Value) && !IsOutside(p.Address.Value) {
 			p.Host, p.Address = p.Address, p.Host
 		}
-	case r.Kind == linux.KindEvent && r.Get("Initiated") == "true":
+	case r.Kind == coverage.LinuxEvent && r.Get("Initiated") == "true":
 		p.Account, p.Address = First(r, "User"), firstAddress(r, "DestinationIp")
 	default:
 		p.Account, p.Address = First(r, "User", "AccountUpn", "AccountName"), firstAddress(r, "SourceIp", "DestinationIp", "RemoteIp", "IpAddress")
 	}
 	// A sign-in's device is the caller's, and not where anything was done.
-	if r.Kind == cloud.Kind {
+	if r.Kind == coverage.CloudEvent {
 		p.Host = bundle.Quote{}
 	}
 	return p
@@ -110,7 +107,7 @@ func HostName(text bundle.Text) bundle.Text {
 // one of the system's own. Those are told by their form, since Windows translates their names.
 func Person(r *bundle.Record, account bundle.Quote) bundle.Text {
 	name := string(account.Value)
-	if r.Kind == cloud.Kind {
+	if r.Kind == coverage.CloudEvent {
 		if strings.HasSuffix(name, ".amazonaws.com") || strings.HasPrefix(name, `NT AUTHORITY\`) {
 			return ""
 		}
@@ -122,7 +119,7 @@ func Person(r *bundle.Record, account bundle.Quote) bundle.Text {
 		}
 		name = rest
 	}
-	if r.Kind == windows.KindEvent || r.Kind == windows.KindDetection {
+	if r.Kind == coverage.WindowsEvent || r.Kind == coverage.WindowsDetection {
 		name, _, _ = strings.Cut(name, "@")
 		if sid := SID(r, account); sid != "" && sid != nobody && !isPersonSID(sid) || strings.HasSuffix(name, "$") || slices.Contains(systemNames, name) {
 			return ""
@@ -166,7 +163,7 @@ func Moment(r *bundle.Record) time.Time {
 	if !r.Time.IsZero() || !strings.HasPrefix(r.Kind, "linux-") {
 		return r.Time
 	}
-	seconds, err := strconv.ParseFloat(string(r.Get(evidence.SecondField)), 64)
+	seconds, err := strconv.ParseFloat(string(r.Get(coverage.SecondField)), 64)
 	if err != nil || seconds < 0 || seconds > 1e9 {
 		return time.Time{}
 	}

@@ -16,11 +16,12 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/plain"
 )
 
 // Kind is that of every record here. Its field LogSource names its source.
-const Kind = "cloud-event"
+const Kind = coverage.CloudEvent
 
 // Readers are those of this package. One file may mix sources, as an event hub's does.
 var Readers = evidence.Register(map[evidence.Priority]evidence.Reader{

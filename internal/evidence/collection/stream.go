@@ -11,10 +11,11 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/coverage"
 )
 
 // UnzonedField ends each record whose time named no zone, and has the value "UTC".
-const UnzonedField = "TimeZoneAssumed"
+const UnzonedField = coverage.UnzonedField
 
 // A batch is the records of one stretch of a file.
 type batch struct {

@@ -17,15 +17,11 @@ const (
 	NoteReason   = "its format is not one that Exhibit reads, and it is a short note with no time, id or path in it"
 )
 
-const (
-	eventKind     = "windows-event"
-	detectionKind = "windows-detection"
-	plainKind     = "plain"
-)
+const plainKind = "plain"
 
 // examinedKinds are those that a rule or a check is written for, besides Windows events. Any other is only read.
 var examinedKinds = []string{
-	"guide", "incident", detectionKind, "file", "registry", "windows-artefact", "network-flow", "network-alert",
+	"guide", "incident", WindowsDetection, "file", "registry", "windows-artefact", "network-flow", "network-alert",
 	"memory-process", "memory-connection", "memory-region", "memory-service", "memory-module",
 }
 
@@ -45,14 +41,14 @@ var examinedSources = []bundle.Text{
 
 // Examined reports whether a built-in rule or a check for the record's log can see its fields.
 func Examined(r *bundle.Record) bool {
-	if r.Kind == "linux-event" || r.Kind == "cloud-event" {
+	if r.Kind == LinuxEvent || r.Kind == CloudEvent {
 		return slices.Contains(examinedSources, r.Get("LogSource"))
 	}
 	return examinedInFormat1(r) || slices.Contains(laterKinds, r.Kind)
 }
 
 func examinedInFormat1(r *bundle.Record) bool {
-	if r.Kind == eventKind {
+	if r.Kind == WindowsEvent {
 		// Rules find an event by its channel, and its data by their names.
 		return r.Get("Channel") != "" && !slices.ContainsFunc(r.Fields, hidesData)
 	}

@@ -56,7 +56,7 @@ func KindsOf(c *bundle.Case) []Kinds {
 
 // openKinds can tell of anything, as syslog does when another system's events are forwarded to it.
 // That a rule examined one does not change this: no rule looks there for another log's events.
-var openKinds = []string{plainKind, "log-line", "linux-event", "web-request"}
+var openKinds = []string{plainKind, "log-line", LinuxEvent, "web-request"}
 
 func (k Kinds) mayHoldAnything() bool {
 	return slices.ContainsFunc(openKinds, func(kind string) bool { return k[kind].Read > 0 })
@@ -73,7 +73,7 @@ func Whole(sources []bundle.Source, searched []Kinds, kind string) bool {
 		}
 		// A file that was partly read can hide only more of what it gave.
 		mayHide := MayHide(&sources[i]) && (such.Read > 0 || all.Read == 0)
-		if mayHide || all.Read < sources[i].Read || such.Examined < such.Read || kinds.mayHoldAnything() || kind == eventKind && kinds[detectionKind].Read > 0 {
+		if mayHide || all.Read < sources[i].Read || such.Examined < such.Read || kinds.mayHoldAnything() || kind == WindowsEvent && kinds[WindowsDetection].Read > 0 {
 			return false
 		}
 	}

@@ -10,7 +10,7 @@ func TestNoAbsencePastRecordsThatCouldHoldAnything(t *testing.T) {
 	sources := []bundle.Source{{Read: 1}, {Read: 1}}
 	for kind, want := range map[string]bool{"plain": false, "log-line": false, "linux-event": false, "web-request": false, "network-dns": true} {
 		for examined := range 2 {
-			if got := Whole(sources, []Kinds{{eventKind: {1, 1}}, {kind: {1, examined}}}, eventKind); got != want {
+			if got := Whole(sources, []Kinds{{WindowsEvent: {1, 1}}, {kind: {1, examined}}}, WindowsEvent); got != want {
 				t.Errorf("beside a %s, with %d examined, a search of Windows events is whole: %v", kind, examined, got)
 			}
 		}

@@ -8,12 +8,13 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/secret"
 )
 
 // The kinds of record. Each starts with the field LogSource.
 const (
-	KindEvent   = "linux-event"
+	KindEvent   = coverage.LinuxEvent
 	KindRequest = "web-request"
 	KindLine    = "log-line"
 )

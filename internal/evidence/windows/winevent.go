@@ -13,13 +13,14 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/cloud"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/plain"
 )
 
 // The kinds of record.
 const (
-	KindEvent     = "windows-event"
-	KindDetection = "windows-detection"
+	KindEvent     = coverage.WindowsEvent
+	KindDetection = coverage.WindowsDetection
 )
 
 // Readers tries a tool's detections before events, which they also look like.

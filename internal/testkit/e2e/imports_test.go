@@ -24,7 +24,7 @@ func goList(t *testing.T, env []string, args ...string) []string {
 
 func TestImportGraph(t *testing.T) {
 	checking := []string{"bundle", "verifier", "verifier/chain", "verifier/derive", "verifier/timestamp", "verifier/trust", "verifier/warrant"}
-	rendering := append([]string{"internal/base/attack", "internal/base/display", "internal/evidence/coverage", "site/report"}, checking...)
+	rendering := append([]string{"internal/base/attack", "internal/base/display", "internal/detect/party", "internal/evidence/coverage", "site/report"}, checking...)
 	documents := append([]string{"site/document", "internal/base/release"}, rendering...)
 	for pattern, allowed := range map[string][]string{
 		"./bundle":       {"bundle"},
@@ -52,7 +52,7 @@ var layers = map[string]string{
 	"internal/llm":      "bundle internal/base",
 	"internal/detect":   "bundle internal/base internal/evidence verifier/derive",
 	"internal/triage":   "bundle internal/base internal/evidence internal/detect internal/llm verifier",
-	"site":              "bundle internal/base internal/evidence internal/llm internal/triage verifier wasm",
+	"site":              "bundle internal/base internal/evidence internal/detect/party internal/llm internal/triage verifier wasm",
 	"wasm":              "bundle internal/base verifier site/report site/document",
 	"contracts":         "bundle internal/base verifier",
 	"internal/audit":    "bundle internal/base verifier site wasm",
