@@ -138,8 +138,19 @@ func inEachWay(t *testing.T, log string, check func(c *bundle.Case) string) {
 func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 	const (
 		entered  = "logon/guessing medium, logon/after-guessing high"
+		doubted  = "logon/guessing medium, logon/after-guessing medium"
+		sure     = "logon/guessing medium, logon/after-guessing critical"
 		answered = "isolate_host ws, reset_password ann, block_ip " + intruder
 	)
+	surelyBrokenIn := failures(0, 20, 1, "ann", intruder) + loggedOn(30, "ann", "10", intruder, "0x5000")
+	regulars := repeat(0, 5, func(i int) string { return loggedOn(i-aDay, fmt.Sprint("user", i), "3", "10.0.0.9", "0x4000") })
+	ticket := onHost("dc", event(25, 4768, "TargetUserName", "bob", "Status", "0x0", "IpAddress", "10.0.0.6"))
+	task := func(command string) string {
+		return event(90, 4698, "SubjectUserName", "WS$", "TaskName", `\Microsoft\Windows\Scan`, "TaskContent", "<Exec><Command>"+command+"</Command></Exec>")
+	}
+	looked := func(second, id int) string {
+		return began(second, id, 100, shell+" /c", lure) + began(second, id+1, id, `C:\Windows\System32\whoami.exe /all`, shell)
+	}
 	// A response is given only for a true positive.
 	for name, test := range map[string]struct{ log, want, response string }{
 		"many failures":       {log: failures(0, 10, 600, "ann", "10.0.0.9"), want: "logon/guessing medium"},
@@ -155,17 +166,39 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 		"a spray that works": {log: failures(0, 8, 60, "user#", "10.0.0.9") + loggedOn(200, "ann", "3", "10.0.0.9", "0x5000"), want: "logon/spraying medium, logon/after-guessing high"},
 		"an office's gateway": {log: failures(0, 6, 60, "user#", "10.0.0.9") +
 			repeat(0, 6, func(i int) string { return loggedOn(10+60*i, fmt.Sprint("user", i), "3", "10.0.0.9", "0x5000") })},
-		"a spray from many places": {log: repeat(0, 10, func(i int) string { return failures(i, 1, 0, fmt.Sprint("user", i), fmt.Sprint("10.0.0.", i+1)) }), want: "logon/spraying medium"},
+		"a spray from many places":     {log: repeat(0, 10, func(i int) string { return failures(i, 1, 0, fmt.Sprint("user", i), fmt.Sprint("10.0.0.", i+1)) }), want: "logon/spraying medium"},
+		"one account from many places": {log: repeat(0, 100, func(i int) string { return failures(i, 1, 0, "ann", fmt.Sprint("10.0.0.", i+1)) }), want: "logon/guessing medium"},
+		"from one place fewer":         {log: repeat(0, 99, func(i int) string { return failures(i, 1, 0, "ann", fmt.Sprint("10.0.0.", i+1)) })},
 		"a database": {want: "logon/guessing medium", log: repeat(0, 6, func(i int) string {
 			return inLog("Application", "MSSQLSERVER", event(i, 33205, "Data", "audit_schema_version:1\naction_id:LGIF\nserver_principal_name:admin\nadditional_information:<address>10.0.0.9</address>"))
 		})},
 
 		"guessed":                   {log: brokenIn, want: entered},
-		"guessed beyond doubt":      {failures(0, 20, 1, "ann", intruder) + loggedOn(30, "ann", "10", intruder, "0x5000"), "logon/guessing medium, logon/after-guessing critical", answered},
+		"guessed beyond doubt":      {surelyBrokenIn, sure, answered},
 		"mistyped":                  {log: failures(0, 6, 5, "ann", "10.0.0.9") + loggedOn(40, "ann", "3", "10.0.0.9", "0x5000"), want: "logon/guessing medium"},
 		"the owner, from elsewhere": {log: failures(0, 12, 1, "ann", "10.0.0.9") + loggedOn(20, "ann", "3", "10.0.0.8", "0x5000"), want: "logon/guessing medium"},
 		"a stored password": {log: loggedOn(-aDay, "ann", "3", "10.0.0.9", "0x4000") + failures(0, 30, 60, "ann", "10.0.0.9") + loggedOn(1800, "ann", "3", "10.0.0.9", "0x5000"),
 			want: "logon/guessing medium, logon/after-guessing medium"},
+		"known at another host": {log: onHost("files", loggedOn(-aDay, "ann", "3", "10.0.0.9", "0x4000")) + failures(0, 12, 1, "ann", "10.0.0.9") + loggedOn(20, "ann", "3", "10.0.0.9", "0x5000") + backdoor(60),
+			want: doubted},
+		"known only from guessing": {log: failures(0, 12, 1, "ann", "10.0.0.9") + loggedOn(20, "ann", "3", "10.0.0.9", "0x5000") +
+			onHost("files", failures(aDay, 12, 1, "ann", "10.0.0.9")+loggedOn(aDay+20, "ann", "3", "10.0.0.9", "0x6000")), want: entered + ", " + entered},
+		"a forgotten password":    {log: failures(0, 11, 25, "ann", "10.0.0.9") + loggedOn(500, "ann", "10", "10.0.0.9", "0x5000") + backdoor(900), want: doubted + ", persistence/after-entry medium"},
+		"a phone's old password":  {log: failures(0, 30, 600, "ann", intruder) + loggedOn(18000, "ann", "8", intruder, "0x5000"), want: doubted},
+		"as slowly, to a desktop": {failures(0, 30, 600, "ann", intruder) + loggedOn(18000, "ann", "3", intruder, "0x4000") + loggedOn(18002, "ann", "10", intruder, "0x5000"), sure, answered},
+		"while guessing goes on": {log: failures(0, 200, 10, "ann", "-") + loggedOn(600, "ann", "10", intruder, "0x5000") + backdoor(700),
+			want: "logon/guessing medium, logon/first-from-outside medium, persistence/after-entry medium"},
+		"through a gateway": {regulars + failures(0, 12, 1, "ann", "10.0.0.9") + loggedOn(20, "ann", "10", "10.0.0.9", "0x5000") + backdoor(300),
+			entered + ", persistence/after-entry high", "isolate_host ws, reset_password ann, remove_persistence helper"},
+		"a spray through a gateway": {log: regulars + failures(0, 8, 60, "other#", "10.0.0.9") + loggedOn(200, "ann", "3", "10.0.0.9", "0x5000"), want: "logon/spraying medium, logon/after-guessing medium"},
+		"a wide spray that often works": {log: failures(0, 300, 1, "user#", "10.0.0.9") + repeat(0, 16, func(i int) string { return loggedOn(10+i, fmt.Sprint("won", i), "3", "10.0.0.9", "0x5000") }),
+			want: "logon/spraying medium" + strings.Repeat(", logon/after-guessing high", 16)},
+		"back the next day": {surelyBrokenIn + loggedOn(aDay, "ann", "10", intruder, "0x6000") + backdoor(aDay+60),
+			sure + ", logon/after-guessing high, persistence/after-entry high", answered + ", remove_persistence helper"},
+		"back as someone else": {surelyBrokenIn + loggedOn(3*hour, "bob", "10", intruder, "0x6000"), sure + ", logon/after-guessing high", "isolate_host ws, reset_password ann, reset_password bob, block_ip " + intruder},
+		"back from elsewhere": {surelyBrokenIn + loggedOn(2*aDay, "ann", "10", "198.51.100.7", "0x6000") + backdoor(2*aDay+60),
+			sure + ", logon/first-from-outside medium, persistence/after-entry medium", answered + ", block_ip 198.51.100.7, remove_persistence helper"},
+		"a colleague from home": {surelyBrokenIn + loggedOn(600, "bob", "10", "198.51.100.7", "0x6000"), sure + ", logon/first-from-outside medium", answered},
 		"guessed with no address": {log: failures(0, 12, 1, "ann", "-", "WorkstationName", "box") + loggedOn(60, "ann", "10", intruder, "0x5000"),
 			want: "logon/guessing medium, logon/first-from-outside high"},
 		"from outside, twice": {log: loggedOn(0, "ann", "10", intruder, "0x5000") + loggedOn(aDay, "ann", "10", "203.0.113.77", "0x6000"), want: "logon/first-from-outside medium"},
@@ -177,6 +210,11 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 		"on another host":             {log: brokenIn + onHost("other", backdoor(300)), want: entered},
 		"after the owner logs on":     {log: brokenIn + loggedOn(200, "ann", "2", "127.0.0.1", "0x6000") + backdoor(300), want: entered},
 		"a user's own service":        {log: brokenIn + installed(30, "Sync_5a1", `C:\Windows\system32\svchost.exe -k Unistack`), want: entered},
+		"a service in the same host":  {brokenIn + installed(30, "Sync", `C:\Windows\system32\svchost.exe -k netsvcs`), entered + ", persistence/after-entry high", answered + ", remove_persistence Sync"},
+		"Defender's driver":           {log: brokenIn + installed(30, "MpKsl1", `C:\ProgramData\Microsoft\Windows Defender\Definition Updates\{1}\MpKslDrv.sys`), want: entered},
+		"a name like a driver's":      {brokenIn + installed(30, "helper", `C:\Windows\System32\driverhelper.exe`), entered + ", persistence/after-entry high", answered + ", remove_persistence helper"},
+		"Windows' own task":           {log: brokenIn + task(`%systemroot%\system32\usoclient.exe`), want: entered},
+		"a task among those":          {brokenIn + task(`C:\Windows\helper.exe`), entered + ", persistence/after-entry high", answered + `, remove_persistence \Microsoft\Windows\Scan`},
 		"after a logon from outside":  {log: loggedOn(0, "ann", "10", intruder, "0x5000") + backdoor(60), want: "logon/first-from-outside medium, persistence/after-entry medium"},
 		"an account":                  {brokenIn + event(90, 4720, "SubjectUserName", "ann", "SubjectLogonId", "0x5000", "TargetUserName", "spare"), entered + ", persistence/after-entry high", answered + ", disable_account spare"},
 		"an account, by someone else": {log: brokenIn + event(90, 4720, "SubjectUserName", "bob", "SubjectLogonId", "0x7000", "TargetUserName", "spare"), want: entered},
@@ -195,12 +233,17 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 		"at the same host":      {log: brokenIn + event(90, 4648, "SubjectUserName", "ann", "SubjectLogonId", "0x5000", "TargetServerName", "localhost"), want: entered},
 		"a move": {brokenIn + onHost("files", loggedOn(300, "ann", "3", "10.0.0.5", "0x9000", "WorkstationName", "WS")+backdoor(310)),
 			entered + ", movement/logon high, persistence/after-entry high", "isolate_host ws, isolate_host files, reset_password ann, block_ip " + intruder + ", remove_persistence helper"},
+		"a logon's call at the controller": {surelyBrokenIn + ticket + onHost("dc", loggedOn(31, "ann", "3", "10.0.0.5", "0x9000")), sure + ", movement/logon low", answered},
+		"a service on the controller": {surelyBrokenIn + ticket + onHost("dc", loggedOn(31, "ann", "3", "10.0.0.5", "0x9000")+backdoor(90)),
+			sure + ", movement/logon low, persistence/after-entry high", "isolate_host ws, isolate_host dc, reset_password ann, block_ip " + intruder + ", remove_persistence helper"},
+		"the owner, from her desk": {want: entered, log: brokenIn + onHost("mail", loggedOn(-aDay, "ann", "3", "10.0.0.7", "0x8000")) + onHost("files", loggedOn(300, "ann", "3", "10.0.0.7", "0x9000"))},
 		"a way that is usual": {want: entered, log: brokenIn +
 			onHost("files", loggedOn(-aDay, "ann", "3", "10.0.0.5", "0x8000", "WorkstationName", "WS")+loggedOn(300, "ann", "3", "10.0.0.5", "0x9000", "WorkstationName", "WS"))},
 
-		"an installer":   {log: lured + called(12, 100, lure, intruder, "443"), want: "download/ran low"},
-		"an odd port":    {log: lured + called(12, 100, lure, intruder, "4444"), want: "download/ran medium"},
-		"not downloaded": {log: began(10, 100, 40, lure, explorer) + called(12, 100, lure, intruder, "4444")},
+		"an installer":                   {log: lured + called(12, 100, lure, intruder, "443"), want: "download/ran low"},
+		"an odd port":                    {log: lured + called(12, 100, lure, intruder, "4444"), want: "download/ran medium"},
+		"an installer that looks around": {log: lured + called(12, 100, lure, intruder, "4444") + looked(13, 200) + looked(14, 300), want: "download/ran medium"},
+		"not downloaded":                 {log: began(10, 100, 40, lure, explorer) + called(12, 100, lure, intruder, "4444")},
 		"an implant": {lured + called(12, 100, lure, "10.0.0.9", "4444") + event(60, 8, "SourceImage", lure, "SourceProcessId", "100", "TargetImage", `C:\Windows\System32\svchost.exe`, "TargetProcessId", "700") +
 			dumped(90, 200, 700, `C:\Windows\System32\svchost.exe`), "download/ran high", `isolate_host ws, reset_password LAB\ann, block_ip 10.0.0.9, quarantine_file ` + lure},
 
@@ -210,6 +253,9 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 			syslog(40, "sudo", "ann : TTY=pts/0 ; PWD=/home/ann ; USER=root ; COMMAND=/bin/ls /srv") + syslog(45, "sudo", "bob : TTY=pts/1 ; PWD=/ ; USER=root ; COMMAND=/bin/ls /opt") +
 			syslog(50, "useradd", "new user: name=spare, UID=1005, GID=1005, home=/home/spare, shell=/bin/bash"),
 			entered + ", session/ordinary-act low, persistence/after-entry high", "isolate_host web, reset_password ann, block_ip " + intruder + ", disable_account spare"},
+
+		"a second root": {sshFailures(12) + syslog(20, "sshd", "Accepted password for ann from "+intruder+" port 4000 ssh2") + syslog(50, "useradd", "new user: name=spare, UID=0, GID=0, home=/root, shell=/bin/bash"),
+			entered + ", persistence/after-entry high", "isolate_host web, reset_password ann, block_ip " + intruder + ", disable_account spare"},
 
 		"a cloud identity": {repeat(0, 12, func(i int) string { return signIn(i, "ann", intruder, "Failure") }) + signIn(20, "ann", intruder, "Success") +
 			trail(60, "ann", intruder, "iam", "CreateAccessKey", newKey) + trail(70, "bob", "198.51.100.7", "iam", "CreateAccessKey", strings.NewReplacer("ann", "bob", "EXAMPLE", "OTHER").Replace(newKey)),
@@ -300,6 +346,24 @@ func TestTheResponseAndTheIndicatorsKeepToTheGravestEpisode(t *testing.T) {
 	})
 }
 
+func TestTheResponseSparesTheSystemBystandersAndAShellsCommands(t *testing.T) {
+	attack := dumped(0, 100, 40, explorer) + shadowsDeleted(60)
+	for name, more := range map[string]string{
+		"the system, in French": inLog("Security", "Microsoft-Windows-Eventlog", event(90, 1102, "SubjectUserName", "Système", "SubjectDomainName", "AUTORITE NT")),
+		"the help desk":         event(90, 4732, "SubjectUserName", "bob", "TargetSid", "S-1-5-32-544", "TargetUserName", "Administrators", "MemberSid", annSID),
+		"a web shell's command": began(90, 300, 290, shell+" /c dir", `C:\Windows\System32\inetsrv\w3wp.exe`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			inEachWay(t, attack+more, func(c *bundle.Case) string {
+				if len(c.Triage.Episodes[0].Steps) != 3 || responseOf(c) != `isolate_host ws, reset_password LAB\ann` {
+					return responseOf(c)
+				}
+				return ""
+			})
+		})
+	}
+}
+
 func TestUpkeepExplainsOnlyWhatItIsMadeOf(t *testing.T) {
 	promoted := inLog("System", "LsaSrv", event(0, 29223))
 	built := event(0, 4731, "TargetSid", "S-1-5-32-555", "TargetUserName", "Remotedesktopbenutzer")
@@ -307,6 +371,10 @@ func TestUpkeepExplainsOnlyWhatItIsMadeOf(t *testing.T) {
 	renamed := onHost("new", inLog("System", "EventLog", strings.Replace(event(hour, 6011, "Data", "x"), `"x"`, `["WS","NEW"]`, 1)))
 	joined := func(second int, by, sid string) string {
 		return event(second, 4728, "SubjectUserName", by, "SubjectUserSid", sid, "TargetUserName", "Admins du domaine", "TargetSid", "S-1-5-21-1-2-3-512", "MemberName", "CN=marked")
+	}
+	madeByWindows := event(60, 4720, "SubjectUserName", "ANONYMOUS LOGON", "SubjectUserSid", "S-1-5-7", "TargetUserName", "marked")
+	replicated := func(second int) string {
+		return event(second, 4662, "SubjectUserName", "marked", "SubjectUserSid", annSID, "AccessMask", "0x100", "Properties", "{1131f6ad-9c07-11d1-f79f-00c04fc2dcd2}")
 	}
 	managed := func(user string) string {
 		return strings.ReplaceAll(began(0, 90, 40, shell, `C:\Windows\CCM\CcmExec.exe`)+began(5, 100, 90, `C:\Windows\System32\vssadmin.exe delete shadows /all /quiet marked`, shell), `LAB\\ann`, user)
@@ -316,7 +384,12 @@ func TestUpkeepExplainsOnlyWhatItIsMadeOf(t *testing.T) {
 		status bundle.Status
 		says   string
 	}{
-		"by Windows, at promotion":    {promoted + event(60, 4720, "SubjectUserName", "ANONYMOUS LOGON", "SubjectUserSid", "S-1-5-7", "TargetUserName", "marked"), bundle.Refuted, "domain controller"},
+		"by Windows, at promotion":    {event(0, 4727, "TargetSid", "S-1-5-21-1-2-3-512") + madeByWindows, bundle.Refuted, "domain controller"},
+		"by a log that can be forged": {promoted + madeByWindows, bundle.Demoted, "domain controller"},
+		"by a log that anyone writes": {inLog("Application", "Microsoft-Windows-Setup", event(0, 2004)) + madeByWindows, bundle.Upheld, ""},
+		"a new controller's copy":     {onHost("new", promoted) + replicated(-600), bundle.Demoted, "copies the directory"},
+		"a copy the day after":        {onHost("new", promoted) + replicated(aDay), bundle.Upheld, ""},
+		"under an agent, with a dump": {managed(`NT AUTHORITY\\SYSTEM`) + strings.ReplaceAll(dumped(9, 110, 90, shell), `LAB\\ann`, `NT AUTHORITY\\SYSTEM`), bundle.Upheld, ""},
 		"by a person, at promotion":   {promoted + joined(60, "ann", annSID), bundle.Demoted, "domain controller"},
 		"a day after installing":      {built + joined(aDay, "ann", annSID), bundle.Demoted, "Windows was installed"},
 		"a week after":                {built + joined(7*aDay, "ann", annSID), bundle.Upheld, ""},

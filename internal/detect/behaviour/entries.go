@@ -14,6 +14,8 @@ const (
 	longestSession = 12 * hour
 	// An account has a habit once its logons go back so far.
 	habit = day
+	// A password that was guessed is often used only days later, and by someone else.
+	resale = 7 * day
 	// Movement is followed over so many hosts.
 	mostHops = 4
 )
@@ -23,6 +25,8 @@ type entry struct {
 	Trace
 	*sighting
 	story *story
+	// isSure is true if it came from outside after more failures than its owner can have made.
+	isSure bool
 	// returns are the later logons of its account from its source, and others those of anyone else to a desktop or a shell.
 	returns, others []Trace
 }
@@ -41,41 +45,118 @@ func (t *Trace) isCall() bool {
 	return t.way == party.Cloud && t.act == deed && t.account != 0 && t.has(outside)
 }
 
+// anyHost stands in the keys of what is known, in place of one host.
+const anyHost key = 1
+
+// cameBefore reports whether a logon's account had logged on from its source, to any host, before some time.
+func (f *following) cameBefore(t *Trace, p point) bool {
+	return slices.ContainsFunc([]key{t.source(), t.station}, func(source key) bool {
+		first, isKnown := f.known[join(anyHost, t.account, source)]
+		// An intruder outside can give a machine any name.
+		return isKnown && first.compare(p) < 0 && (source == t.source() || !t.has(outside))
+	})
+}
+
+// A regular is an account's first logon from some address.
+type regular struct {
+	point
+	account key
+}
+
+func (f *following) meetRegular(t *Trace) {
+	all, isKnown := f.regulars[t.address]
+	at := slices.IndexFunc(all, func(r regular) bool { return r.account == t.account })
+	switch {
+	case at >= 0 && t.compare(all[at].point) < 0:
+		all[at].point = t.point
+	case at < 0 && (isKnown || len(f.regulars) < mostDownloads):
+		all = append(all, regular{t.point, t.account})
+	default:
+		return
+	}
+	slices.SortFunc(all, func(a, b regular) int { return a.compare(b.point) })
+	f.regulars[t.address] = all[:min(len(all), fewestSprayed)]
+}
+
 // meet notes where an account logs on from.
 func (f *following) meet(t *Trace) {
 	f.keepFirst(f.known, join(t.host, t.account), t.point, mostKnown)
 	f.keepFirst(f.known, join(t.host, t.account, t.source()), t.point, mostKnown)
-	if t.station != 0 && t.address != 0 {
-		f.keepFirst(f.known, join(t.host, t.account, t.station), t.point, mostKnown)
-		if !t.has(outside) && len(f.hostAt) < mostKnown {
-			f.hostAt[t.address] = t.station
+	f.keepFirst(f.known, join(anyHost, t.account, t.source()), t.point, mostKnown)
+	if t.address != 0 {
+		f.meetRegular(t)
+	}
+	if t.station != 0 && t.address != 0 && !t.has(outside) {
+		f.keepFirst(f.known, join(anyHost, t.account, t.station), t.point, mostKnown)
+		if len(f.hostAt) < mostKnown {
+			f.hostAt[t.address] = max(f.hostAt[t.address], t.station) // of several, the same one in any order
 		}
 	}
-	if !t.has(outside) || t.way == party.Check {
+	if t.way == party.Check && t.log == party.KerberosLog && len(f.controllers) < mostKnown {
+		f.controllers[t.host] = true
+	}
+	if t.has(outside) && t.way != party.Check {
+		f.keepWitness(f.strangers, join(t.host, t.account, t.network), t)
+	}
+}
+
+// findComebacks makes an entry of each later visit from the address of a sure break-in, by any account and to any host.
+func (f *following) findComebacks() {
+	breakIns := map[key]*entry{}
+	for _, e := range f.entries {
+		if first := breakIns[e.address]; e.isSure && (first == nil || e.compare(first.point) < 0) {
+			breakIns[e.address] = e
+		}
+	}
+	if len(breakIns) == 0 {
 		return
 	}
-	k := join(t.host, t.account, t.network)
-	if first := f.strangers[k]; first == nil && len(f.strangers) == mostDownloads {
+	logons := map[key]*Trace{}
+	f.scan(func(t *Trace) {
+		if e := breakIns[t.address]; e != nil && t.act == logon && t.way != party.Check && t.time > e.time {
+			f.keepWitness(logons, join(t.host, t.account, t.address, key(t.time/(10*minute))), t)
+		}
+	})
+	for _, t := range inOrder(logons) {
+		isFollowed := slices.ContainsFunc(f.entriesAt[t.host], func(e *entry) bool {
+			return e.isLike(t) && e.isSameSource(t) && e.time-5*second <= t.time && t.time <= e.time+longestSession
+		})
+		if !isFollowed && f.kinds[cameBack] <= mostOfAKind {
+			f.enter(cameBack, t, breakIns[t.address].number)
+		}
+	}
+}
+
+// keepWitness keeps the best of the logons with one key.
+func (f *following) keepWitness(logons map[key]*Trace, k key, t *Trace) {
+	if first := logons[k]; first == nil && len(logons) == mostDownloads {
 		f.Unfollowed++
 	} else if first == nil || isBetterWitness(t, first) {
-		f.strangers[k] = new(*t)
+		logons[k] = new(*t)
 	}
+}
+
+func inOrder(logons map[key]*Trace) []*Trace {
+	return slices.SortedFunc(maps.Values(logons), func(a, b *Trace) int { return a.compare(b.point) })
 }
 
 // findStrangers goes through each account's first logon from each outside network.
 func (f *following) findStrangers() {
 	const mostOrdinary = 20
 	guessedEntries, ordinary := slices.Clone(f.entries), 0
-	for _, t := range slices.SortedFunc(maps.Values(f.strangers), func(a, b *Trace) int { return a.compare(b.point) }) {
+	for _, t := range inOrder(f.strangers) {
 		if slices.ContainsFunc(guessedEntries, func(e *entry) bool { return e.isLike(t) && e.network == t.network }) {
 			continue
 		}
 		// A password is often guessed with one tool and used with another, and Windows may log the first without an address.
-		at := slices.IndexFunc(guessedEntries, func(e *entry) bool {
-			return e.isLike(t) && e.time <= t.time && t.time <= e.time+afterBurst && !t.has(byKey)
-		})
+		follows := func(e *entry, within micros) bool {
+			return e.isLike(t) && e.time <= t.time && t.time <= e.time+within && !t.has(byKey)
+		}
+		at := slices.IndexFunc(guessedEntries, func(e *entry) bool { return e.kind.trust == hostile && follows(e, afterBurst) })
+		sold := slices.IndexFunc(guessedEntries, func(e *entry) bool { return e.isSure && follows(e, resale) })
+		// Guessing that goes on long after a logon had not found the password. Any exposed server has some.
 		blind := slices.IndexFunc(f.unaddressed, func(b *burst) bool {
-			return b.host == t.host && b.covers(t, afterBurst) && slices.Contains(b.accounts, t.account)
+			return b.host == t.host && b.covers(t, afterBurst) && b.last.time <= t.time+5*minute && slices.Contains(b.accounts, t.account)
 		})
 		first, isKnown := f.known[join(t.host, t.account)]
 		switch {
@@ -83,6 +164,8 @@ func (f *following) findStrangers() {
 			f.enter(guessedThenOutside, t, guessedEntries[at].number)
 		case blind >= 0:
 			f.enter(guessedThenOutside, t, f.unaddressed[blind].first.number)
+		case sold >= 0:
+			f.enter(laterOutside, t, guessedEntries[sold].number)
 		case t.has(onWindows):
 			f.enter(fromOutside, t)
 		case isKnown && t.time-first.time >= habit:
@@ -136,6 +219,9 @@ func (f *following) findReturns(entries []*entry) {
 		}
 		e.countReturns()
 	}
+	for _, e := range f.entries {
+		e.others = slices.DeleteFunc(e.others, func(t Trace) bool { return f.isHostile(&t) })
+	}
 }
 
 // countReturns folds the intruder's later logons, as one log has them, into the entry's finding.
@@ -152,7 +238,7 @@ func (e *entry) countReturns() {
 
 // isPresent reports whether an act that names no hostile session is the entry's: it is by the entry's account or
 // by no person, and the last logon before it that could have been its author's is the intruder's.
-func (f *following) isPresent(e *entry, t *Trace) bool {
+func (e *entry) isPresent(t *Trace) bool {
 	isOwn := t.account != 0 && t.account == e.account || t.sid != 0 && t.sid == e.sid
 	isUnknown := t.account == 0 && (t.sid == 0 || e.sid == 0) || t.account == root
 	if t.host != e.host || t.time < e.time || !isOwn && (!isUnknown || e.way == party.Cloud) || t.has(onWindows) && t.session != 0 && e.session != 0 {
@@ -165,7 +251,7 @@ func (f *following) isPresent(e *entry, t *Trace) bool {
 		}
 	}
 	return t.time <= latest+stay && !slices.ContainsFunc(e.others, func(o Trace) bool {
-		return latest+5*second < o.time && o.time <= t.time && (!isOwn || o.account == e.account) && !f.isHostile(&o)
+		return latest+5*second < o.time && o.time <= t.time && (!isOwn || o.account == e.account)
 	})
 }
 
@@ -262,18 +348,20 @@ func (f *following) moveFrom(holds []foothold) {
 		}
 		for i := range holds {
 			h := &holds[i]
-			isFrom := from == h.host || from == 0 && t.account == h.account && h.story.trust == hostile
+			// The account's owner is still at work, from where they always were.
+			isFrom := from == h.host || from == 0 && t.account == h.account && h.story.trust == hostile && !f.cameBefore(t, h.at)
 			if isFrom && t.host != h.host && h.at.time <= f.known[k].time && t.time <= h.at.time+stay && h.at.time <= t.time && (moves[k] == nil && len(moves) < mostStarts || moves[k] != nil && isBetterWitness(t, &moves[k].Trace)) {
 				moves[k] = &move{*t, h}
 			}
 		}
 	})
 	for _, m := range slices.SortedFunc(maps.Values(moves), func(a, b *move) int { return a.compare(b.point) }) {
-		if k := moved; !f.isHostile(&m.Trace) {
-			if m.from.story.trust == hostile {
-				k = surelyMoved
-			}
-			f.enter(k, &m.Trace, m.from.at.number).story.merge(m.from.story)
+		kinds := moved
+		if m.way == party.Network && f.controllers[m.host] {
+			kinds = metController
+		}
+		if !f.isHostile(&m.Trace) {
+			f.enter(kinds[m.from.story.trust == hostile], &m.Trace, m.from.at.number).story.merge(m.from.story)
 		}
 	}
 }

@@ -43,18 +43,24 @@ func IsRule(rule string) bool {
 }
 
 var (
-	guessing  = &kind{Guessing, bundle.Medium, "T1110.001", "Passwords were guessed from one source: %s.", ordinary}
+	guessing  = &kind{Guessing, bundle.Medium, "T1110.001", "Many logons failed from one source, as they do when passwords are guessed: %s.", ordinary}
+	swarming  = &kind{Guessing, bundle.Medium, "T1110.001", "Many logons failed from many sources, each of which tried only a few times: %s.", ordinary}
 	knocking  = &kind{Guessing, bundle.Low, "T1110", "Passwords were guessed from outside, as on every exposed server, and no logon followed: %s.", ordinary}
 	spraying  = &kind{Spraying, bundle.Medium, "T1110.003", "Passwords were tried on many accounts from one source: %s.", ordinary}
 	scattered = &kind{Spraying, bundle.Medium, "T1110.003", "Passwords were tried on many accounts from several sources, and few logons succeeded meanwhile: %s.", ordinary}
 
 	recovered = &kind{AfterGuessing, bundle.Medium, "T1110 T1078",
 		"A logon succeeded after %s. The account is no stranger to that source, so a stored password may have been out of date.", ordinary}
+	perhapsGuessed = &kind{AfterGuessing, bundle.Medium, "T1110 T1078",
+		"A logon succeeded after %s. The password may have been guessed, but a forgotten one, or an old one that a program had stored, looks the same.", doubted}
+	cameBack      = &kind{AfterGuessing, bundle.High, "T1110 T1078", "A later logon came from the outside address at which a password had been guessed.", hostile}
 	guessed       = &kind{AfterGuessing, bundle.High, "T1110 T1078", "A logon succeeded from the source of the guessing, after %s.", hostile}
 	surelyGuessed = &kind{AfterGuessing, bundle.Critical, "T1110 T1078",
-		"A logon succeeded from the outside address of the guessing, which the account had never used, after %s.", hostile}
+		"A logon succeeded from the outside address of the guessing, which the account had not used before in these logs, after %s.", hostile}
 	guessedThenOutside = &kind{FromOutside, bundle.High, "T1133 T1078",
-		"Just after its password was guessed at, the account logged on from an outside address that it had never used.", hostile}
+		"Just after its password was guessed at, the account logged on from an outside address that it had not used before in these logs.", hostile}
+	laterOutside = &kind{FromOutside, bundle.Medium, "T1133 T1078",
+		"Within a week after its password was guessed, the account was used from another outside network, for the first time in these logs.", doubted}
 
 	fromOutside      = &kind{FromOutside, bundle.Medium, "T1133 T1078", "An account logged on to Windows from an outside network for the first time in these logs.", doubted}
 	fromElsewhere    = &kind{FromOutside, bundle.Low, "T1078", "An account was used from an outside network that it had not used in a day or more of these logs.", doubted}
@@ -62,7 +68,7 @@ var (
 
 	// afterEntry is by whether the entry is hostile.
 	afterEntry = map[bool]*kind{
-		true:  {AfterEntry, bundle.High, "", "A way back in appeared after the intruder's logon: %s.", ordinary},
+		true:  {AfterEntry, bundle.High, "", "After the suspect logon, something was set up that can let someone back in: %s.", ordinary},
 		false: {AfterEntry, bundle.Medium, "", "Something that could be a way back in appeared after a logon from a strange place: %s.", ordinary},
 	}
 
@@ -72,15 +78,29 @@ var (
 
 	remoteShell = &kind{RemoteShell, bundle.High, "T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary}
 
-	reached     = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
-	moved       = &kind{movementArrives, bundle.Medium, "T1021", "An account logged on for the first time from a host on which something grave had just been done.", doubted}
-	surelyMoved = &kind{movementArrives, bundle.High, "T1021", "After the break-in, an account logged on to another host by a way that it had never taken.", hostile}
+	reached = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
+	// moved and metController are by whether the story so far is hostile.
+	moved = map[bool]*kind{
+		true:  {movementArrives, bundle.High, "T1021", "After the suspect logon, an account logged on to another host by a way that it had not taken before in these logs.", hostile},
+		false: {movementArrives, bundle.Medium, "T1021", "An account logged on for the first time in these logs from a host on which something grave had just been done.", doubted},
+	}
+	metController = map[bool]*kind{true: {movementArrives, bundle.Low, "T1021", atController, hostile}, false: {movementArrives, bundle.Low, "T1021", atController, doubted}}
 
 	caller    = &kind{Download, bundle.Low, "T1204.002", "A program was downloaded, ran, and connected to the web, as an installer does.", ordinary}
 	oddCaller = &kind{Download, bundle.Medium, "T1204.002 T1105", "A program was downloaded, ran, and connected to another machine. It names no maker, or the port is not the web's.", ordinary}
 	lure      = &kind{Download, bundle.Medium, "T1204.002", "A program was downloaded and ran, and something grave was done under it.", ordinary}
 	implant   = &kind{Download, bundle.High, "T1204.002 T1105", "A program was downloaded, ran and connected to another machine, and was then used to act on this one.", ordinary}
 )
+
+const (
+	atController = "An account logged on to a domain controller over the network, as one does after any logon to a member of the domain."
+	atGateway    = " Many other accounts log on from that address, so it may be a gateway."
+)
+
+// IsFromGateway reports whether a finding says that the address of its first record is one that many people use.
+func IsFromGateway(f *bundle.Finding) bool {
+	return IsRule(f.Rule) && strings.HasSuffix(string(f.Statement.Value), atGateway)
+}
 
 // shown are the fields that a reader needs of a record, besides its parties. Of each group the first is quoted.
 var shown = [][]bundle.Text{
@@ -127,9 +147,12 @@ func (r *Result) Findings(v *claim.View, lasting func(record int) *claim.Finding
 			if match == nil {
 				continue
 			}
-			f.Statement, f.Techniques, f.Quotes, records = say(k.says, lowerFirst(Title(match.Statement))), match.Techniques, slices.Clone(match.Quotes), records[1:]
+			f.Statement, f.Techniques, f.Quotes, records = say(k.says, Title(match.Statement)), match.Techniques, slices.Clone(match.Quotes), records[1:]
 		} else if s.failures > 0 {
 			f.Statement = say(k.says, s.inWords())
+		}
+		if s.isShared {
+			f.Statement += atGateway
 		}
 		for i, n := range records {
 			if !slices.Contains(records[:i], n) {
@@ -151,14 +174,6 @@ func say(format bundle.Text, words string) bundle.Text {
 func Title(statement bundle.Text) string {
 	title, _, _ := strings.Cut(string(statement), ". ")
 	return strings.TrimSuffix(title, ".")
-}
-
-// lowerFirst leaves a word such as SSH as it is.
-func lowerFirst(title string) string {
-	if len(title) > 1 && 'a' <= title[1] && title[1] <= 'z' {
-		return strings.ToLower(title[:1]) + title[1:]
-	}
-	return title
 }
 
 func (s *sighting) inWords() string {

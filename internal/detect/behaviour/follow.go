@@ -28,6 +28,8 @@ type sighting struct {
 	// failures, accounts and span describe the guessing that it is or follows.
 	failures, accounts int
 	span               micros
+	// isShared is true if that came from an address which many people use.
+	isShared bool
 }
 
 // These bound the state. What does not fit is counted in [Result.Unfollowed].
@@ -44,8 +46,12 @@ type following struct {
 	scan     Scan
 	failures int
 	// known has the first logon of each account to each host: from anywhere, from each source, and from each outside network.
+	// It also has the first from each source to anyHost.
 	known     map[key]point
 	strangers map[key]*Trace
+	// regulars has the first few accounts to log on from each address, in order of time.
+	regulars    map[key][]regular
+	controllers map[key]bool
 	// hostAt has the host that an inside address belongs to.
 	hostAt    map[key]key
 	downloads map[key]point
@@ -71,10 +77,11 @@ func Follow(scan Scan) *Result {
 	f := &following{
 		Result: &Result{Story: map[int]int{}}, scan: scan, known: map[key]point{}, strangers: map[key]*Trace{}, hostAt: map[key]key{},
 		downloads: map[key]point{}, processes: map[key][]*life{}, sessions: map[key][]*life{}, kinds: map[*kind]int{},
-		entriesAt: map[key][]*entry{},
+		entriesAt: map[key][]*entry{}, regulars: map[key][]regular{}, controllers: map[key]bool{},
 	}
 	f.survey()
 	f.findGuessing()
+	f.findComebacks()
 	f.findStrangers()
 	f.findRuns()
 	f.growTrees()

@@ -15,8 +15,12 @@ const (
 	manyFailures, fewFailures, quickPace = 10, 5, 15 * second
 	// It is spraying from fewestSprayed accounts on, or twice as many if it comes from several sources.
 	fewestSprayed = 5
+	// Failures of fewer accounts from several sources are guessing from this many on.
+	swarmFailures = 100
 	// No person fails sureFailures times and then gets in from an address that the account never used.
 	sureFailures = 20
+	// A stored password that is out of date fails for retrying or longer, and no faster than once in each storedPace.
+	retrying, storedPace = hour, minute
 	// A logon follows a burst if it comes within this of its end.
 	afterBurst = 15 * minute
 	// A burst remembers so many of its accounts.
@@ -32,13 +36,21 @@ type burst struct {
 	first, last point
 	counts      [party.Logs]int32
 	accounts    []key
-	host        key
-	way         party.Way
-	is          flags
-	hasAddress  bool
 	isScattered bool
-	// successes are the first logons of each account from its source while it lasted.
+	origin
+	// successes are the first logons of each account from its source while it lasted, and logons counts them all.
 	successes []Trace
+	logons    int
+	// gaveDesktop is true if any of those was to a desktop or a shell.
+	gaveDesktop bool
+}
+
+// An origin is what a burst's first failure says of it.
+type origin struct {
+	host       key
+	way        party.Way
+	is         flags
+	hasAddress bool
 }
 
 func (b *burst) failures() int { return int(slices.Max(b.counts[:])) }
@@ -51,7 +63,7 @@ func (b *burst) addAccount(account key) {
 
 func (b *burst) add(other *burst) {
 	if other.first.compare(b.first) < 0 {
-		b.first = other.first
+		b.first, b.origin = other.first, other.origin
 	}
 	if other.last.compare(b.last) > 0 {
 		b.last = other.last
@@ -66,12 +78,19 @@ func (b *burst) add(other *burst) {
 
 func (b *burst) isSpray() bool { return len(b.accounts) >= fewestSprayed }
 
+func (b *burst) isWideSpray() bool { return len(b.accounts) >= 2*fewestSprayed }
+
+func (b *burst) span() micros { return b.last.time - b.first.time }
+
+// isSlowerThan goes by the mean time for a failure.
+func (b *burst) isSlowerThan(pace micros) bool { return b.span() >= micros(b.failures())*pace }
+
 func (b *burst) isGuessing() bool {
 	n := b.failures()
 	if b.isScattered {
-		return len(b.accounts) >= 2*fewestSprayed
+		return b.isWideSpray() || n >= swarmFailures
 	}
-	return b.isSpray() || n >= manyFailures || n >= fewFailures && b.way != party.Console && b.last.time-b.first.time < micros(n)*quickPace
+	return b.isSpray() || n >= manyFailures || n >= fewFailures && b.way != party.Console && !b.isSlowerThan(quickPace)
 }
 
 func (b *burst) covers(t *Trace, after micros) bool {
@@ -118,8 +137,15 @@ func (f *following) findGuessing() {
 			told = f.chooseBursts(told)
 		}
 	}
+	// A logon that was itself guessed does not make its source a familiar one.
+	began := map[key]point{}
 	for _, b := range told {
-		f.tellBurst(b)
+		for _, t := range b.wins() {
+			f.keepFirst(began, join(t.account, t.source()), b.first, mostKnown)
+		}
+	}
+	for _, b := range told {
+		f.tellBurst(b, began)
 	}
 }
 
@@ -139,12 +165,12 @@ func (f *following) gather(sourceOf func(*Trace) (key, bool), isScattered bool) 
 			return
 		}
 		at := slot{source, t.time / longestPause}
+		one := burst{source: source, first: t.point, last: t.point, isScattered: isScattered, origin: origin{t.host, t.way, t.is, t.address != 0}}
 		b := slots[at]
 		if b == nil {
-			b = &burst{source: source, first: t.point, last: t.point, host: t.host, way: t.way, is: t.is, hasAddress: t.address != 0, isScattered: isScattered}
+			b = new(one)
 			slots[at] = b
 		}
-		one := burst{first: t.point, last: t.point}
 		one.counts[t.log] = int32(t.times)
 		b.add(&one)
 		b.addAccount(t.account)
@@ -185,6 +211,7 @@ func (f *following) findSuccesses(found bursts, sourceOf func(*Trace) (key, bool
 		if b == nil {
 			return
 		}
+		b.logons, b.gaveDesktop = b.logons+1, b.gaveDesktop || t.way == party.Remote
 		at := slices.IndexFunc(b.successes, func(s Trace) bool { return s.account == t.account })
 		if at < 0 && len(b.successes) < mostAccounts {
 			b.successes = append(b.successes, *t)
@@ -203,7 +230,24 @@ func isBetterWitness(a, b *Trace) bool {
 }
 
 // isGateway is true where many people log on from one address, and some of them mistype.
-func (b *burst) isGateway() bool { return b.isSpray() && 2*len(b.successes) >= len(b.accounts) }
+// Where there are more accounts than a burst remembers, the attempts are compared too.
+func (b *burst) isGateway() bool {
+	return b.isSpray() && 2*len(b.successes) >= len(b.accounts) && (len(b.accounts) < mostAccounts || 4*b.logons >= b.failures())
+}
+
+// isShared reports whether many people log on from a burst's address: they did before it began, or did while it tried others.
+func (f *following) isShared(b *burst) bool {
+	earliest := f.regulars[b.source]
+	return b.hasAddress && !b.isScattered &&
+		(len(earliest) == fewestSprayed && earliest[fewestSprayed-1].compare(b.first) < 0 || !b.isSpray() && len(b.successes) > fewestSprayed)
+}
+
+// mayBeOwners reports whether the failures look like those of someone inside who has forgotten a password, or of a program that has stored an old one.
+func (b *burst) mayBeOwners() bool {
+	isTyped := b.failures() < sureFailures && b.is&outside == 0 && b.isSlowerThan(quickPace)
+	isStored := b.span() >= retrying && b.isSlowerThan(storedPace) && !b.gaveDesktop
+	return !b.isSpray() && (isTyped || isStored)
+}
 
 // wins returns the logons that the burst may have led to.
 func (b *burst) wins() []Trace {
@@ -227,18 +271,21 @@ func (f *following) chooseBursts(all []*burst) []*burst {
 	return all[:kept]
 }
 
-func (f *following) tellBurst(b *burst) {
-	wins, k := b.wins(), guessing
+// tellBurst takes, for each account and source, the start of the first burst that may have led to its logon.
+func (f *following) tellBurst(b *burst, began map[key]point) {
+	wins, k, isShared := b.wins(), guessing, f.isShared(b)
 	switch isNoise := b.way == party.Remote && b.is&onWindows == 0 && (b.is&outside != 0 || b.isScattered) && len(wins) == 0; {
 	case isNoise:
 		k = knocking
-	case b.isScattered:
+	case b.isScattered && b.isWideSpray():
 		k = scattered
+	case b.isScattered:
+		k = swarming
 	case b.isSpray():
 		k = spraying
 	}
 	describe := func(s *sighting) {
-		s.failures, s.accounts, s.span = b.failures(), len(b.accounts), b.last.time-b.first.time
+		s.failures, s.accounts, s.span, s.isShared = b.failures(), len(b.accounts), b.span(), isShared
 	}
 	s := f.see(k, b.first.number, b.last.number)
 	s.count, s.last = b.failures(), b.last.number
@@ -247,16 +294,21 @@ func (f *following) tellBurst(b *burst) {
 		f.unaddressed = append(f.unaddressed, b)
 	}
 	for _, t := range wins {
-		first, isKnown := f.known[join(t.host, t.account, t.source())]
-		k := guessed
+		k, isSure := guessed, false
 		switch {
 		// The source's own failures of that account, as from a stored password that was changed, end so too.
-		case isKnown && first.compare(b.first) < 0 || t.source() == t.host:
+		case f.cameBefore(&t, began[join(t.account, t.source())]) || t.source() == t.host:
 			describe(f.see(recovered, t.number, b.first.number))
 			continue
-		case t.has(outside) && t.way != party.Cloud && b.failures() >= sureFailures:
-			k = surelyGuessed
+		case b.mayBeOwners() || isShared && b.isSpray():
+			k = perhapsGuessed
+		case t.has(outside) && !isShared && b.failures() >= sureFailures:
+			if isSure = true; t.way != party.Cloud {
+				k = surelyGuessed
+			}
 		}
-		describe(f.enter(k, &t, b.first.number).sighting)
+		e := f.enter(k, &t, b.first.number)
+		e.isSure = isSure
+		describe(e.sighting)
 	}
 }

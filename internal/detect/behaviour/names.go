@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,10 +67,13 @@ func isInstalled(image bundle.Text) bool {
 var lastingTechniques = setOf("T1037 T1053 T1098 T1136 T1137 T1176 T1505 T1543 T1546 T1547 T1556 T1574 T1114.003 T1484.002 T1564.008")
 
 // IsLasting reports whether any of some techniques leaves a way back in.
-func IsLasting[T ~string](techniques []T) bool {
+func IsLasting[T ~string](techniques []T) bool { return hasAny(techniques, lastingTechniques) }
+
+// hasAny reports whether any of some techniques, or its parent, is in a set.
+func hasAny[T ~string](techniques []T, set map[string]bool) bool {
 	return slices.ContainsFunc(techniques, func(id T) bool {
 		parent, _, _ := strings.Cut(string(id), ".")
-		return lastingTechniques[parent] || lastingTechniques[string(id)]
+		return set[parent] || set[string(id)]
 	})
 }
 
@@ -80,20 +84,38 @@ func isLooking(techniques []claim.Technique) bool {
 	})
 }
 
-// isRoutine is true of what Windows sets up by itself whenever someone logs on: a user's own
-// services, the drivers of redirected devices, and its own tasks.
+// Where Windows' own services and tasks start from. Each pattern is for a whole command, as [winpath.Normal] gives it.
+var (
+	ownDriver = regexp.MustCompile(`^(?:(?:\\windows\\)?system32\\driver(?:s|store)\\[^ ]+|\\programdata\\microsoft\\windows defender\\[^"]+)\.sys$`)
+	ownHost   = regexp.MustCompile(`^\\windows\\system32\\svchost\.exe -k [\w -]+$`)
+	// A service that Windows makes for each user who logs on has the session's number at the end of its name.
+	perUser     = regexp.MustCompile(`_[0-9a-f]+$`)
+	taskProgram = regexp.MustCompile(`<Command>([^<]*)</Command>`)
+)
+
+// isRoutine is true of what Windows sets up by itself whenever someone logs on: a user's own services, the drivers of
+// redirected devices and of Defender, and its own tasks. An intruder chooses a name, so what is started must fit too.
 func isRoutine(r *bundle.Record) bool {
-	bySystem := party.Person(r, party.Of(r).Account) == ""
-	if service := strings.ToLower(string(party.First(r, "ImagePath", "ServiceFileName").Value)); service != "" {
-		return bySystem && !winpath.IsWritable(winpath.Normal(service)) &&
-			(strings.Contains(service, `system32\svchost.exe -k `) || strings.Contains(service, `system32\driver`) || strings.Contains(service, `\windows defender\`))
+	if party.Person(r, party.Of(r).Account) != "" {
+		return false
 	}
-	return bySystem && strings.HasPrefix(string(r.Get("TaskName")), `\Microsoft\`)
+	if command := winpath.Normal(party.First(r, "ImagePath", "ServiceFileName").Value); command != "" {
+		return !strings.Contains(command, `\..\`) && (ownDriver.MatchString(command) || ownHost.MatchString(command) && perUser.MatchString(string(r.Get("ServiceName"))))
+	}
+	isStrange := func(match []string) bool {
+		program := winpath.Normal(match[1])
+		return !winpath.IsProtected(program) || IsInterpreter(program) || strings.Count(program, `\`) < 3
+	}
+	return strings.HasPrefix(string(r.Get("TaskName")), `\Microsoft\`) &&
+		!slices.ContainsFunc(taskProgram.FindAllStringSubmatch(string(party.First(r, "TaskContent", "TaskContentNew").Value), -1), isStrange)
 }
+
+// uses are the techniques beside which a command, such as one that a web shell ran, shows a way in at work, and not being made.
+var uses = setOf("T1190 T1059 T1033 T1569 T1068")
 
 // LeavesSomething reports whether a finding on a record is of a way back in that is still there.
 func LeavesSomething(r *bundle.Record, f *bundle.Finding) bool {
-	isOneOff := IsTransient(r) || slices.Contains(f.Techniques, "T1569.002") && startsOnDemand(r)
+	isOneOff := IsTransient(r) || slices.Contains(f.Techniques, "T1569.002") && startsOnDemand(r) || r.Get("CommandLine") != "" && hasAny(f.Techniques, uses)
 	return IsLasting(f.Techniques) && !isOneOff && !cloud.Failed(r) && (derive.AtLeast(f.Weight(), bundle.Medium) || !isRoutine(r))
 }
 

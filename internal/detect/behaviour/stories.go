@@ -74,7 +74,7 @@ func (f *following) placeOf(t *Trace) (p place) {
 		s, p.entry, p.isNamed = l.story, l.entry, true
 	}
 	for _, e := range f.entriesAt[t.host] {
-		if (p.entry == nil || e.kind.trust > p.entry.kind.trust) && f.isPresent(e, t) {
+		if (p.entry == nil || e.kind.trust > p.entry.kind.trust) && e.isPresent(t) {
 			s, p.entry, p.isNamed = e.story, e, p.isNamed || t.account == e.account && t.way != party.Cloud || t.sid != 0 && t.sid == e.sid
 		}
 	}
@@ -114,7 +114,7 @@ func (f *following) tell() {
 			counts, most = others, mostOrdinary
 		}
 		// Nothing that an intruder does in bulk may push out the way back in.
-		if counts[p.story]++; (counts[p.story] <= most || t.has(lasting)) && len(all) < mostOfAll {
+		if counts[p.story]++; (counts[p.story] <= most || t.has(lasting)) && len(all) < mostOfAll || t.has(lasting) && p.story.whole().trust == hostile && len(all) < 2*mostOfAll {
 			all = append(all, told{*t, p})
 		} else {
 			f.Untold++

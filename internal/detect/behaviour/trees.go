@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"cmp"
 	"slices"
 )
 
@@ -13,6 +14,8 @@ const (
 	unseenLife = 10 * minute
 	// A downloaded file is followed for so long.
 	shelfLife = 7 * day
+	// An installer looks around all at once, and a person takes at least this long.
+	typing = 10 * second
 )
 
 // A life is the time for which a process's or a session's id was the intruder's.
@@ -43,8 +46,9 @@ type run struct {
 	// call is its tree's most telling connection. The rest say what else the tree did.
 	call                     *Trace
 	isGrave, injects, shells bool
-	looks                    int
-	story                    *story
+	// firstLook and lastLook are when it looked around, or 0.
+	firstLook, lastLook micros
+	story               *story
 }
 
 func (f *following) findRuns() {
@@ -209,7 +213,7 @@ func (r *run) note(t *Trace) {
 	r.isGrave, r.injects = r.isGrave || t.rank >= graveRank, r.injects || t.act == injection
 	r.shells = r.shells || t.act == start && t.has(shell) && t.process != r.process
 	if t.has(looking) {
-		r.looks++
+		r.firstLook, r.lastLook = min(cmp.Or(r.firstLook, t.time), t.time), max(cmp.Or(r.lastLook, t.time), t.time)
 	}
 	if t.act == connection && (r.call == nil || t.is&oddPort > r.call.is&oddPort || t.is&oddPort == r.call.is&oddPort && t.compare(r.call.point) < 0) {
 		r.call = new(*t)
@@ -219,7 +223,7 @@ func (r *run) note(t *Trace) {
 // judge weighs a download that ran. Every installer is one, and most call home.
 func (r *run) judge() *kind {
 	isOdd := r.has(nameless) || r.call != nil && r.call.has(oddPort)
-	switch isHandsOn := r.injects || r.shells && r.looks > 1; {
+	switch isHandsOn := r.injects || r.shells && r.lastLook-r.firstLook >= typing; {
 	case r.call == nil && !r.isGrave:
 		return nil
 	case r.call == nil:

@@ -1,6 +1,8 @@
 package episode
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -144,7 +146,9 @@ func indexOf(members []*member, isWanted func(*member) bool) index {
 
 // chain joins each two that share a tie up to last, and are near enough.
 func (all index) chain(last tieSort, most time.Duration) {
-	for t, members := range all {
+	// The order of joining decides which member leads a group.
+	for _, t := range slices.SortedFunc(maps.Keys(all), func(a, b tie) int { return cmp.Or(int(a.sort-b.sort), strings.Compare(a.value, b.value)) }) {
+		members := all[t]
 		for i := 1; i < len(members) && t.sort <= last; i++ {
 			// A burst that began earlier may have lasted until now, so more than the one before is tried.
 			for _, earlier := range members[max(i-32, 0):i] {

@@ -5,6 +5,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
+	"exhibit/internal/detect/behaviour"
 	"exhibit/verifier/derive"
 )
 
@@ -58,16 +59,17 @@ func independent(findings []*bundle.Finding, numbers []int) []int {
 		return nil
 	}
 	chosen := []int{numbers[more]}
-	for _, n := range numbers {
-		f := findings[n-1]
-		isNew := func(record int) bool {
+	isNew := func(n int) bool {
+		return slices.ContainsFunc(Records(findings[n-1]), func(record int) bool {
 			return !slices.ContainsFunc(chosen, func(m int) bool { return slices.Contains(rulesOf[record], findings[m-1].Rule) })
-		}
-		if !slices.ContainsFunc(Records(f), isNew) {
+		})
+	}
+	if at := slices.IndexFunc(numbers, func(n int) bool { return isNew(n) && !shareTechnique(findings[chosen[0]-1], findings[n-1]) }); at >= 0 {
+		return append(chosen, numbers[at])
+	}
+	for _, n := range numbers {
+		if !isNew(n) {
 			continue
-		}
-		if !shareTechnique(findings[chosen[0]-1], f) {
-			return []int{chosen[0], n}
 		}
 		if chosen = append(chosen, n); len(chosen) == 3 {
 			return chosen
@@ -77,10 +79,12 @@ func independent(findings []*bundle.Finding, numbers []int) []int {
 }
 
 // shareTechnique goes by today's ids, and by the parents of sub-techniques.
+// A logon and a way back in are two things, though both may be filed as the use of a valid account.
 func shareTechnique(a, b *bundle.Finding) bool {
 	parent := func(id string) string { return attack.Current(id)[:len("T0000")] }
+	onlyOneLasts := behaviour.IsLasting(a.Techniques) != behaviour.IsLasting(b.Techniques)
 	return slices.ContainsFunc(a.Techniques, func(x string) bool {
-		return slices.ContainsFunc(b.Techniques, func(y string) bool { return parent(x) == parent(y) })
+		return (!onlyOneLasts || parent(x) != "T1078") && slices.ContainsFunc(b.Techniques, func(y string) bool { return parent(x) == parent(y) })
 	})
 }
 

@@ -39,7 +39,11 @@ func (n *narrator) events(members []*member) (all []event) {
 		slices.SortFunc(e, func(a, b *member) int { return a.number - b.number })
 	}
 	// The finding that leads may be on the later of two records.
-	slices.SortStableFunc(all, func(a, b event) int { return slices.Index(members, a[0]) - slices.Index(members, b[0]) })
+	places := map[*member]int{}
+	for i, m := range members {
+		places[m] = i
+	}
+	slices.SortStableFunc(all, func(a, b event) int { return places[a[0]] - places[b[0]] })
 	return all
 }
 
@@ -153,7 +157,11 @@ var (
 	}
 )
 
-func stageOf(m *member) string {
+// stageOf claims less of an episode that is not grave, since a forgotten password gives one.
+func stageOf(m *member, isGrave bool) string {
+	if IsAttempt(m.Finding) && !isGrave {
+		return "many failed logons"
+	}
 	if m.Rule == string(behaviour.AfterEntry) {
 		return "a way back in"
 	}
@@ -176,7 +184,7 @@ func title(members []*member) bundle.Text {
 		if !m.weighs(bundle.Medium) || isGrave && !m.weighs(bundle.High) && !isBehaviour {
 			continue
 		}
-		if words := stageOf(m); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {
+		if words := stageOf(m, isGrave); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {
 			stages = append(stages, words)
 		}
 		if words, _, _ := strings.Cut(behaviour.Title(m.Statement.Value), ", in "); !slices.Contains(titles, words) {

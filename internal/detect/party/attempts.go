@@ -27,6 +27,9 @@ type Attempt struct {
 // Logs is how many logs of one attempt are told apart.
 const Logs = 4
 
+// KerberosLog is that of a [Check] which only a domain controller makes.
+const KerberosLog = 2
+
 // A Way says what a logon gives.
 type Way byte
 
@@ -76,7 +79,7 @@ func (p *Parties) readCommon(r *bundle.Record) {
 var windowsAttempts = map[bundle.Text]func(*Parties, *bundle.Record){
 	"4624": logon(false), "4625": logon(true),
 	"4776": check(1, "0xc000006a", "0xc0000064", "0xc000006d", "0xc0000234", "0xc0000072"),
-	"4768": check(2, "0x6", "0x12", "0x18"), "4771": check(2, "0x12", "0x18"),
+	"4768": check(KerberosLog, "0x6", "0x12", "0x18"), "4771": check(KerberosLog, "0x12", "0x18"),
 	"21": desktop("LocalSessionManager", "User", "Address"), "25": desktop("LocalSessionManager", "User", "Address"),
 	"1149": desktop("RemoteConnectionManager", "Param1", "Param3"),
 	"140":  refusedDesktop,

@@ -121,12 +121,19 @@ func Person(r *bundle.Record, account bundle.Quote) bundle.Text {
 	}
 	if r.Kind == coverage.WindowsEvent || r.Kind == coverage.WindowsDetection {
 		name, _, _ = strings.Cut(name, "@")
-		if sid := SID(r, account); sid != "" && sid != nobody && !isPersonSID(sid) || strings.HasSuffix(name, "$") || slices.Contains(systemNames, name) {
+		sid := SID(r, account)
+		// In a failed logon, the domain is whatever the caller typed.
+		if field := domainFields[account.Field]; field != "" && sid == "" && r.Get("EventID") != "4625" && isSystemDomain(string(r.Get(field))) {
+			return ""
+		}
+		if sid != "" && sid != nobody && !isPersonSID(sid) || strings.HasSuffix(name, "$") || slices.Contains(systemNames, name) {
 			return ""
 		}
 	}
 	return bundle.Text(name)
 }
+
+var domainFields = map[bundle.Text]bundle.Text{"SubjectUserName": "SubjectDomainName", "TargetUserName": "TargetDomainName"}
 
 // In a failed logon, Windows gives this for any account.
 const nobody = "S-1-0-0"

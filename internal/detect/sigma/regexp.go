@@ -1,12 +1,12 @@
 package sigma
 
 import (
-	"sync"
 	"cmp"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 

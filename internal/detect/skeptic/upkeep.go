@@ -1,6 +1,7 @@
 package skeptic
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,7 +35,10 @@ func MilestoneOf(r *bundle.Record) Milestone {
 	if r.Kind != windows.KindEvent {
 		return ""
 	}
-	from := func(providers ...bundle.Text) bool { return slices.Contains(providers, r.Get("Provider_Name")) }
+	// Any user can write to the Application log, under any provider's name.
+	from := func(providers ...bundle.Text) bool {
+		return slices.Contains(providers, r.Get("Provider_Name")) && r.Get("Channel") != "Application"
+	}
 	sid := func() string { return string(r.Get("TargetSid")) }
 	switch id := r.Get("EventID"); id {
 	case "2003", "2004":
@@ -65,16 +69,32 @@ func MilestoneOf(r *bundle.Record) Milestone {
 	return ""
 }
 
+// These are kept as milestones are, though they are findings'. Near either, nothing is explained.
+const (
+	brokenInto Milestone = "a grave logon"
+	robbed     Milestone = "a command that reaches for credentials"
+)
+
 // A past is what the case shows of its machines' lives.
 type past struct {
 	*claim.View
-	milestones []milestone
+	// milestones has records in order of time, and starts those of each process id likewise.
+	milestones map[place][]int
+	starts     map[string][]int
 	// machines leads from a host's name to another that it had.
 	machines map[string]string
-	// breakIns are the logons that followed guessing.
-	breakIns []int
-	starts   map[string][]int
 }
+
+// A place is where to look for one sort of milestone.
+type place struct {
+	Milestone
+	machine string
+	// isAudited is true of the Security log, which no program can write to as it can to the others.
+	isAudited bool
+}
+
+// anyMachine is no host's name, since those are cut at the first dot.
+const anyMachine = ".any"
 
 type milestone struct {
 	Milestone
@@ -82,7 +102,8 @@ type milestone struct {
 }
 
 func newPast(v *claim.View, findings []*bundle.Finding) *past {
-	p := &past{View: v, machines: map[string]string{}}
+	p := &past{View: v, machines: map[string]string{}, milestones: map[place][]int{}}
+	var all []milestone
 	for i := range v.Case.Records {
 		r := v.Record(i + 1)
 		switch m := MilestoneOf(r); m {
@@ -94,14 +115,25 @@ func newPast(v *claim.View, findings []*bundle.Finding) *past {
 				}
 			}
 		default:
-			p.milestones = append(p.milestones, milestone{m, i + 1})
+			all = append(all, milestone{m, i + 1})
 		}
 	}
-	// A promotion makes built-in groups too, and is the better name for that.
-	slices.SortStableFunc(p.milestones, func(a, b milestone) int { return strings.Compare(string(b.Milestone), string(a.Milestone)) })
 	for _, f := range findings {
-		if (f.Rule == string(behaviour.AfterGuessing) || f.Rule == string(behaviour.FromOutside)) && len(f.Quotes) > 0 && f.Quotes[0].Holds && isGrave(f.Severity) {
-			p.breakIns = append(p.breakIns, f.Quotes[0].Record)
+		switch {
+		case len(f.Quotes) == 0 || !f.Quotes[0].Holds:
+		case (f.Rule == string(behaviour.AfterGuessing) || f.Rule == string(behaviour.FromOutside)) && isGrave(f.Severity):
+			all = append(all, milestone{brokenInto, f.Quotes[0].Record})
+		case isTheft(f, v.Record(f.Quotes[0].Record)):
+			all = append(all, milestone{robbed, f.Quotes[0].Record})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b milestone) int { return p.compareTimes(a.record, b.record) })
+	for _, m := range all {
+		if r := v.Record(m.record); !r.Time.IsZero() {
+			for _, machine := range []string{p.machine(r.Get("Computer")), anyMachine} {
+				at := place{m.Milestone, machine, r.Get("Channel") == "Security"}
+				p.milestones[at] = append(p.milestones[at], m.record)
+			}
 		}
 	}
 	return p
@@ -109,27 +141,44 @@ func newPast(v *claim.View, findings []*bundle.Finding) *past {
 
 func isGrave(level bundle.Level) bool { return level == bundle.High || level == bundle.Critical }
 
+// isTheft is true of a grave finding on a command that dumps credentials. No upkeep needs one,
+// and an intruder who is the system can start it under any parent.
+func isTheft(f *bundle.Finding, r *bundle.Record) bool {
+	return isGrave(f.Severity) && isStart(r) && slices.ContainsFunc(f.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1003") })
+}
+
 func (p *past) machine(host bundle.Text) string {
+	const mostNames = 16
 	name := strings.ToLower(string(party.HostName(host)))
-	for p.machines[name] != "" {
+	for i := 0; i < mostNames && p.machines[name] != ""; i++ {
 		name = p.machines[name]
 	}
 	return name
 }
 
-// isNear reports whether record n is of the same machine as another, and from so long before it to so long after.
-func (p *past) isNear(n, other int, before, after time.Duration) bool {
-	r, o := p.Record(n), p.Record(other)
-	since := r.Time.Sub(o.Time)
-	return !r.Time.IsZero() && !o.Time.IsZero() && -before <= since && since <= after && p.machine(r.Get("Computer")) == p.machine(o.Get("Computer"))
+func (p *past) compareTimes(m, n int) int { return p.Record(m).Time.Compare(p.Record(n).Time) }
+
+// since returns those of some records, which are in order of time, that are from a time on.
+func (p *past) since(records []int, at time.Time) []int {
+	first, _ := slices.BinarySearchFunc(records, at, func(n int, at time.Time) int { return p.Record(n).Time.Compare(at) })
+	return records[first:]
 }
 
-// find returns a milestone of one of some sorts that record n is near, or one of record 0.
-func (p *past) find(n int, before, after time.Duration, sorts ...Milestone) milestone {
-	if at := slices.IndexFunc(p.milestones, func(m milestone) bool {
-		return slices.Contains(sorts, m.Milestone) && p.isNear(n, m.record, before, after)
-	}); at >= 0 {
-		return p.milestones[at]
+// near returns the first milestone of a place such that record n is from so long before it to so long after, or 0.
+func (p *past) near(n int, at place, before, after time.Duration) int {
+	when := p.Record(n).Time
+	if later := p.since(p.milestones[at], when.Add(-after)); !when.IsZero() && len(later) > 0 && !p.Record(later[0]).Time.After(when.Add(before)) {
+		return later[0]
+	}
+	return 0
+}
+
+// find returns a milestone of a machine that record n is near, of the first of some sorts that has one, or else one of record 0.
+func (p *past) find(n int, machine string, before, after time.Duration, sorts ...Milestone) milestone {
+	for _, sort := range sorts {
+		if record := cmp.Or(p.near(n, place{sort, machine, true}, before, after), p.near(n, place{sort, machine, false}, before, after)); record != 0 {
+			return milestone{sort, record}
+		}
 	}
 	return milestone{}
 }
@@ -140,6 +189,9 @@ const (
 	// Setup sets the clock and the time zone as it goes.
 	clockChange = 14 * time.Hour
 	updating    = 10 * time.Minute
+	replicating = time.Hour
+	// An intruder is taken to be at work for so long on either side of a theft.
+	visit = 2 * time.Hour
 )
 
 var (
@@ -162,22 +214,30 @@ func (t *trial) upkeep() opinion {
 	}
 	p, n := t.past, t.records[0]
 	r := t.Record(n)
-	bySystem := party.Person(r, party.Of(r).Account) == ""
-	if slices.ContainsFunc(p.breakIns, func(logon int) bool { return p.isNear(n, logon, 0, 24*time.Hour) }) {
+	bySystem, machine := party.Person(r, party.Of(r).Account) == "", p.machine(r.Get("Computer"))
+	if isTheft(t.Finding, r) || p.find(n, machine, 0, 24*time.Hour, brokenInto).record != 0 || p.find(n, machine, visit, visit, robbed).record != 0 {
 		return opinion{}
 	}
-	if agent := p.agentAbove(n); bySystem && agent != 0 {
-		return say(bundle.Demoted, "It was done as the system, under a management agent or Windows' own servicing, which record %d shows in its own protected folder.", agent)
+	if bySystem {
+		if agent := p.agentAbove(n); agent != 0 {
+			return say(bundle.Demoted, "It was done as the system, under a management agent or Windows' own servicing, which record %d shows in its own protected folder.", agent)
+		}
 	}
-	if m := p.find(n, moments, moments, Installed, Promoted); m.record != 0 && bySystem && isAccountChange(r) {
-		return say(bundle.Refuted, "Windows itself makes this change, and made it within minutes of when %s, as record %d shows.", m.Milestone, m.record)
+	// A promotion makes built-in groups too, and is the better name for that.
+	for _, sort := range []Milestone{Promoted, Installed} {
+		if record := p.near(n, place{sort, machine, true}, moments, moments); record != 0 && bySystem && isAccountChange(r) {
+			return say(bundle.Refuted, "Windows itself makes this change, and made it within minutes of when %s, as record %d shows.", sort, record)
+		}
 	}
 	isInstall := t.isOnly(installs) && isProtectedProgram(r)
-	if m := p.find(n, clockChange, building, Installed, Promoted); m.record != 0 && (t.isOnly(settings) || isInstall) {
+	if m := p.find(n, machine, clockChange, building, Promoted, Installed); m.record != 0 && (t.isOnly(settings) || isInstall) {
 		return say(bundle.Demoted, "Setting a machine up takes such changes, and this one was made within two days of when %s, as record %d shows.", m.Milestone, m.record)
 	}
-	if m := p.find(n, updating, updating, Updated); m.record != 0 && bySystem && isInstall {
+	if m := p.find(n, machine, updating, updating, Updated); m.record != 0 && bySystem && isInstall {
 		return say(bundle.Demoted, "The system set this up, in a protected folder, within minutes of when %s, as record %d shows.", m.Milestone, m.record)
+	}
+	if m := p.find(n, anyMachine, replicating, moments, Promoted); m.record != 0 && r.Get("EventID") == "4662" && slices.Contains(t.Techniques, "T1003.006") {
+		return say(bundle.Demoted, "A new domain controller copies the directory with its installer's account, and record %d shows that a machine became one within the hour.", m.record)
 	}
 	return opinion{}
 }
@@ -238,7 +298,7 @@ func processKey(r *bundle.Record, id bundle.Text) string {
 }
 
 // startOf returns the record of the last start of a process with that id in the hour before r, or 0.
-func (p *past) startOf(r *bundle.Record, id bundle.Text) (found int) {
+func (p *past) startOf(r *bundle.Record, id bundle.Text) int {
 	if p.starts == nil {
 		p.starts = map[string][]int{}
 		for i := range p.Case.Records {
@@ -247,14 +307,20 @@ func (p *past) startOf(r *bundle.Record, id bundle.Text) (found int) {
 				p.starts[k] = append(p.starts[k], i+1)
 			}
 		}
+		for _, starts := range p.starts {
+			slices.SortStableFunc(starts, p.compareTimes)
+		}
 	}
 	if id == "" {
 		return 0
 	}
-	for _, n := range p.starts[processKey(r, id)] {
-		if s := p.Record(n); s != r && !s.Time.After(r.Time) && r.Time.Sub(s.Time) < time.Hour && (found == 0 || s.Time.After(p.Record(found).Time)) {
-			found = n
+	starts := p.starts[processKey(r, id)]
+	for _, n := range slices.Backward(starts[:len(starts)-len(p.since(starts, r.Time.Add(1)))]) {
+		if s := p.Record(n); r.Time.Sub(s.Time) >= time.Hour {
+			break
+		} else if s != r {
+			return n
 		}
 	}
-	return found
+	return 0
 }

@@ -46,6 +46,12 @@ func (a *Agents) Remediate() agent.Remediation {
 				deeds = append(deeds, deed{findings[n-1], &episodes[0].Steps[i], findings[n-1].Quotes[0].Record})
 			}
 		}
+		for _, d := range deeds {
+			if behaviour.IsFromGateway(d.Finding) {
+				r.answered["address "+r.addressOf(d)] = true // blocking it would shut out everyone behind it
+			}
+		}
+		deeds = r.withoutBystanders(deeds, a.context.Story)
 		for _, answer := range []func(deed){r.isolate, r.resetPassword, r.block} {
 			for _, d := range deeds {
 				answer(d)
@@ -78,6 +84,44 @@ func (a *Agents) hostQuote() []claim.Quote {
 		}
 	}
 	return nil
+}
+
+func (r *response) addressOf(d deed) string {
+	if a := party.Address(party.Of(r.Record(d.record)).Address.Value); a.IsValid() {
+		return a.String()
+	}
+	return ""
+}
+
+func (r *response) personOf(d deed) string {
+	if a := d.step.Account; a != nil {
+		return strings.ToLower(string(party.Person(r.Record(a.Record), a.Quote.Value)))
+	}
+	return ""
+}
+
+// withoutBystanders leaves out what other people did meanwhile, which is in the episode only for being near. A lighter deed
+// stays if it is by no person, or shares a story, an account or an outside address with a grave one. The accounts that
+// such deeds made or changed count as the intruder's from then on. If no grave deed is a person's, anyone may be behind them.
+func (r *response) withoutBystanders(deeds []deed, story map[int]int) []deed {
+	stories, people, addresses := map[int]bool{}, map[string]bool{"": true}, map[string]bool{}
+	for _, d := range deeds {
+		if checks.AtLeast(d.Finding, bundle.High) {
+			address := r.addressOf(d)
+			stories[story[d.record]], people[r.personOf(d)] = story[d.record] != 0, true
+			addresses[address] = indicator.IsOutside(address) && !r.answered["address "+address]
+		}
+	}
+	if len(people) == 1 {
+		return deeds
+	}
+	return slices.DeleteFunc(deeds, func(d deed) bool {
+		isIntruders := stories[story[d.record]] || people[r.personOf(d)] || addresses[r.addressOf(d)]
+		if record := r.Record(d.record); isIntruders && behaviour.IsLasting(d.Techniques) {
+			people[strings.ToLower(string(party.Person(record, party.First(record, "TargetUserName"))))] = true
+		}
+		return !isIntruders
+	})
 }
 
 // once proposes an action unless the thing has one.
