@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"exhibit/bundle"
+	"exhibit/site/document"
 	"exhibit/verifier/derive"
 )
 
@@ -56,9 +57,17 @@ func (w *Writer) Amend(e bundle.LogEntry, change Change) (bool, error) {
 		b, err = verifyAsSealed(b, data)
 	}
 	if err == nil && hasPage {
+		w.setRow(document.RowOf(b, false))
 		err = w.stagePage(b)
 	}
 	return changed, err
+}
+
+// setRow is for a case that may have gained a review, which the index shows.
+func (w *Writer) setRow(r *Row) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.rows[incident{r.Kind, r.Incident}] = r
 }
 
 // amended returns the copy that name should hold.
@@ -96,7 +105,7 @@ func (w *Writer) pageCarries(key bundle.CaseKey, data []byte) bool {
 }
 
 // AmendBundle changes one bundle of a site for a user who lacks the site's key.
-// The page keeps its earlier copy until a [Writer] amends that revision.
+// The page keeps its earlier copy until a [Writer] amends that revision, and the index until one commits.
 func AmendBundle(ctx context.Context, dir, name string, fingerprint bundle.Digest, change Change) (bool, error) {
 	return amendBundle(ctx, folder(dir), folder(dir), name, fingerprint, change)
 }

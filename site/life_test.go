@@ -199,7 +199,7 @@ func TestARevisionAfterAnErasureGoesToAHuman(t *testing.T) {
 }
 
 func TestASiteWhoseCasesWereAllErasedStillHasAnIndexAndAFeed(t *testing.T) {
-	index, feed := ok(document.Index(nil, true))(t), document.Feed(nil, bundle.LogEntry{})
+	index, feed := document.Index(nil, true), document.Feed(nil, bundle.LogEntry{})
 	if !bytes.Contains(index, []byte("0 cases")) || !bytes.Contains(feed, []byte("<updated>")) {
 		t.Errorf("%s\n%s", index[bytes.Index(index, []byte("<main")):], feed)
 	}

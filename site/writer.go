@@ -219,11 +219,8 @@ func (w *Writer) Commit() error {
 		}
 		assets = append(assets, bundle.Asset{Path: document.FeedPath, SHA256: bundle.Sum(feed)})
 	}
-	index, err := document.Index(rows, w.o.Public, w.Erasures()...)
+	index, err := bundle.SignPage(document.Index(rows, w.o.Public, w.Erasures()...), bundle.Envelope{Assets: assets, Log: &next.Head.Entries}, w.o.Key)
 	if err != nil {
-		return err
-	}
-	if index, err = bundle.SignPage(index, bundle.Envelope{Assets: assets, Log: &next.Head.Entries}, w.o.Key); err != nil {
 		return err
 	}
 	if err := w.stage(bundle.IndexPath, index); err != nil {

@@ -159,9 +159,9 @@ func TestAnEditedIndexIsNotBelieved(t *testing.T) {
 	dir := newSite(t, "a:1")
 	index := filepath.Join(dir, bundle.IndexPath)
 	page, _ := os.ReadFile(index)
-	_ = os.WriteFile(index, []byte(strings.Replace(string(page), `"records":`, `"records":77`, 1)), 0o600)
+	_ = os.WriteFile(index, []byte(strings.Replace(string(page), `"read":`, `"read":77`, 1)), 0o600)
 	mustVerify(t, run(t, dir, "b:1"), 2)
-	if page, _ = os.ReadFile(index); strings.Contains(string(page), `"records":77`) {
+	if page, _ = os.ReadFile(index); strings.Contains(string(page), `"read":77`) {
 		t.Error("the writer signed what someone else put into the index")
 	}
 }

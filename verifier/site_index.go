@@ -26,6 +26,9 @@ type Listing interface {
 	CompareIndex(html []byte, e *bundle.Envelope, entries []bundle.LogEntry) error
 }
 
+// ErrLags is wrapped by [Listing.CompareRows] if the rows are true of the bundles as they were before their last reviews.
+var ErrLags = errors.New("it does not show every review yet")
+
 // checkIndex must come after the cases, whose rows it needs.
 func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 	page, err := a.read(bundle.IndexPath)
@@ -50,6 +53,12 @@ func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 	switch err := a.listing.CompareRows(page, entries); {
 	case index.Result == Fail:
 		return []Check{index}
+	case errors.Is(err, ErrLags):
+		// It is said, but holds no site back: a review in place is honest, and the reviewer check reads the bundle.
+		if index.Result == Pass {
+			index = unknown(CheckIndex, `The index is as it was signed, but %v. Whoever holds the site's key brings it up to date with "exhibit merge".`, err)
+			index.skipped = true
+		}
 	case errors.Is(err, ErrBundleLacking), errors.Is(err, ErrUnknownFrame):
 		return []Check{unknown(CheckIndex, "The index is as it was signed, but %v.", err)}
 	case err != nil && hasErasures && a.staged != nil:

@@ -59,6 +59,6 @@ func (t teller) tellSaved(count int) {
 
 func (t teller) tellLag(saved int, target *amend.Target) {
 	if saved > 0 && target.PageLags() {
-		t.tell("Its page still has the earlier copy. Whoever holds the site's key brings it up to date with: exhibit merge %s", target.Site)
+		t.tell("Its page still has the earlier copy, and so may the index. Whoever holds the site's key brings them up to date with: exhibit merge %s", target.Site)
 	}
 }

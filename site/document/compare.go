@@ -141,7 +141,7 @@ func (l *listing) CompareIndex(html []byte, e *bundle.Envelope, entries []bundle
 	if err != nil {
 		return err
 	}
-	if !l.public {
+	if rows, _ = asListed(html, rows); !l.public {
 		return l.Renderer.CompareIndex(html, e, rows, nil, erased...)
 	}
 	return l.Renderer.CompareIndex(html, e, rows, Feed(rows, entries[0]), erased...)
@@ -159,7 +159,7 @@ func (r Renderer) CompareIndex(html []byte, e *bundle.Envelope, rows []*Row, fee
 		}
 		return ofOtherRelease("the index", claimed, slices.Compact(sealedBy)...)
 	}
-	if want, _ := Index(rows, feed != nil, erased...); !bytes.Equal(html, want) {
+	if !bytes.Equal(html, Index(rows, feed != nil, erased...)) {
 		return errors.New("the index does not say what this release makes of the bundles")
 	}
 	// The files are held to these digests, so it is enough to hold the digests to ours.

@@ -13,23 +13,83 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/attack"
 	"exhibit/internal/base/display"
 	"exhibit/site/report"
 )
 
-//go:embed index.js
-var indexScript string
+// The index is a queue: the cases that need a human come first. Its script shows
+// them from data, and a browser without scripts gets a table of the most urgent.
 
-// The rows stand in the index as JSON, for its script.
-const (
-	rowsOpen  = `<script type="application/json" id="rows">`
-	rowsClose = `</script>`
+var (
+	//go:embed index.js
+	indexScript string
+	//go:embed index.css
+	indexStyle string
 )
 
-// An indexRow adds what the script shows in place of a hostile id.
+// The rows, and the names of their techniques, stand in the index as JSON.
+const (
+	rowsOpen       = `<script type="application/json" id="rows">`
+	techniquesOpen = `<script type="application/json" id="techniques">`
+	dataClose      = `</script>`
+)
+
+// An indexRow is a row as it is shown. Its texts have their hidden characters spelt out.
 type indexRow struct {
-	Row
-	Shown string `json:"shown,omitzero"`
+	Case       bundle.CaseKey `json:"case"`
+	Title      string         `json:"title"`
+	Name       string         `json:"name"`
+	Revision   int            `json:"revision"`
+	Host       string         `json:"host,omitzero"`
+	Account    string         `json:"account,omitzero"`
+	Began      string         `json:"began,omitzero"`
+	Label      bundle.Label   `json:"label"`
+	Notes      []string       `json:"notes,omitempty"`
+	Severity   bundle.Level   `json:"severity"`
+	Decision   standing       `json:"decision"`
+	Review     Review         `json:"review,omitzero"`
+	Read       int            `json:"read"`
+	Urgency    int            `json:"urgency"`
+	Actions    []string       `json:"actions,omitempty"`
+	Techniques []string       `json:"techniques,omitempty"`
+}
+
+func shownRow(r *Row) indexRow {
+	return indexRow{
+		Case: r.Case, Title: r.Title, Name: nameOf(r), Revision: r.Revision, Host: r.Host, Account: r.Account, Began: r.Began, Label: r.Label, Notes: r.Notes,
+		Severity: r.Severity, Decision: r.standing(), Review: r.Review, Read: r.Read, Urgency: r.urgency(), Actions: r.Actions, Techniques: r.Techniques,
+	}
+}
+
+func nameOf(r *Row) string { return cmp.Or(display.Visible(r.Incident), report.ShortKey(r.Case)) }
+
+// encode returns JSON that cannot end the element that it stands in.
+func encode(v any) []byte {
+	encoded, _ := json.Marshal(v, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true)) // texts and numbers always encode
+	return encoded
+}
+
+func encodeRows(rows []*Row) []byte {
+	shown := make([]indexRow, len(rows))
+	for i, r := range rows {
+		shown[i] = shownRow(r)
+	}
+	return encode(shown)
+}
+
+// encodeTechniques gives each technique in the rows as its id, a space and its name.
+func encodeTechniques(rows []*Row) []byte {
+	names, seen := []string{}, map[string]bool{}
+	for _, r := range rows {
+		for _, id := range r.Techniques {
+			if !seen[id] {
+				t, _ := attack.Lookup(id)
+				names, seen[id] = append(names, id+" "+t.Name), true
+			}
+		}
+	}
+	return encode(names)
 }
 
 // mostStatic bounds the rows for a browser without scripts, which has no way to search them.
@@ -37,128 +97,177 @@ const mostStatic = 10_000
 
 // Index returns a site's list of cases, unsigned. The rows must be in the order of [CompareRows].
 // erased has the notes of the cases that have no row.
-func Index(rows []*Row, public bool, erased ...*bundle.Erasure) ([]byte, error) {
-	shell := NewShell(indexScript)
+func Index(rows []*Row, public bool, erased ...*bundle.Erasure) []byte {
+	shell := NewShell(indexScript).Styled(indexStyle)
 	if public {
 		shell.Head = g.Group{shell.Head, h.Link(h.Rel("alternate"), h.Type("application/atom+xml"), h.Href(FeedPath))}
 	}
-	encoded, err := encodeRows(shownRows(rows))
-	return slices.Concat(shell.Begin("Cases · Exhibit", indexBody(rows, public, erased...)), []byte(rowsOpen), encoded, []byte(rowsClose+report.End)), err
+	return slices.Concat(shell.Begin("Cases · Exhibit", indexBody(rows, public, erased)),
+		[]byte(rowsOpen), encodeRows(rows), []byte(dataClose+techniquesOpen), encodeTechniques(rows), []byte(dataClose+report.End))
 }
 
-func indexBody(rows []*Row, public bool, erased ...*bundle.Erasure) g.Node {
-	banner := report.PrivateBanner("site")
-	if public {
-		banner = report.Banner("Public copies.", "Parts of each case are withheld. What is shown still checks against the original seal.")
-	}
-	strictest := 0 // there is no row at all if every case was erased
+// A tally counts the rows by standing, label and severity, whose names do not overlap.
+type tally struct {
+	by               map[string]int
+	grave, synthetic int
+	marking          bundle.Marking
+}
+
+func tallyOf(rows []*Row) *tally {
+	t, strictest := &tally{by: map[string]int{}}, 0 // there is no row at all if every case was erased
 	for _, r := range rows {
+		t.by[string(r.standing())]++
+		t.by[string(r.Label)]++
+		t.by[string(r.Severity)]++
+		if r.standing() == waiting && (r.Severity == bundle.High || r.Severity == bundle.Critical) {
+			t.grave++
+		}
+		if r.Synthetic {
+			t.synthetic++
+		}
 		strictest = max(strictest, slices.Index(bundle.Markings, r.Marking))
 	}
-	return h.Main(h.Class("cases"),
+	t.marking = bundle.Markings[strictest]
+	return t
+}
+
+// lead says what there is to do.
+func (t *tally) lead() string {
+	text := "No case waits for review."
+	if n := t.by[string(waiting)]; n > 0 {
+		text = display.Count(n, "case") + " waiting for review"
+		if t.grave > 0 {
+			text += ", " + display.Number(t.grave) + " of high or critical severity"
+		}
+		text += "."
+	}
+	if n := t.by[string(rejected)]; n > 0 {
+		text += " " + display.Count(n, "case") + " rejected, and not yet revised."
+	}
+	if n := t.by[string(spotCheck)]; n > 0 {
+		text += " " + display.Count(n, "spot check") + " due."
+	}
+	return text
+}
+
+func indexBody(rows []*Row, public bool, erased []*bundle.Erasure) g.Node {
+	t, banner, hint := tallyOf(rows), report.PrivateBanner("site"), "Title, host, account, incident, technique or date"
+	if public {
+		banner = report.Banner("Public copies.", "Parts of each case are withheld, and this list names no host, account or reviewer. What is shown still checks against the original seal.")
+		hint = "Case key, technique, action or date"
+	}
+	return h.Main(g.If(public, h.Data("public", "")),
 		report.Masthead(h.Span(h.Strong(g.Text("Exhibit")), g.Text(" · sealed case records")), h.A(h.Href(bundle.VerifierPath), g.Text("Verify a copy")),
-			h.A(h.Href(bundle.LogPath), g.Text("Log")), g.If(public, h.A(h.Href(FeedPath), g.Text("Feed"))), report.Marking(bundle.Markings[strictest])),
-		syntheticBanner(rows), banner,
-		h.H1(g.Text(display.Count(len(rows), "case"))), h.P(h.Class("what"), g.Text(counts(rows))),
-		h.P(g.Text("This list is NOT CHECKED. Each case checks itself when you open it, and “exhibit verify” checks every case in the log. "+
-			"Remediation is simulated: nothing was carried out.")),
+			h.A(h.Href(bundle.LogPath), g.Text("Log")), g.If(public, h.A(h.Href(FeedPath), g.Text("Feed"))), report.Marking(t.marking)),
+		g.If(t.synthetic > 0, report.Banner("Synthetic.", "The evidence in "+display.Number(t.synthetic)+" of these cases was made up.")), banner,
+		h.H1(g.Text(display.Count(len(rows), "case"))), h.P(h.ID("to-do"), g.Text(t.lead())),
+		h.P(h.Class("quiet"), g.Text("This list is NOT CHECKED. Each case checks itself when you open it, and “exhibit verify” checks every case in the log. "+
+			"Any review counts here: whether its key is a reviewer’s is for a verifier to say. Remediation is simulated: nothing was carried out.")),
 		erasedCases(erased),
-		h.Div(h.ID("finder"), g.Attr("hidden"),
-			h.Div(h.Class("bar"), h.Role("search"),
-				h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search"), h.Placeholder("Incident, case key, technique, action or date")),
-				filter("label", "Any conclusion", rows, bundle.Labels, func(r *Row) bundle.Label { return r.Label }),
-				filter("severity", "Any severity", rows, bundle.Levels, func(r *Row) bundle.Level { return r.Severity }),
-				filter("gate", "Any gate", rows, bundle.Routes, func(r *Row) bundle.Route { return r.Gate }),
-			),
-			h.P(h.ID("count"), h.Class("quiet"), h.Role("status")),
-			report.Table(columns(public), nil),
-			h.P(h.Button(h.Type("button"), h.ID("more"), g.Text("Show more"))),
-		),
+		finder(t, len(rows), hint, public),
 		h.NoScript(staticTable(rows, public),
-			g.If(len(rows) > mostStatic, h.P(g.Text("These are the first "+display.Number(mostStatic)+". The log names every case, and its page is in the folder “cases”.")))),
+			g.If(len(rows) > mostStatic, h.P(g.Text("These are the "+display.Number(mostStatic)+" most urgent. The log names every case, and its page is in the folder “cases”.")))),
 	)
 }
 
-func shownRows(rows []*Row) []indexRow {
-	data := make([]indexRow, len(rows))
-	for i, r := range rows {
-		data[i].Row = *r
-		if shown := nameOf(r); shown != string(r.Incident) {
-			data[i].Shown = shown
+// finder has the controls. The script takes the words for a row from them.
+func finder(t *tally, total int, hint string, public bool) g.Node {
+	view := func(value, name string, n int) g.Node {
+		return h.Label(h.Input(h.Type("radio"), h.Name("decision"), h.Value(value), h.Data("name", name), h.AutoComplete("off")), g.Text(name+" "), h.B(g.Text(display.Number(n))))
+	}
+	option := func(value, name string) g.Node {
+		return h.Option(h.Value(value), h.Data("name", name), g.Text(name+" ("+display.Number(t.by[value])+")"))
+	}
+	views, labels, severities := g.Group{view("", "All", total)}, g.Group{}, g.Group{}
+	for _, s := range standings {
+		if n := t.by[string(s)]; n > 0 || s != spotCheck {
+			views = append(views, view(string(s), standingNames[s], n))
 		}
 	}
-	return data
-}
-
-func encodeRows(rows []indexRow) ([]byte, error) {
-	return json.Marshal(rows, jsontext.EscapeForHTML(true))
-}
-
-func columns(public bool) []string {
-	names := []string{"Incident", "First record", "Conclusion", "Severity", "Gate", "Actions", "Records"}
-	if public {
-		names[0], names[1] = "Case", "Sealed"
+	for _, label := range bundle.Labels {
+		labels = append(labels, option(string(label), report.LabelNames[label]))
 	}
-	return names
+	for _, level := range slices.Backward(bundle.Levels) {
+		severities = append(severities, option(string(level), string(level)))
+	}
+	return h.Div(h.ID("finder"), g.Attr("hidden"),
+		h.Div(h.ID("views"), h.Role("radiogroup"), h.Aria("label", "Human decision"), views),
+		h.Div(h.Class("bar"), h.Role("search"),
+			h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search"), h.Placeholder(hint), h.AutoComplete("off")),
+			h.Select(h.ID("label"), h.Aria("label", "Conclusion"), h.AutoComplete("off"), h.Option(h.Value(""), g.Text("Any conclusion")), labels),
+			h.Select(h.ID("severity"), h.Aria("label", "Severity"), h.AutoComplete("off"), h.Option(h.Value(""), g.Text("Any severity")), severities),
+		),
+		h.P(h.ID("count"), h.Class("quiet"), h.Role("status")),
+		table(public, true, nil),
+		h.P(h.Button(h.Type("button"), h.ID("more"), g.Text("Show more"))),
+	)
+}
+
+// columns has each one's key, which its class and a view's URL use, and its headings. A public site has no hosts.
+var columns = []struct{ key, private, public string }{
+	{"title", "Case", "Case"}, {"name", "Incident", "Key"}, {"host", "Host, account", ""}, {"began", "Began (UTC)", "Sealed (UTC)"},
+	{"label", "Conclusion", "Conclusion"}, {"severity", "Severity", "Severity"}, {"urgency", "Human decision", "Human decision"}, {"read", "Records read", "Records read"},
+}
+
+func table(public, sorts bool, rows g.Node) g.Node {
+	var headings g.Group
+	for _, c := range columns {
+		name := c.private
+		if public {
+			name = c.public
+		}
+		heading := g.Text(name)
+		if sorts {
+			heading = h.Button(h.Type("button"), h.Value(c.key), heading)
+		}
+		headings = append(headings, g.If(name != "", h.Th(h.Class("of-"+c.key), heading)))
+	}
+	return h.Table(h.Class("queue"), h.THead(h.Tr(headings)), h.TBody(rows))
 }
 
 func staticTable(rows []*Row, public bool) g.Node {
-	return report.Table(columns(public), g.Map(rows[:min(len(rows), mostStatic)], staticRow))
-}
-
-func nameOf(r *Row) string { return cmp.Or(display.Visible(r.Incident), report.ShortKey(r.Case)) }
-
-func conclusionOf(r *Row) string {
-	if r.Rejected {
-		return report.LabelNames[r.Label] + " (rejected)"
+	type ranked struct {
+		*Row
+		urgency int
 	}
-	return report.LabelNames[r.Label]
-}
-
-func counts(rows []*Row) string {
-	labels, forReview := map[bundle.Label]int{}, 0
-	for _, r := range rows {
-		if labels[r.Label]++; r.Gate == bundle.Review {
-			forReview++
+	order := make([]*ranked, len(rows))
+	for i, r := range rows {
+		order[i] = &ranked{r, r.urgency()}
+	}
+	// The script breaks ties in the same way: by the newest, and then by the order of the rows.
+	slices.SortFunc(order, func(a, b *ranked) int {
+		if by := cmp.Or(b.urgency-a.urgency, strings.Compare(b.Began, a.Began)); by != 0 {
+			return by
 		}
+		return CompareRows(a.Row, b.Row)
+	})
+	var shown g.Group
+	for _, r := range order[:min(len(order), mostStatic)] {
+		shown = append(shown, staticRow(r.Row, public))
 	}
-	var parts []string
-	for _, label := range bundle.Labels {
-		parts = append(parts, report.LabelNames[label]+": "+display.Number(labels[label]))
-	}
-	return strings.Join(append(parts, "For a human to review: "+display.Number(forReview)), " · ")
+	return table(public, false, shown)
 }
 
-func syntheticBanner(rows []*Row) g.Node {
-	synthetic := 0
-	for _, r := range rows {
-		if r.Synthetic {
-			synthetic++
+// staticRow is as tableRow in the script.
+func staticRow(r *Row, public bool) g.Node {
+	cell := func(main g.Node, lesser ...string) g.Node {
+		nodes := g.Group{main}
+		for _, text := range lesser {
+			nodes = append(nodes, g.If(text != "", h.Small(g.Text(text))))
 		}
+		return h.Td(nodes)
 	}
-	return g.If(synthetic > 0, report.Banner("Synthetic.", "The evidence in "+display.Number(synthetic)+" of these cases was made up."))
-}
-
-func filter[T ~string](id, anything string, rows []*Row, values []T, of func(*Row) T) g.Node {
-	counts := map[T]int{}
-	for _, r := range rows {
-		counts[of(r)]++
-	}
-	return h.Select(h.ID(id), h.Aria("label", id), h.Option(h.Value(""), g.Text(anything)), g.Map(values, func(v T) g.Node {
-		name, isLabel := report.LabelNames[bundle.Label(v)]
-		if !isLabel {
-			name = string(v)
-		}
-		return h.Option(h.Value(string(v)), h.Data("name", name), g.Textf("%s (%s)", name, display.Number(counts[v])))
-	}))
-}
-
-func staticRow(r *Row) g.Node {
-	return h.Tr(
-		h.Td(h.A(h.Href(bundle.PagePath(r.Case)), g.Text(nameOf(r))), g.If(r.Synthetic, g.Text(" (synthetic)"))),
-		g.Map([]string{
-			r.Date, conclusionOf(r), string(r.Severity), string(r.Gate),
-			strings.ReplaceAll(strings.Join(r.Actions, ", "), "_", " "), strconv.Itoa(r.Records),
-		}, func(text string) g.Node { return h.Td(g.Text(text)) }),
+	text := func(s string) g.Node { return g.If(s != "", h.Span(g.Text(s))) }
+	day, hour, _ := strings.Cut(r.Began, " ")
+	reviewed, _, _ := strings.Cut(r.Review.At, "T")
+	return h.Tr(h.Class("is-"+string(r.standing())+" is-"+string(r.Severity)),
+		cell(h.A(h.Href(bundle.PagePath(r.Case)), g.Text(r.Title))),
+		cell(text(nameOf(r)), "revision "+strconv.Itoa(r.Revision)),
+		g.If(!public, cell(text(r.Host), r.Account)),
+		cell(text(cmp.Or(day, "no time")), hour),
+		cell(g.Text(report.LabelNames[r.Label]), append(slices.Clip(r.Notes), strings.ReplaceAll(strings.Join(r.Actions, ", "), "_", " "))...),
+		cell(h.I(g.Text(string(r.Severity)))),
+		cell(h.B(g.Text(standingNames[r.standing()])), r.Review.By, reviewed),
+		cell(g.Text(display.Number(r.Read))),
 	)
 }

@@ -3,39 +3,59 @@ package document
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/site/report"
 )
 
-// A Row is what the index knows of a case's latest revision. All of it is
-// worked out from the bundle.
+// A Row is what a site knows of a case's latest revision. All of it is worked out from the bundle.
 type Row struct {
-	Case       bundle.CaseKey `json:"case"`
-	Revision   int            `json:"revision"`
-	Kind       string         `json:"kind"`
-	Incident   bundle.Text    `json:"incident,omitzero"`
-	Label      bundle.Label   `json:"label"`
-	Rejected   bool           `json:"rejected,omitzero"`
-	Gate       bundle.Route   `json:"gate"`
-	SpotCheck  bool           `json:"spotCheck,omitzero"`
-	Severity   bundle.Level   `json:"severity"`
-	Actions    []string       `json:"actions"`
-	Techniques []string       `json:"techniques"`
-	Records    int            `json:"records"`
-	Date       string         `json:"date"`
-	Marking    bundle.Marking `json:"marking"`
-	Synthetic  bool           `json:"synthetic,omitzero"`
+	Case        bundle.CaseKey
+	Revision    int
+	Fingerprint bundle.Digest
+	Kind        string
+	Incident    bundle.Text
+	Label       bundle.Label
+	// Rejected is true if the case's own challenge threw its decision out. No human has a part in that.
+	Rejected       bool
+	Gate           bundle.Route
+	SpotCheck      bool
+	Severity, Risk bundle.Level
+	Actions        []string
+	Techniques     []string
+	// Records counts those in the bundle, and Read all that it was made from.
+	Records, Read int
+	// Date is the day of the first record or, in a public site, of the seal.
+	Date            string
+	Marking         bundle.Marking
+	Synthetic       bool
+	Release, Sealed string
+	Model           bool
+	Fallbacks       []string
 
-	// The index does not show these.
-	Release, Sealed string        `json:"-"`
-	Fingerprint     bundle.Digest `json:"-"`
-	Model           bool          `json:"-"`
-	Fallbacks       []string      `json:"-"`
+	// These are ready to be shown. In a public site, none is made from a part.
+	Title, Host, Account, Began string
+	Notes                       []string
+
+	// Reviews are all that the bundle has, and Review is the one that the index shows, if any.
+	Reviews []Review
+	Review  Review
 }
 
-// RowOf dates a case by its first record or, in a public site, by its seal.
+// A Review is what the index says of one. Like a site, it does not know which keys a reader trusts.
+type Review struct {
+	Approves bool   `json:"approves,omitzero"`
+	By       string `json:"by,omitzero"`
+	// At is by the reviewer's clock, and never empty.
+	At string `json:"at"`
+}
+
+// RowOf returns a copy's row. A public one is the same whatever the copy shows, so
+// that an index cannot go on showing what a later publication withholds.
 func RowOf(b *bundle.Bundle, public bool) *Row {
 	c := b.Case
 	sealed := c.Times[len(c.Times)-1]
@@ -44,13 +64,181 @@ func RowOf(b *bundle.Bundle, public bool) *Row {
 		Label: c.Triage.Label, Rejected: c.Challenge.Verdict == bundle.Reject, Gate: c.Gate.Route, SpotCheck: c.Gate.SpotCheck, Severity: c.Detection.Severity,
 		Actions: c.ActionNames(), Techniques: c.Techniques(), Records: len(c.Records), Synthetic: c.Synthetic, Marking: c.Marking,
 		Release: c.Intake.Release, Sealed: sealed.Format(time.RFC3339), Model: c.Detection.Agent.Backend == bundle.Model, Fallbacks: c.Fallbacks(),
+		Risk: c.Gate.Risk, Notes: notesOn(c, public),
 	}
-	if first := c.Record(1); public {
-		r.Date = sealed.Format(time.DateOnly)
-	} else if first != nil && !first.Value.Time.IsZero() {
+	r.Read, _, _ = c.Counts()
+	r.addReviews(b, public)
+	if public {
+		r.Title, r.Date, r.Began = report.PublicTitle(c), sealed.Format(time.DateOnly), sealed.Format(toTheMinute)
+		return r
+	}
+	if first := c.Record(1); first != nil && !first.Value.Time.IsZero() {
 		r.Date = first.Value.Time.UTC().Format(time.DateOnly)
 	}
+	r.Title, r.Began = report.CaseTitle(c), began(c)
+	r.Host = named(c, func(s *bundle.Step) *bundle.Citation { return s.Host }, "DeviceName", "Computer")
+	if c.Intake.Kind != bundle.Collection || len(c.Triage.Episodes) > 0 {
+		r.Account = named(c, func(s *bundle.Step) *bundle.Citation { return s.Account }, "AccountUpn", "AccountName")
+	}
 	return r
+}
+
+// addReviews shows the last rejection or else the last approval, since no approval lifts a rejection.
+func (r *Row) addReviews(b *bundle.Bundle, public bool) {
+	for _, given := range b.Reviews() {
+		review := Review{Approves: given.Approves, At: given.Time.Format(time.RFC3339)}
+		if !public {
+			review.By = brief(given.Name.Value)
+		}
+		if r.Reviews = append(r.Reviews, review); !review.Approves || r.standing() != rejected {
+			r.Review = review
+		}
+	}
+}
+
+// notesOn lists what a reader of the queue must know besides the label.
+func notesOn(c *bundle.Case, public bool) (notes []string) {
+	name := func(p bundle.Part[bundle.Text]) string {
+		if public {
+			return ""
+		}
+		return " “" + brief(p.Value) + "”"
+	}
+	add := func(applies bool, note string) {
+		if applies {
+			notes = append(notes, note)
+		}
+	}
+	add(c.Challenge.Verdict == bundle.Reject, "Failed the case’s own checks")
+	add(c.Triage.Author == bundle.ByAssistant, "Concluded by an AI assistant")
+	for _, given := range slices.Backward(c.Investigation.Contributions) {
+		if given.Author == bundle.ByExaminer {
+			add(true, "With work by the examiner"+name(given.Name))
+			break
+		}
+	}
+	add(c.Intake.Follows != nil && c.Intake.Follows.Rejected, "A reviewer rejected the revision before")
+	if into := c.Intake.MergedInto; into != nil {
+		add(true, "Merged into another incident"+name(*into))
+	}
+	add(c.Synthetic, "Synthetic")
+	return notes
+}
+
+const toTheMinute = "2006-01-02 15:04"
+
+// began gives when the gravest episode or an incident's alerts did. A host's logs reach
+// back to its installation, so their start is marked as no more than that.
+func began(c *bundle.Case) string {
+	n, hasEpisode := 1, len(c.Triage.Episodes) > 0 && len(c.Triage.Episodes[0].Steps) > 0
+	if hasEpisode {
+		n = c.Triage.Episodes[0].Steps[0].Record
+	}
+	first := c.Visible(n)
+	switch {
+	case first == nil || first.Time.IsZero():
+		return ""
+	case !hasEpisode && c.Intake.Kind == bundle.Collection:
+		return first.Time.Format(time.DateOnly) + " (first record)"
+	case first.Source > 0 && c.Intake.Sources[first.Source-1].File.Value.Unzoned > 0:
+		return first.Time.Format(toTheMinute) + " (zone assumed)"
+	}
+	return first.Time.Format(toTheMinute)
+}
+
+// named lists the first few values that the gravest episode quotes or, without one, that the records have in any of the fields.
+func named(c *bundle.Case, quoted func(*bundle.Step) *bundle.Citation, fields ...bundle.Text) string {
+	const most = 3
+	var names []string
+	add := func(value bundle.Text) {
+		if value == "" || len(names) > most {
+			return
+		}
+		if name := brief(value); !slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) }) {
+			names = append(names, name)
+		}
+	}
+	if len(c.Triage.Episodes) > 0 {
+		for i := range c.Triage.Episodes[0].Steps {
+			if q := quoted(&c.Triage.Episodes[0].Steps[i]); q != nil {
+				add(q.Quote.Value.Value)
+			}
+		}
+	} else {
+		// The newest first, since a host may have been renamed.
+		for i := len(c.Records) - 1; i >= 0 && len(names) <= most; i-- {
+			var value bundle.Text
+			for _, field := range fields {
+				value = cmp.Or(value, c.Records[i].Value.Get(field))
+			}
+			add(value)
+		}
+	}
+	if len(names) > most {
+		names[most] = "and more"
+	}
+	return strings.Join(names, ", ")
+}
+
+// brief bounds what one value adds to the index. The copy lets go of the bundle's memory.
+func brief(value bundle.Text) string {
+	const longest = 80
+	text := display.Visible(value[:min(len(value), 4*longest+4)])
+	if letters := []rune(text); len(letters) > longest {
+		return string(letters[:longest-1]) + "…"
+	}
+	return strings.Clone(text)
+}
+
+// A standing says where a case is with the humans.
+type standing string
+
+// In the order of the index's views.
+const (
+	waiting   standing = "waiting"
+	spotCheck standing = "spot-check"
+	rejected  standing = "rejected"
+	approved  standing = "approved"
+	automatic standing = "automatic"
+)
+
+var standings = []standing{waiting, spotCheck, rejected, approved, automatic}
+
+var standingNames = map[standing]string{
+	waiting: "Waits for review", spotCheck: "Spot check due", rejected: "Rejected", approved: "Approved", automatic: "No review needed",
+}
+
+func (r *Row) standing() standing {
+	switch {
+	case r.Review.Approves:
+		return approved
+	case r.Review.At != "":
+		return rejected
+	case r.Gate != bundle.Auto:
+		return waiting
+	case r.SpotCheck:
+		return spotCheck
+	}
+	return automatic
+}
+
+// urgency is highest for what needs a human, then for the gravest, and then for the one that calls for
+// the strongest response. A rejected case needs one as much as a case that waits: somebody has to revise it.
+func (r *Row) urgency() int {
+	need := 0
+	switch r.standing() {
+	case waiting, rejected:
+		need = 2
+	case spotCheck:
+		need = 1
+	}
+	concern := 0
+	if r.Label == bundle.TruePositive {
+		concern = 2
+	} else if r.Label == bundle.Inconclusive || r.Rejected {
+		concern = 1
+	}
+	return 1000*need + 100*slices.Index(bundle.Levels, r.Severity) + 10*concern + max(slices.Index(bundle.Levels, r.Risk), 0)
 }
 
 // CompareRows orders cases by their incidents' ids, with 9 before 10. Where those are withheld, the newest comes first.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -17,6 +18,8 @@ var style string
 // style, its one script, and a policy that allows those and nothing else.
 type Shell struct {
 	script, policy string
+	// style is a document's own, which comes after the one that all share.
+	style string
 	// Head is added to each document's head.
 	Head g.Node
 }
@@ -28,12 +31,18 @@ func NewShell(script string) *Shell {
 		"script-src '" + Integrity([]byte(script)) + "' 'strict-dynamic' 'wasm-unsafe-eval'"}
 }
 
+// Styled adds a style to the shell, and returns it.
+func (s *Shell) Styled(more string) *Shell {
+	s.style, s.policy = more, strings.Replace(s.policy, Integrity([]byte(style)), Integrity([]byte(style+more)), 1)
+	return s
+}
+
 // LocalHosts are those that a page may ask over plain HTTP.
 var LocalHosts = []string{"127.0.0.1", "localhost"}
 
 // Asking returns the shell with leave to call the endpoints that a reader types.
 func (s *Shell) Asking() *Shell {
-	return &Shell{Head: s.Head, script: s.script, policy: s.policy + "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })}
+	return &Shell{Head: s.Head, script: s.script, style: s.style, policy: s.policy + "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })}
 }
 
 // Integrity returns a digest as a Content-Security-Policy or an integrity attribute has it.
@@ -45,7 +54,7 @@ func Integrity(data []byte) string {
 // Begin returns a document up to the end of its body's content, so that the
 // caller can append data before [End]. The script's element gets attributes.
 func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
-	return s.begin(title, g.Group{h.StyleEl(g.Raw(style)), h.Script(g.Group(attributes), g.Raw(s.script))}, body)
+	return s.begin(title, g.Group{h.StyleEl(g.Raw(style + s.style)), h.Script(g.Group(attributes), g.Raw(s.script))}, body)
 }
 
 // BeginLarge is Begin for a document with the module in it, which [EndLarge] closes.
@@ -55,7 +64,7 @@ func (s *Shell) BeginLarge(title string, body g.Node, attributes ...g.Node) []by
 	return s.begin(title, nil, g.Group{
 		h.Div(h.ID("cut"), h.Class("status incomplete"), h.Role("status"), h.P(g.Text("NOT CHECKED: this file is incomplete")),
 			h.P(g.Text("Unless it is still loading, it was cut short. Do not rely on it. Ask for it again."))),
-		h.StyleEl(h.ID("style"), g.Raw(style)), body, h.Script(h.ID("script"), g.Group(attributes), g.Raw(s.script)),
+		h.StyleEl(h.ID("style"), g.Raw(style+s.style)), body, h.Script(h.ID("script"), g.Group(attributes), g.Raw(s.script)),
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -156,38 +155,4 @@ func TestEveryRecordCanBeReached(t *testing.T) {
 	tab.waitFor(`document.activeElement.id == "record-115" && document.activeElement.innerText.includes("u115")`)
 	tab.do(chromedp.Click(chromedp.CSS(`#records button`)))
 	tab.waitFor(`document.body.innerText.includes("Records 101 to 110 of 115")`)
-}
-
-func TestTheIndexSearchesAndFilters(t *testing.T) {
-	var filler []Row
-	for i := range 120 {
-		filler = append(filler, R(fmt.Sprint("IncidentId=", i)))
-	}
-	dir, cases := build(t, "", demo.Input(), Input("filler.csv", CSV(filler...)))
-	tab := newTab(t)
-	tab.open(filepath.Join(dir, bundle.IndexPath))
-	const shown = `Array.from(document.querySelectorAll("#finder tbody a"), a => a.textContent)`
-	first := tab.eval(shown + ".length")
-	if tab.do(chromedp.Click(chromedp.ID("more"))); first != "100" || tab.eval(shown+".length") != "126" {
-		t.Errorf("%s rows, then %s", first, tab.eval(shown+".length"))
-	}
-	for _, step := range [][3]string{
-		{"search", "t1486", "example/1"},
-		{"search", "quarantine_file 2024-06-08", "example/6"},
-		{"search", cases[7].Case.String()[:12], "1/7"},
-		{"search", "no such thing", ""},
-		{"search", "example", "example/1,example/2,example/3,example/4,example/5,example/6"},
-		{"gate", "auto", ""},
-		{"gate", "review", "example/1,example/2,example/3,example/4,example/5,example/6"},
-		{"label", "TruePositive", "example/1,example/5,example/6"},
-		{"severity", "critical", "example/1"},
-	} {
-		if tab.fillIn(step[0], step[1]); tab.eval(shown) != step[2] {
-			t.Errorf("%s = %q shows %s", step[0], step[1], tab.eval(shown))
-		}
-	}
-	link := tab.eval(`document.querySelector("#finder tbody a").getAttribute("href")`)
-	if _, err := os.Stat(filepath.Join(dir, link)); err != nil {
-		t.Error(err)
-	}
 }
