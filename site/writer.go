@@ -129,6 +129,9 @@ func (w *Writer) Add(sealed []byte) (*Row, error) {
 	return row, nil
 }
 
+// Verify holds a bundle that will be in no site to all that [Writer.Add] would.
+func Verify(sealed []byte, p *derive.Policy) (*bundle.Bundle, error) { return verify(sealed, under(p)) }
+
 // under accepts p or, if that is a released policy, any of those: a site outlives a release.
 func under(p *derive.Policy) verifier.Options {
 	if derive.AsReleased(p.Canonical()) != nil {

@@ -56,7 +56,7 @@ func execute() int {
 		SilenceErrors: true, SilenceUsage: true,
 	}
 	root.AddCommand(demoCommand(), runCommand(), verifyCommand(), showCommand(), replayCommand(), keyCommand(), versionCommand())
-	root.AddCommand(mcpCommand(), exportCommand(), publishCommand(), eraseCommand(), matchCommand())
+	root.AddCommand(examineCommand(), mcpCommand(), exportCommand(), publishCommand(), eraseCommand(), matchCommand())
 	root.AddCommand(anchorCommand(), deployCommand(), registerCommand(), revokeCommand(), reviewCommand(), mergeCommand())
 	root.AddCommand(trainCommand(), evalCommand(), rulesCommand())
 	root.AddCommand(warrantCommand(), simulateCommand())

@@ -22,17 +22,26 @@ func inputsAt(paths []string) (inputs []collection.Input) {
 
 // reach returns the records that the case in a file did not keep, if its originals are given. Call done afterwards.
 func reach(ctx context.Context, c *bundle.Case, file string, originals []string) (_ *intake.Rest, done func(), _ error) {
-	read, _, kept := c.Counts()
-	switch {
-	case kept == read:
-		return nil, func() {}, nil
-	case len(originals) == 0:
+	tellUnreached(c, originals)
+	return readAgain(ctx, c, file, originals, intake.Reach)
+}
+
+func tellUnreached(c *bundle.Case, originals []string) {
+	if read, _, kept := c.Counts(); kept < read && len(originals) == 0 {
 		note("This case keeps %s of the %s that were read. To reach them all, name its originals after it.", display.Number(kept), display.Count(read, "record"))
-		return nil, func() {}, nil
+	}
+}
+
+// readAgain returns nil if no original is given, or the case keeps all their records. Call done afterwards.
+func readAgain[T any](ctx context.Context, c *bundle.Case, file string, originals []string,
+	with func(context.Context, *bundle.Case, []collection.Input, intake.Options) (T, func(), error),
+) (none T, done func(), _ error) {
+	if read, _, kept := c.Counts(); kept == read || len(originals) == 0 {
+		return none, func() {}, nil
 	}
 	progress, finish := newByteBar("Reading")
 	defer finish()
-	return intake.Reach(ctx, c, inputsAt(originals), intake.Options{Reading: collection.Options{Except: siteWithin(file, originals), Progress: progress}})
+	return with(ctx, c, inputsAt(originals), intake.Options{Reading: collection.Options{Except: siteWithin(file, originals), Progress: progress}})
 }
 
 // siteWithin returns the site that a case lies in, if that is within a given folder: a run leaves out its own output too.

@@ -121,6 +121,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the cases as made-up evidence")
 	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read; each case records how many")
 	c.Flags().Bool("no-notes", false, "drop the notes that a case has")
+	c.Flags().BoolVar(&j.DropWork, "no-work", false, "drop what examiners and assistants added to a case")
 	c.Flags().BoolVar(&j.Replace, "replace", false, "make each revision from this run's evidence, rules, intelligence, history, model and policy alone")
 	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
 	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")

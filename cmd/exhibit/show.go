@@ -9,12 +9,13 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/triage/examiner"
 	"exhibit/site/timeline"
 )
 
 func showCommand() *cobra.Command {
 	var r reader
-	var asJSON bool
+	var asJSON, asWork bool
 	var layout string
 	c := &cobra.Command{
 		Use:   "show BUNDLE [ORIGINAL...]",
@@ -45,6 +46,10 @@ A large case keeps only some of its records. Given its originals, --timeline has
 			if asJSON {
 				return sayJSON(showJSON(view.Shown(), view.Report))
 			}
+			if asWork {
+				write(examiner.Starter(view.Shown().Case))
+				return nil
+			}
 			write(view.Text())
 			return nil
 		},
@@ -52,7 +57,8 @@ A large case keeps only some of its records. Given its originals, --timeline has
 	r.addFlags(c)
 	c.Flags().BoolVar(&asJSON, "json", false, "print the case as one JSON object")
 	c.Flags().StringVar(&layout, "timeline", "", "print the records in order of time, for Timesketch, in this `FORMAT`: jsonl or csv")
-	c.MarkFlagsMutuallyExclusive("json", "timeline")
+	c.Flags().BoolVar(&asWork, "work", false, `print a file of work to start from, for "exhibit examine"`)
+	c.MarkFlagsMutuallyExclusive("json", "timeline", "work")
 	return c
 }
 

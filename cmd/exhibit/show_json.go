@@ -23,8 +23,7 @@ type (
 		Quotes     []quoteJSON   `json:"quotes"`
 		Absence    *absenceJSON  `json:"absence,omitzero"`
 		Votes      []voteJSON    `json:"votes"`
-		// Author is null where format 1 does not say.
-		Author *string `json:"author"`
+		creditJSON
 		whereJSON
 	}
 	absenceJSON struct {
@@ -37,6 +36,7 @@ type (
 		Skeptic bundle.Skeptic `json:"skeptic"`
 		Status  bundle.Status  `json:"status"`
 		Reason  *string        `json:"reason"`
+		creditJSON
 	}
 	sourceJSON struct {
 		Status   string       `json:"status"`
@@ -151,6 +151,12 @@ func examinedIn(c *bundle.Case) *int {
 	return new(read - coverage.Count(coverage.Unexamined(c)))
 }
 
+func summaryOf(c *bundle.Case, fingerprint bundle.Digest) caseJSON {
+	read, _, kept := c.Counts()
+	incident := unless(c.Intake.Incident.Withheld, c.Intake.Incident.Value)
+	return caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), fingerprint, c.Gate.SpotCheck}
+}
+
 func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 	c := b.Case
 	findings := []findingJSON{}
@@ -161,13 +167,12 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 			hidden, v := q.Quote.Withheld, q.Quote.Value
 			quotes = append(quotes, quoteJSON{q.Record, unless(hidden, v.Field), unless(hidden, v.Value), v.Offset, q.Holds})
 		}
-		author := c.AuthorOf(f.Credit)
-		shown := findingJSON{f.Rule, f.Status, f.Severity, unless(f.Statement.Withheld, f.Statement.Value), f.Techniques, quotes, nil, []voteJSON{}, unless(author == "", bundle.Text(author)), where[i]}
+		shown := findingJSON{f.Rule, f.Status, f.Severity, unless(f.Statement.Withheld, f.Statement.Value), f.Techniques, quotes, nil, []voteJSON{}, creditOf(c, f.Credit), where[i]}
 		if f.Absence != nil {
 			shown.Absence = &absenceJSON{f.Absence.Searched, f.Absence.Matched, f.Absence.All}
 		}
 		for _, v := range f.Votes {
-			shown.Votes = append(shown.Votes, voteJSON{v.Skeptic, v.Status, unless(v.Reason.Withheld, v.Reason.Value)})
+			shown.Votes = append(shown.Votes, voteJSON{v.Skeptic, v.Status, unless(v.Reason.Withheld, v.Reason.Value), creditOf(c, v.Credit)})
 		}
 		findings = append(findings, shown)
 	}
@@ -177,10 +182,9 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 			v.Approves, v.Disputes, unless(v.Name.Withheld, v.Name.Value), unless(v.Comment.Withheld, v.Comment.Value), bundle.KeyText(v.Signer), v.Trusted,
 		})
 	}
-	read, _, kept := c.Counts()
-	incident := unless(c.Intake.Incident.Withheld, c.Intake.Incident.Value)
 	return struct {
 		caseJSON
+		workJSON
 		Marking    bundle.Marking     `json:"marking"`
 		Synthetic  bool               `json:"synthetic"`
 		Result     verifier.Result    `json:"result"`
@@ -200,8 +204,8 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		History   *historyJSON      `json:"history"`
 		ErrorRate *bundle.ErrorRate `json:"errorRate"`
 	}{
-		caseJSON{c.Key, c.Revision, incident, c.Triage.Label, c.Gate.Route, c.ActionNames(), true, kept, read, examinedIn(c), b.Fingerprint, c.Gate.SpotCheck},
-		c.Marking, c.Synthetic, r.Result, titleOf(c), episodesOf(c), responseOf(c), findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
+		summaryOf(c, b.Fingerprint), workOf(c),
+		c.Marking, c.Synthetic, r.Result, titleOf(c), episodesOf(c), responseOf(c, c.Remediation.Actions), findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
 		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
 	}
 }

@@ -37,6 +37,7 @@ type (
 		Target  *string `json:"target"`
 		Record  int     `json:"record"`
 		Episode int     `json:"episode,omitzero"`
+		creditJSON
 	}
 )
 
@@ -124,10 +125,10 @@ func whereabouts(c *bundle.Case) []whereJSON {
 	return all
 }
 
-func responseOf(c *bundle.Case) []actionJSON {
+func responseOf(c *bundle.Case, actions []bundle.Action) []actionJSON {
 	all := []actionJSON{}
-	for _, a := range c.Remediation.Actions {
-		all = append(all, actionJSON{a.Name, cited(&a.Target), a.Target.Record, a.Episode})
+	for _, a := range actions {
+		all = append(all, actionJSON{a.Name, cited(&a.Target), a.Target.Record, a.Episode, creditOf(c, a.Credit)})
 	}
 	return all
 }

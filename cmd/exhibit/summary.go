@@ -50,13 +50,14 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 		if err := sayJSON(struct {
 			caseJSON
 			Fallbacks []string            `json:"fallbacks,omitzero"`
+			Lapsed    []string            `json:"lapsed,omitzero"`
 			Status    string              `json:"status"`
 			Bundle    string              `json:"bundle"`
 			Page      string              `json:"page"`
 			History   triage.Acquaintance `json:"historyUse,omitzero"`
 		}{
 			caseJSON{o.Case, o.Revision, new(string(o.Incident)), o.Label, o.Gate, o.Actions, true, o.Records, o.Read, &o.Examined, o.Fingerprint, o.SpotCheck},
-			o.Fallbacks, o.Status(), bundle.BundlePath(o.Case), bundle.PagePath(o.Case), use,
+			o.Fallbacks, o.Lapsed, o.Status(), bundle.BundlePath(o.Case), bundle.PagePath(o.Case), use,
 		}); err != nil {
 			return err
 		}
@@ -161,6 +162,12 @@ func (j *job) tellRevisions(outcomes []batch.Outcome) {
 		}
 		if o.Held != "" {
 			j.tell("  held for review: %s. %s", o.Incident, o.Held)
+		}
+		if o.Work > 0 {
+			j.tell("  %s: the work of examiners and assistants is carried over, in %s", o.Incident, bundle.Count(o.Work, "contribution"))
+		}
+		for _, line := range o.Lapsed {
+			j.tell("    %s", line)
 		}
 		if o.Carried {
 			carried++

@@ -9,12 +9,12 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A grounder writes agents' replies into a case, and looks up each claim. One
-// that does not hold is kept, as rejected.
+// A grounder writes into a case what the rules, a model, an assistant or an examiner
+// says, and looks up each claim. An agent's that does not hold is kept, as rejected.
 type grounder struct {
 	*claim.View
 	subject
-	rules ruleAgents
+	rules concluders
 }
 
 func (s *Settings) grounder(c *bundle.Case) grounder {
@@ -26,6 +26,10 @@ func (g grounder) detection(reply agent.Detection) {
 	s.Severity, s.Suspects, s.Findings = reply.Severity, bundle.Hold(reply.Suspects), append(s.Findings, each(reply.Findings, g.Ground)...)
 	s.Rules = append(s.Rules, each(reply.Rules, bundle.Hold)...)
 	skeptic.Try(g.View, g.Case.Findings())
+	g.group()
+}
+
+func (g grounder) group() {
 	g.regroup(g.View)
 	g.Case.Correlation.Grouping = bundle.Hold(g.Policy.Group(g.Case.Records, g.Alerts))
 }
@@ -39,7 +43,13 @@ func (g grounder) investigation(reply agent.Investigation) {
 	s := &g.Case.Investigation
 	s.Findings, s.Similar = append(s.Findings, each(reply.Findings, g.Ground)...), each(reply.Similar, bundle.Hold)
 	s.Rounds = skeptic.Try(g.View, g.Case.Findings())
-	g.Case.Triage.Episodes = g.rules.Narrate(g.View)
+	g.narrate()
+}
+
+// narrate tells the episodes of the findings that stand, and lists their indicators.
+func (g grounder) narrate() {
+	s := &g.Case.Investigation
+	g.Case.Triage.Episodes, s.Indicators = g.rules.Narrate(g.View), nil
 	if list := g.indicators(g.Case); len(list) > 0 {
 		s.Indicators = new(bundle.Hold(list))
 	}
@@ -58,13 +68,15 @@ func (g grounder) triage(reply agent.Triage) {
 }
 
 func (g grounder) remediation(reply agent.Remediation) {
-	g.Case.Remediation.Actions = each(reply.Actions, func(a agent.Action) bundle.Action {
-		name := string(a.Name)
-		if g.Policy.Action(name) == nil {
-			name = derive.Uncatalogued // an agent's own word could hold evidence
-		}
-		return bundle.Action{Name: name, Target: g.Cite(a.Target), Undo: bundle.Hold(a.Undo), Credit: claim.Credit(a.Author), Episode: episode.Of(g.Case, a.Target.Record)}
-	})
+	g.Case.Remediation.Actions = each(reply.Actions, g.action)
+}
+
+func (g grounder) action(a agent.Action) bundle.Action {
+	name := string(a.Name)
+	if g.Policy.Action(name) == nil {
+		name = derive.Uncatalogued // an agent's own word could hold evidence
+	}
+	return bundle.Action{Name: name, Target: g.Cite(a.Target), Undo: bundle.Hold(a.Undo), Credit: claim.Credit(a.Author), Episode: episode.Of(g.Case, a.Target.Record)}
 }
 
 func (g grounder) challenge(reply agent.Challenge) {

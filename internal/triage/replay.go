@@ -100,6 +100,7 @@ func Replay(ctx context.Context, b *bundle.Bundle, given []collection.Input, o R
 	default:
 		r.Result, r.Detail = o.History.Result, r.Detail+" "+o.History.Detail
 	}
+	tellWork(r, sealed)
 	if r.Recorded = s.Model != nil; r.Recorded {
 		r.Detail += " No model was asked: the replies are the recorded ones in the bundle. That a model gave them is the sealer's word."
 	}
@@ -206,7 +207,8 @@ func leftOut(path string, superseded []string) *Replayed {
 func compare(ctx context.Context, b *bundle.Bundle, d *Draft, s *Settings) (*Replayed, error) {
 	c, sealed := d.Case, b.Case
 	otherRecords := differs(sealed, fmt.Sprintf("The originals do not give the sealed records (parsed: %d; sealed: %d)", len(c.Records), len(sealed.Records)))
-	if len(c.Records) != len(sealed.Records) {
+	// Work may have brought in more.
+	if read, _, kept := c.Counts(); kept > len(sealed.Records) || kept < len(sealed.Records) && (kept == read || len(sealed.Investigation.Contributions) == 0) {
 		return otherRecords, nil // and the sealed history may speak of a record that is not there
 	}
 	c.Format = sealed.Format // the checks and the gate go by it
@@ -218,6 +220,15 @@ func compare(ctx context.Context, b *bundle.Bundle, d *Draft, s *Settings) (*Rep
 		return differs(sealed, "The case does not ask what was sealed: "+err.Error()), nil
 	case err != nil:
 		return nil, err
+	}
+	c, err := replayWork(ctx, c, sealed, d.Portions)
+	if what, isDifferent := errors.AsType[difference](err); isDifferent {
+		return differs(sealed, string(what)), nil
+	} else if err != nil {
+		return nil, err
+	}
+	if len(c.Records) != len(sealed.Records) {
+		return otherRecords, nil
 	}
 	c.Key, c.Revision, c.Previous, c.Seed, c.Times = sealed.Key, sealed.Revision, sealed.Previous, sealed.Seed, sealed.Times
 	// What share of the closes is checked was the sealer's choice.
@@ -265,6 +276,10 @@ func quoted(name bundle.Text) string { return fmt.Sprintf("%.120q", name) }
 
 // differs is a failure only within a release: another may rightly differ.
 func differs(sealed *bundle.Case, what string) *Replayed {
+	if sealed.Intake.Release == release.First && sealed.Format > 1 {
+		return replayed(verifier.Unknown, "%s, but release %s made the findings and this is %s. Replay the revision before the work with that release, or revise the case with --rejudge.",
+			what, sealed.Intake.Release, release.Version)
+	}
 	if sealed.Intake.Release != release.Version {
 		return replayed(verifier.Unknown, "%s, but release %s sealed the case and this is %s. Replay it with that release.",
 			what, sealed.Intake.Release, release.Version)

@@ -18,6 +18,8 @@ type Revising struct {
 	Replace bool
 	// Rejudge revises a case that an older release judged, though nothing else has changed.
 	Rejudge bool
+	// DropWork leaves out of a new revision what examiners and assistants added.
+	DropWork bool
 	// Stated names the settings that the user gave, if only as empty, by their flags.
 	Stated []string
 }
@@ -56,7 +58,7 @@ func (r *Revising) reasonsToRevise(c, earlier *bundle.Case, s *Settings) (reason
 		before.Intake.ErrorRate = nil
 	}
 	// What one history says of a case changes with its evidence.
-	if settingsDigest(c) != settingsDigest(earlier) || reasons == nil && Inputs(c) != Inputs(&before) {
+	if settingsDigest(c) != settingsDigest(earlier) || reasons == nil && Inputs(c) != Inputs(&before) || r.DropWork && len(earlier.Investigation.Contributions) > 0 {
 		reasons = append(reasons, "settings")
 	}
 	if r.Rejudge && release.IsOlder(earlier.Intake.Release) {

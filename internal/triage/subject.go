@@ -26,6 +26,8 @@ type subject interface {
 	// fill gives a draft the records of its evidence, each source's counts, and what it is judged by.
 	fill(ctx context.Context, d *Draft, s *Settings) error
 	agents(v *claim.View, d *Draft, s *Settings) ruleAgents
+	// again returns the agents for a case that has been judged, before its findings are changed.
+	again(v *claim.View) secondThoughts
 	// regroup is called once the first findings are made.
 	regroup(v *claim.View)
 	indicators(c *bundle.Case) []bundle.Indicator
@@ -43,6 +45,20 @@ type ruleAgents interface {
 	Survey() bundle.Graph
 	Correlate() agent.Correlation
 	Investigate() agent.Investigation
+	concluders
+}
+
+// secondThoughts work out again what follows from the findings. They need nothing but the case.
+type secondThoughts interface {
+	// BuiltOn returns the findings that fall with some refuted ones, each with one of those.
+	BuiltOn(refuted []int) map[int]int
+	// Reconsider is called once the findings stand as they will.
+	Reconsider()
+	concluders
+}
+
+// concluders are the agents that come after the findings.
+type concluders interface {
 	Narrate(v *claim.View) []bundle.Episode
 	Triage() agent.Triage
 	Remediate() agent.Remediation
@@ -86,6 +102,8 @@ func (someAlerts) agents(v *claim.View, _ *Draft, s *Settings) ruleAgents {
 	agents.Intel = s.Intel
 	return agents
 }
+
+func (someAlerts) again(v *claim.View) secondThoughts { return alerts.New(v) }
 
 func (someAlerts) regroup(*claim.View) {}
 
@@ -166,6 +184,8 @@ func (aHost) agents(v *claim.View, d *Draft, s *Settings) ruleAgents {
 	agents.Intel = s.Intel
 	return agents
 }
+
+func (aHost) again(v *claim.View) secondThoughts { return host.Again(v) }
 
 // regroup is needed since a host's alerts are the records that its findings quote.
 func (aHost) regroup(v *claim.View) { v.Alerts = v.Policy.Alerts(v.Case) }

@@ -63,6 +63,9 @@ type Outcome struct {
 	History triage.Acquaintance
 	// Held says why an earlier revision kept a new one from the automatic route, if one did.
 	Held bundle.Text
+	// Work counts the contributions that a new revision carries over, and Lapsed says what of them no longer applies.
+	Work   int
+	Lapsed []string
 }
 
 // Status is "new", "revised", "revived" or, if the site already had these records and

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -58,6 +59,13 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, latest *site.Ro
 	if len(reasons) == 0 {
 		return outcome, b.Site.Keep(latest)
 	}
+	if !b.DropWork {
+		work := triage.Carrying{From: earlier}
+		if c, err = work.Into(ctx, c, d.Portions); err != nil {
+			return Outcome{}, fmt.Errorf("%w. Nothing was written; --no-work makes a revision without it", err)
+		}
+		follows.Note, outcome.Lapsed, outcome.Work = noteOf(work.Lapsed), work.Lapsed, len(c.Investigation.Contributions)
+	}
 	follows.Reasons, outcome.Held = reasons, whyHeld(c, s.Policy)
 	outcome.Carried = slices.ContainsFunc(d.Portions, func(p intake.Portion) bool { return p.Carried && p.Len() > 0 })
 	outcome.Renewed = d.Renewed
@@ -69,7 +77,7 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, latest *site.Ro
 // settings in this run alone are just what its case has. If it returns nil, [Batch.revise] decides.
 func (b *Batch) repeated(ctx context.Context, in *intake.Incident, given []intake.Portion, latest *site.Row, s triage.Settings) *triage.Draft {
 	mayBeHeld := latest.Gate == bundle.Auto && latest.Revision > 1
-	if b.Originals || b.Rejudge || mayBeHeld || len(latest.Fallbacks) > 0 || intake.Count(given) != latest.Records {
+	if b.Originals || b.Rejudge || b.DropWork || mayBeHeld || len(latest.Fallbacks) > 0 || intake.Count(given) != latest.Records {
 		return nil
 	}
 	s.Marking = cmp.Or(s.Marking, latest.Marking)

@@ -2,6 +2,7 @@ package claim
 
 import (
 	"slices"
+	"strings"
 
 	"exhibit/bundle"
 	"exhibit/verifier/derive"
@@ -32,6 +33,42 @@ func (v *View) Quote(n int, field bundle.Text) Quote {
 func (v *View) Holds(q Quote) bool {
 	r := v.Case.Record(q.Record)
 	return r != nil && v.Policy.QuoteHolds(&r.Value, bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})
+}
+
+// Locate works out the offset of an excerpt, since neither people nor models count bytes. It
+// mends nothing: a quote that is not in the record stays as it is, and does not hold.
+func Locate(p *derive.Policy, r *bundle.Record, q Quote) (_ Quote, holds bool) {
+	if holds = p.QuoteHolds(r, bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset}); holds || q.Offset != nil {
+		return q, holds
+	}
+	// The marks of a cut may have been copied along with the excerpt.
+	excerpt := bundle.Quote{Field: q.Field, Value: bundle.Text(strings.Trim(string(q.Value), "…"))}
+	tries := 256 // bounds the work on a value that is one letter over and over
+	for _, f := range r.Fields {
+		for from := 0; f.Name == q.Field && from < len(f.Value) && tries > 0; tries-- {
+			at := strings.Index(string(f.Value[from:]), string(excerpt.Value))
+			if at < 0 {
+				break
+			}
+			if excerpt.Offset = new(from + at); p.QuoteHolds(r, excerpt) {
+				return Quote{Record: q.Record, Field: q.Field, Value: excerpt.Value, Offset: excerpt.Offset}, true
+			}
+			from += at + 1
+		}
+	}
+	return q, false
+}
+
+// Spans returns some records' numbers as a ledger lists what was seen.
+func Spans(records []int) (spans [][2]int) {
+	for _, n := range slices.Sorted(slices.Values(records)) {
+		if last := len(spans) - 1; last >= 0 && n <= spans[last][1]+1 {
+			spans[last][1] = n
+		} else {
+			spans = append(spans, [2]int{n, n})
+		}
+	}
+	return spans
 }
 
 // Cite returns a quote as it is sealed, with whether it holds.

@@ -60,12 +60,15 @@ type member struct {
 
 func (m *member) weighs(level bundle.Level) bool { return derive.AtLeast(m.Weight(), level) }
 
+// stands reports whether a member can make an episode by itself, as an examiner's finding of any weight can.
+func (m *member) stands() bool { return m.weighs(bundle.Medium) || m.Author == bundle.ByExaminer }
+
 // IsAttempt reports whether a finding is of logons that failed. Its host and its account may be unharmed.
 func IsAttempt(f *bundle.Finding) bool {
 	return f.Rule == string(behaviour.Guessing) || f.Rule == string(behaviour.Spraying)
 }
 
-// Tell returns the case's episodes, the gravest first. Each has a finding of medium weight or more.
+// Tell returns the case's episodes, the gravest first. Each has a finding of medium weight or more, or an examiner's.
 func Tell(v *claim.View, c Context) (episodes []bundle.Episode) {
 	type ranked struct {
 		members []*member
@@ -98,7 +101,7 @@ func membersOf(v *claim.View, c Context) (members []*member) {
 			continue
 		}
 		m := &member{Finding: f, number: i + 1, record: f.Quotes[0].Record}
-		if !m.weighs(bundle.Low) {
+		if !m.weighs(bundle.Low) && !m.stands() {
 			continue
 		}
 		r := v.Record(m.record)
@@ -107,7 +110,7 @@ func membersOf(v *claim.View, c Context) (members []*member) {
 			m.end = party.Moment(v.Record(m.burst.Last))
 		}
 		// The checks on logons say which of them matter.
-		if m.parties.Attempt.Times > 0 && !m.weighs(bundle.Medium) && !behaviour.IsRule(f.Rule) {
+		if m.parties.Attempt.Times > 0 && !m.stands() && !behaviour.IsRule(f.Rule) {
 			continue
 		}
 		m.ties = tiesOf(v, m, c)

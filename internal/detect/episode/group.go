@@ -170,11 +170,13 @@ func (all index) find(m *member, isNear func(tie, *member) bool) *member {
 	return nil
 }
 
-// heavy returns a test for the members of the groups that have a finding of that weight, as the groups are now.
-func heavy(members []*member, level bundle.Level) func(*member) bool {
+func (m *member) isGrave() bool { return m.weighs(bundle.High) }
+
+// heavy returns a test for the members of the groups that have such a finding, as the groups are now.
+func heavy(members []*member, isHeavy func(*member) bool) func(*member) bool {
 	leaders, found := map[*member]bool{}, map[*member]bool{}
 	for _, m := range members {
-		leaders[m.leader()] = leaders[m.leader()] || m.weighs(level)
+		leaders[m.leader()] = leaders[m.leader()] || isHeavy(m)
 	}
 	for _, m := range members {
 		found[m] = leaders[m.leader()]
@@ -186,23 +188,23 @@ func heavy(members []*member, level bundle.Level) func(*member) bool {
 // Lighter ones are added to it afterwards, so that a host's daily noise cannot join two days into one.
 func group(members []*member) (groups [][]*member) {
 	indexOf(members, func(*member) bool { return true }).chain(story, forever)
-	indexOf(members, func(m *member) bool { return m.weighs(bundle.High) }).chain(anyHost, forever)
+	indexOf(members, (*member).isGrave).chain(anyHost, forever)
 
-	inGrave := heavy(members, bundle.High)
-	anchors, taken := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) }), map[*member]bool{}
+	inGrave := heavy(members, (*member).isGrave)
+	anchors, taken := indexOf(members, func(m *member) bool { return inGrave(m) && m.stands() }), map[*member]bool{}
 	for _, m := range members {
-		if !inGrave(m) && m.weighs(bundle.Medium) && !taken[m.leader()] {
+		if !inGrave(m) && m.stands() && !taken[m.leader()] {
 			if anchor := anchors.find(m, func(t tie, other *member) bool { return t.isWithin(m, other, near) }); anchor != nil {
 				join(anchor, m)
 				taken[anchor.leader()] = true
 			}
 		}
 	}
-	inGrave = heavy(members, bundle.High)
-	indexOf(members, func(m *member) bool { return !inGrave(m) && m.weighs(bundle.Medium) }).chain(anyHost, near)
+	inGrave = heavy(members, (*member).isGrave)
+	indexOf(members, func(m *member) bool { return !inGrave(m) && m.stands() }).chain(anyHost, near)
 	addOrdinary(members)
 
-	isTold, places := heavy(members, bundle.Medium), map[*member]int{}
+	isTold, places := heavy(members, (*member).stands), map[*member]int{}
 	for _, m := range members {
 		if !isTold(m) {
 			continue
@@ -218,7 +220,7 @@ func group(members []*member) (groups [][]*member) {
 
 // addOrdinary adds a low finding to a grave episode if it lies between its first step and its last, and has its account or its address.
 func addOrdinary(members []*member) {
-	inGrave, isTold := heavy(members, bundle.High), heavy(members, bundle.Medium)
+	inGrave, isTold := heavy(members, (*member).isGrave), heavy(members, (*member).stands)
 	first, last := map[*member]time.Time{}, map[*member]time.Time{}
 	for _, m := range members {
 		if l := m.leader(); inGrave(m) && !m.start.IsZero() {
@@ -230,7 +232,7 @@ func addOrdinary(members []*member) {
 			}
 		}
 	}
-	anchors := indexOf(members, func(m *member) bool { return inGrave(m) && m.weighs(bundle.Medium) })
+	anchors := indexOf(members, func(m *member) bool { return inGrave(m) && m.stands() })
 	for _, m := range members {
 		if isTold(m) || m.leader() != m || m.start.IsZero() {
 			continue

@@ -181,7 +181,7 @@ func title(members []*member) bundle.Text {
 	isGrave := slices.ContainsFunc(members, func(m *member) bool { return m.weighs(bundle.High) })
 	for _, m := range members {
 		isBehaviour := stageOfRule[claim.Rule(m.Rule)] != ""
-		if !m.weighs(bundle.Medium) || isGrave && !m.weighs(bundle.High) && !isBehaviour {
+		if !m.stands() || isGrave && !m.weighs(bundle.High) && !isBehaviour {
 			continue
 		}
 		if words := stageOf(m, isGrave); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {

@@ -47,6 +47,30 @@ func Try(v *claim.View, findings []*bundle.Finding) (rounds int) {
 	for i, f := range findings {
 		trials[i] = try(v, f, known)
 	}
+	return corroborate(trials)
+}
+
+// TryLater is [Try] for findings that join some which have been tried. Call [Recount] afterwards.
+func TryLater(v *claim.View, findings []*bundle.Finding) {
+	known := newPast(v, v.Case.Findings())
+	for _, f := range findings {
+		try(v, f, known)
+	}
+}
+
+// Recount casts the second source's votes anew, and leaves all others. A witness may have been refuted, and another added.
+func Recount(v *claim.View, findings []*bundle.Finding) (rounds int) {
+	trials := make([]*trial, len(findings))
+	for i, f := range findings {
+		if trials[i] = newTrial(v, f); f.Status != bundle.Quarantined {
+			f.Votes = slices.DeleteFunc(f.Votes, func(v bundle.Vote) bool { return v.Skeptic == bundle.SecondSource })
+			f.Status = bundle.Standing(f.Votes)
+		}
+	}
+	return corroborate(trials)
+}
+
+func corroborate(trials []*trial) (rounds int) {
 	s := newSources(trials)
 	for rounds = 1; s.corroborate() && rounds < bundle.MaxRounds; {
 		rounds++
@@ -59,17 +83,22 @@ func TryAlone(v *claim.View, f *bundle.Finding) {
 	try(v, f, &past{View: v, starts: map[string][]int{}})
 }
 
-func try(v *claim.View, f *bundle.Finding, known *past) *trial {
-	t := &trial{View: v, Finding: f, past: known}
-	if f.Status == bundle.Quarantined {
-		return t
-	}
+func newTrial(v *claim.View, f *bundle.Finding) *trial {
+	t := &trial{View: v, Finding: f}
 	for _, q := range f.Quotes {
 		if !slices.Contains(t.records, q.Record) {
 			t.records = append(t.records, q.Record)
 		}
 	}
-	t.Votes = nil
+	return t
+}
+
+func try(v *claim.View, f *bundle.Finding, known *past) *trial {
+	t := newTrial(v, f)
+	if f.Status == bundle.Quarantined {
+		return t
+	}
+	t.Votes, t.past = nil, known
 	t.vote(bundle.BenignExplanation, cmp.Or(t.benignExplanation(), t.upkeep()))
 	t.vote(bundle.KnownFalsePositive, t.knownFalsePositive())
 	t.vote(bundle.DiscoveryAlone, t.discoveryAlone())

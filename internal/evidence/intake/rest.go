@@ -28,6 +28,20 @@ type restFile struct {
 
 // Reach reads a case's originals again, which it knows by their SHA-256. Call done when the rest is no longer needed.
 func Reach(ctx context.Context, c *bundle.Case, inputs []collection.Input, o Options) (_ *Rest, done func(), err error) {
+	files, done, err := Originals(ctx, c, inputs, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	rest, err := RestOf(ctx, c, files)
+	if err != nil {
+		done()
+		return nil, nil, err
+	}
+	return rest, done, nil
+}
+
+// Originals is the first half of [Reach]: it returns the files, for [RestOf].
+func Originals(ctx context.Context, c *bundle.Case, inputs []collection.Input, o Options) (_ []Portion, done func(), err error) {
 	if slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) ||
 		slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return s.File.Withheld }) {
 		return nil, nil, errors.New("this copy withholds records or files, so they cannot be found in its originals; give the full copy")
@@ -46,12 +60,7 @@ func Reach(ctx context.Context, c *bundle.Case, inputs []collection.Input, o Opt
 	for i, f := range found {
 		files[i] = f.Portion
 	}
-	rest, err := RestOf(ctx, c, files)
-	if err != nil {
-		done()
-		return nil, nil, err
-	}
-	return rest, done, nil
+	return files, done, nil
 }
 
 // RestOf finds a case's records in its files. It is an error unless each that it kept only some of is there, and has those.
@@ -79,17 +88,23 @@ func RestOf(ctx context.Context, c *bundle.Case, files []Portion) (*Rest, error)
 	return rest, nil
 }
 
-// placesOf returns where some records stand, in their order, among all. It is short if one is not found.
+// placesOf returns, in rising order, where some records stand among all. It is short if one is not found.
+// Those that an examiner quoted come after the others in a case, so some is in no one order.
 func placesOf(ctx context.Context, some, all *collection.Records) (places []int, _ error) {
-	sought, err := some.All(ctx)
+	records, err := some.All(ctx)
 	if err != nil {
 		return nil, err
 	}
+	sought := map[bundle.Text][]*bundle.Record{}
+	for i := range records {
+		sought[records[i].Position] = append(sought[records[i].Position], &records[i])
+	}
 	err = all.Scan(ctx, func(first int, records []bundle.Record) func() error {
 		return func() error {
-			for i := 0; i < len(records) && len(places) < len(sought); i++ {
-				if IsSame(&records[i], &sought[len(places)]) {
-					places = append(places, first+i)
+			for i := range records {
+				rivals := sought[records[i].Position]
+				if at := slices.IndexFunc(rivals, func(r *bundle.Record) bool { return IsSame(&records[i], r) }); at >= 0 {
+					places, sought[records[i].Position] = append(places, first+i), slices.Delete(rivals, at, at+1)
 				}
 			}
 			return nil
@@ -133,6 +148,31 @@ func (r *Rest) Scan(ctx context.Context, use func(first int, records []bundle.Re
 		}
 	}
 	return nil
+}
+
+// Of returns the part of the rest that is from one source, for [Rest.Scan] and [Rest.Each].
+func (r *Rest) Of(source int) *Rest {
+	return &Rest{files: slices.DeleteFunc(slices.Clone(r.files), func(f restFile) bool { return f.source != source })}
+}
+
+// Each gives use, in order, the records that are wanted. isWanted is called on all cores.
+func (r *Rest) Each(ctx context.Context, isWanted func(*bundle.Record) bool, use func(number int, r bundle.Record)) error {
+	return r.Scan(ctx, func(first int, records []bundle.Record) func() error {
+		var wanted []int
+		for i := range records {
+			if isWanted(&records[i]) {
+				wanted = append(wanted, i)
+			}
+		}
+		return func() error {
+			for _, i := range wanted {
+				record := records[i]
+				record.Fields = slices.Clone(record.Fields)
+				use(first+i, record)
+			}
+			return nil
+		}
+	})
 }
 
 // Fetch returns the records with some numbers, which must rise and be among the rest's.

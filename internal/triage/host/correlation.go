@@ -18,16 +18,18 @@ const mostKeyRecords = 20
 
 // Correlate picks the records of the heaviest findings, and names what those findings lack.
 func (a *Agents) Correlate() agent.Correlation {
-	var c agent.Correlation
+	return agent.Correlation{KeyRecords: a.keyRecords(), Gaps: a.gaps()}
+}
+
+func (a *Agents) keyRecords() (records []int) {
 	findings := a.Case.Findings()
 	for _, n := range a.weighty(bundle.Low) {
-		if record := findings[n-1].Quotes[0].Record; len(c.KeyRecords) < mostKeyRecords && !slices.Contains(c.KeyRecords, record) {
-			c.KeyRecords = append(c.KeyRecords, record)
+		if record := findings[n-1].Quotes[0].Record; len(records) < mostKeyRecords && !slices.Contains(records, record) {
+			records = append(records, record)
 		}
 	}
-	slices.Sort(c.KeyRecords)
-	c.Gaps = a.gaps()
-	return c
+	slices.Sort(records)
+	return records
 }
 
 func (a *Agents) gaps() (gaps []bundle.Text) {

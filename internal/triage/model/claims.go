@@ -47,31 +47,12 @@ func (a *Agents) finding(f finding) claim.Finding {
 	return claim
 }
 
-// locate works out the offset of an excerpt. It mends nothing: a quote that is
-// not in the record that it names stays as it is, and will not hold.
 func (a *Agents) locate(q quote) claim.Quote {
-	claim := claim.Quote{Record: q.Record, Field: bundle.Text(q.Field), Value: bundle.Text(q.Value)}
-	r := a.view.Case.Record(q.Record)
-	if r == nil || a.view.Holds(claim) {
-		return claim
+	said := claim.Quote{Record: q.Record, Field: bundle.Text(q.Field), Value: bundle.Text(q.Value)}
+	if r := a.view.Case.Record(q.Record); r != nil {
+		said, _ = claim.Locate(a.view.Policy, &r.Value, said)
 	}
-	// A model may copy the marks of a cut along with the excerpt.
-	excerpt := claim
-	excerpt.Value = bundle.Text(strings.Trim(q.Value, "…"))
-	tries := 256 // bounds the work on a value that is one letter over and over
-	for _, f := range r.Value.Fields {
-		for from := 0; f.Name == claim.Field && from < len(f.Value) && tries > 0; tries-- {
-			at := strings.Index(string(f.Value[from:]), string(excerpt.Value))
-			if at < 0 {
-				break
-			}
-			if excerpt.Offset = new(from + at); a.view.Holds(excerpt) {
-				return excerpt
-			}
-			from += at + 1
-		}
-	}
-	return claim
+	return said
 }
 
 // commonTechniques are ids of ATT&CK's Enterprise matrix that a model may name unaided.

@@ -3,9 +3,9 @@ package model
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/llm"
 	"exhibit/internal/llm/recording"
 	"exhibit/internal/llm/schema"
@@ -63,12 +63,6 @@ func (s *stage) fallBack(cause Cause) { s.cause = cmp.Or(s.cause, cause) }
 func (s *stage) work() bundle.Agent {
 	a := s.config.Agent()
 	a.Tokens.Value, a.FellBack, a.Cause, a.Calls = s.tokens, s.cause != "", string(s.cause), s.calls
-	for _, n := range slices.Sorted(slices.Values(s.saw)) {
-		if last := len(a.Saw) - 1; last >= 0 && n <= a.Saw[last][1]+1 {
-			a.Saw[last][1] = n
-		} else {
-			a.Saw = append(a.Saw, [2]int{n, n})
-		}
-	}
+	a.Saw = claim.Spans(s.saw)
 	return a
 }
