@@ -39,7 +39,7 @@ func Notice(note *bundle.Erasure) []byte {
 		h.P(g.Text("This page is NOT CHECKED, and a host could show one like it for any case. Run “exhibit verify” on the whole site: it checks the "),
 			h.A(h.Href(path.Base(bundle.ErasurePath(note.Case))), g.Text("signed note")), g.Text(", and that the files are gone.")),
 		h.Dl(h.Dt(g.Text("Case")), h.Dd(h.Code(g.Text(note.Case.String()))),
-			h.Dt(g.Textf("Fingerprint of revision %d", note.Revision)), h.Dd(h.Code(g.Text(note.Fingerprint.String())))),
+			h.Dt(g.Text("Last fingerprint")), h.Dd(h.Code(g.Text(note.Fingerprint.String())))),
 	)
 	return append(NewShell("").Begin("Erased case "+report.ShortKey(note.Case)+" · Exhibit", body), report.End...)
 }

@@ -145,6 +145,8 @@ func (b *siteBuilder) addErasures() {
 	holds := also(erased, verifier.Pass)
 
 	b.passes("honest", "Both revisions of one case are erased, and another case stays.", stripped(gone, other).With(notePath, byWriter(line)), holds)
+	notice := must(bundle.SignPage([]byte("<!doctype html>\n<p>This case was erased.</p>\n"), bundle.Envelope{}, sealer()))
+	b.passes("notice", "A page with no bundle stands at the case's address. Only the bundles are checked here.", honest.With(bundle.PagePath(gone[0].Case.Key), notice), holds)
 	b.passes("trusted-key", "The note is by another key, which the reader trusts for erasures.", byStranger, holds, trusting(trustsEraser))
 	later := func(l life) Members { return stripped(l).With(notePath, byWriter(line)) }
 	held := gone.then(closed)
