@@ -7,13 +7,12 @@ package contracts
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/common/hexutil"
-	"github.com/ethereum/go-ethereum/rpc"
 
 	"exhibit/contracts/bindings"
 	"exhibit/internal/base/endpoint"
@@ -29,18 +28,17 @@ var (
 type Node struct {
 	Chain    chain.Chain
 	endpoint endpoint.Endpoint
-	rpc      *rpc.Client
+	// calls counts the requests, and gives each its id.
+	calls atomic.Uint32
+	// dataAlone is true once the node has refused a call that gave its bytes under both names.
+	dataAlone atomic.Bool
 	// isImpostor is true of a chain that has a public network's id and is not that network.
 	isImpostor bool
 }
 
 // Dial asks an endpoint which chain it serves.
 func Dial(ctx context.Context, e endpoint.Endpoint) (*Node, error) {
-	client, err := rpc.DialOptions(ctx, e.URL(), rpc.WithHTTPClient(endpoint.Client))
-	if err != nil {
-		return nil, e.Blame(err)
-	}
-	n := &Node{endpoint: e, rpc: client}
+	n := &Node{endpoint: e}
 	var id hexutil.Uint64
 	if err := n.call(ctx, &id, "eth_chainId"); err != nil {
 		return nil, err
@@ -54,15 +52,14 @@ func Dial(ctx context.Context, e endpoint.Endpoint) (*Node, error) {
 	return n, nil
 }
 
-func (n *Node) call(ctx context.Context, result any, method string, args ...any) error {
-	err := n.rpc.CallContext(ctx, result, method, args...)
-	if refusal := refusalIn(err); refusal != "" {
-		return refusal
+// DialFirst returns the first of some endpoints that answers, and tells of each before it.
+func DialFirst(ctx context.Context, endpoints []endpoint.Endpoint, tell func(format string, args ...any)) (*Node, error) {
+	n, err := Dial(ctx, endpoints[0])
+	if err == nil || len(endpoints) == 1 || ctx.Err() != nil {
+		return n, err
 	}
-	if status, ok := errors.AsType[rpc.HTTPError](err); ok {
-		err = fmt.Errorf("it answered %s with the HTTP status %d", method, status.StatusCode)
-	}
-	return n.endpoint.Blame(err)
+	tell("No answer from %v. Going on with %s.", err, endpoints[1])
+	return DialFirst(ctx, endpoints[1:], tell)
 }
 
 type header struct {
@@ -114,7 +111,7 @@ func (v view) hasCode(ctx context.Context, a chain.Address) (bool, error) {
 }
 
 func (v view) get(ctx context.Context, contract chain.Address, data []byte) (result hexutil.Bytes, err error) {
-	err = v.call(ctx, &result, "eth_call", map[string]any{"to": common.Address(contract), "data": hexutil.Bytes(data)}, v.Number)
+	err = v.simulate(ctx, &result, "eth_call", map[string]any{"to": common.Address(contract)}, data)
 	return result, err
 }
 

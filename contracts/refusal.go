@@ -1,11 +1,8 @@
 package contracts
 
 import (
-	"errors"
-
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
-	"github.com/ethereum/go-ethereum/rpc"
 )
 
 // A Refusal is the name of an error that a contract reverted with.
@@ -30,12 +27,8 @@ var refusals = map[Refusal]string{
 func (r Refusal) Error() string { return "the contract refuses: " + refusals[r] }
 
 // refusalIn returns "" for any error that is not one of the contracts' own.
-func refusalIn(err error) Refusal {
-	withData, ok := errors.AsType[rpc.DataError](err)
-	if !ok {
-		return ""
-	}
-	text, _ := withData.ErrorData().(string)
+func refusalIn(err *rpcError) Refusal {
+	text, _ := err.Data.(string)
 	if data := common.FromHex(text); len(data) == 4 {
 		for _, contract := range []abi.ABI{decisionProof.GetABI(), agentRegistry.GetABI()} {
 			if known, err := contract.ErrorByID([4]byte(data)); err == nil {

@@ -172,27 +172,26 @@ func (s *Sender) poll(ctx context.Context, isDone func() (bool, error)) error {
 func (s *Sender) prepare(ctx context.Context, v view, nonce uint64, w write) (*types.Transaction, error) {
 	from, to := common.Address(s.Address()), common.Address(w.to)
 	var estimate hexutil.Uint64
-	var price, balance hexutil.Big
-	if err := s.call(ctx, &estimate, "eth_estimateGas", map[string]any{"from": from, "to": to, "data": hexutil.Bytes(w.data)}, v.Number); err != nil {
+	var balance hexutil.Big
+	if err := v.simulate(ctx, &estimate, "eth_estimateGas", map[string]any{"from": from, "to": to}, w.data); err != nil {
 		return nil, fmt.Errorf("cannot %s as %s: %w", w.what, s.Address(), err)
 	}
-	if err := cmp.Or(s.call(ctx, &price, "eth_gasPrice"), s.call(ctx, &balance, "eth_getBalance", from, v.Number)); err != nil {
+	likely, err := v.price(ctx)
+	if err == nil {
+		err = s.call(ctx, &balance, "eth_getBalance", from, v.Number)
+	}
+	if err != nil {
 		return nil, err
 	}
-	gas, likely := uint64(estimate)*11/10, price.ToInt()
 	if s.Outbid {
-		likely = new(big.Int).Mul(likely, big.NewInt(3))
+		likely.Mul(likely, big.NewInt(3))
 	}
+	gas, most := uint64(estimate)*11/10, likely
 	var tx types.TxData = &types.LegacyTx{Nonce: nonce, To: &to, Data: w.data, Gas: gas, GasPrice: likely}
-	most := likely
 	if base := v.BaseFee.ToInt(); base != nil {
-		// The suggested price is the base fee and a tip. The base fee may double before it is mined.
-		tip := new(big.Int).Sub(likely, base)
-		if tip.Sign() <= 0 {
-			tip.SetInt64(1)
-		}
-		most = new(big.Int).Lsh(new(big.Int).Add(base, tip), 1)
-		tx = &types.DynamicFeeTx{Nonce: nonce, To: &to, Data: w.data, Gas: gas, GasTipCap: tip, GasFeeCap: most}
+		// The base fee may double before it is mined.
+		most = new(big.Int).Lsh(likely, 1)
+		tx = &types.DynamicFeeTx{Nonce: nonce, To: &to, Data: w.data, Gas: gas, GasTipCap: new(big.Int).Sub(likely, base), GasFeeCap: most}
 	}
 	cost := func(gas uint64, price *big.Int) *big.Int { return new(big.Int).Mul(new(big.Int).SetUint64(gas), price) }
 	if balance.ToInt().Cmp(cost(gas, most)) < 0 {

@@ -18,7 +18,7 @@ func checkAnchor(j *chain.Judgement, reviews []*bundle.HumanReview) Check {
 	case chain.Disagreement:
 		return unknown(CheckAnchor, "The answers disagree, or are from different chains, so none is believed. %s", answers(j.Answers))
 	case chain.Different:
-		return fail(CheckAnchor, "Different: at %s on %s, %s. So says %s.", a.Contract, a.Chain, a.Detail, a.Witness)
+		return fail(CheckAnchor, "%s", strings.TrimSpace(fmt.Sprintf("Different: at %s on %s, %s. So says %s. %s", a.Contract, a.Chain, a.Detail, a.Witness, answers(j.Silent()))))
 	case chain.Confirmed, chain.Superseded:
 	default:
 		return unknown(CheckAnchor, "%s", answers(j.Answers))

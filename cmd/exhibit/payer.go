@@ -69,7 +69,7 @@ func (p *payerFlags) connect(ctx context.Context) (*contracts.Sender, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	node, err := contracts.Dial(ctx, endpoints[0])
+	node, err := contracts.DialFirst(ctx, endpoints, note)
 	if err != nil {
 		return nil, err
 	}

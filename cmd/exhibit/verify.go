@@ -94,8 +94,11 @@ func (f *verifyFlags) verify(ctx context.Context, paths []string) error {
 	}
 	if !f.asJSON {
 		tellAudit(found, f.bundleOnly)
-	} else if err := sayJSON(found); err != nil {
-		return err
+	} else {
+		tellSilent(note, found.Cases)
+		if err := sayJSON(found); err != nil {
+			return err
+		}
 	}
 	if err := f.files.finish(found); err != nil {
 		return err

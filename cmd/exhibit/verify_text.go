@@ -34,6 +34,7 @@ func tellAudit(found *audit.Report, bundleOnly bool) {
 	} else if len(found.Cases) > 1 {
 		tellQuestions(found.Cases)
 		tellAnchors(found.Cases)
+		tellSilent(say, found.Cases)
 		tellCauses(found.Cases)
 	}
 	if bundleOnly {
@@ -81,6 +82,26 @@ func tellAnchors(cases []verifier.FileReport) {
 	}
 	for _, witness := range slices.Sorted(maps.Keys(relays)) {
 		say("    %-16s %s", "Asked through", witness)
+	}
+}
+
+// tellSilent names each endpoint that gave no answer, which a count of confirmed anchors would hide.
+func tellSilent(tell func(string, ...any), cases []verifier.FileReport) {
+	counts := map[string]int{}
+	for _, c := range cases {
+		if c.Anchor == nil {
+			continue
+		}
+		whys := map[string]bool{}
+		for _, a := range c.Anchor.Silent() {
+			whys[a.Witness+": "+a.Detail] = true
+		}
+		for why := range whys {
+			counts[why]++
+		}
+	}
+	for _, why := range slices.Sorted(maps.Keys(counts)) {
+		tell("    %-16s %s (for %s)", "No answer from", why, bundle.Count(counts[why], "bundle"))
 	}
 }
 

@@ -57,19 +57,13 @@ func (w *witnessFlags) apply(o *verifier.Options) (endpoints []endpoint.Endpoint
 
 // parseEndpoints is kept out of the flags' own parsing, whose errors would repeat a URL and any key in it.
 func parseEndpoints(values ...string) (endpoints []endpoint.Endpoint, err error) {
-	for _, value := range values {
-		urls := []string{value}
-		if strings.EqualFold(value, "sepolia") {
-			urls = chain.Sepolia.Endpoints()
+	for _, text := range endpoint.Expand(values...) {
+		e, err := endpoint.Parse(text)
+		if err != nil {
+			return nil, fmt.Errorf("--rpc: %w", err)
 		}
-		for _, text := range urls {
-			e, err := endpoint.Parse(text)
-			if err != nil {
-				return nil, fmt.Errorf("--rpc: %w", err)
-			}
-			if !slices.ContainsFunc(endpoints, func(other endpoint.Endpoint) bool { return other.URL() == e.URL() }) {
-				endpoints = append(endpoints, e)
-			}
+		if !slices.ContainsFunc(endpoints, func(other endpoint.Endpoint) bool { return other.URL() == e.URL() }) {
+			endpoints = append(endpoints, e)
 		}
 	}
 	return endpoints, nil

@@ -52,6 +52,13 @@ func (r *Report) JUnit() []byte {
 	}
 	for _, c := range r.Cases {
 		suite.add("bundle", c.Path, c.Result, c.Checks)
+		if c.Anchor == nil {
+			continue
+		}
+		test := &suite.Cases[len(suite.Cases)-1]
+		for _, a := range c.Anchor.Silent() {
+			test.Out = strings.TrimSpace(test.Out + "\nNo answer from " + display.Visible(a.Witness) + ": " + a.Detail)
+		}
 	}
 	text, _ := xml.MarshalIndent(struct { // text and numbers always encode
 		XMLName xml.Name `xml:"testsuites"`

@@ -46,7 +46,11 @@ func (v View) existed() answerLine {
 
 func (v View) caveat() string {
 	if j := v.judgement(); j.Time().Equal(v.Report.ExistedBy) {
-		return "That is by the clock of " + j.Decisive.Chain.String() + "."
+		text := "That is by the clock of " + j.Decisive.Chain.String() + "."
+		if silent := j.Silent(); len(silent) > 0 {
+			text += " No answer came from " + join(silent, " or ", func(a chain.Answer) string { return display.Visible(a.Witness) }) + "."
+		}
+		return text
 	}
 	return "That is by the clock of a timestamp authority that you trust."
 }

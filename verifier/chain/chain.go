@@ -29,7 +29,7 @@ var networks = map[Chain]network{
 		name: "Sepolia", explorer: "https://sepolia.etherscan.io",
 		caveat:    "Sepolia is a test network with a planned end of life. The case is whole without it.",
 		genesis:   "0x25a5cc106eea7138acab33231d7160d69cb777ee0c2c553fcddf5138993e6dd9",
-		endpoints: []string{"https://ethereum-sepolia-rpc.publicnode.com", "https://sepolia.drpc.org"},
+		endpoints: []string{"https://ethereum-sepolia-rpc.publicnode.com", "https://sepolia.gateway.tenderly.co"},
 	},
 	Devnet: {
 		name:      "a local development chain",

@@ -26,6 +26,8 @@ type endpoint struct {
 	empty map[Address]bool
 	// trouble says why a call that was needed gave nothing. No more is then asked.
 	trouble string
+	// dataAlone is true once the node has refused a call that gave its bytes under both names.
+	dataAlone bool
 	// relay is true once any reply has had a relay's mark.
 	relay bool
 
@@ -44,6 +46,8 @@ type call struct {
 	optional bool
 	contract Address
 	slots    []Hash
+	// twice is true if the call has its bytes under both names.
+	twice bool
 }
 
 func newEndpoint(name string) *endpoint {
@@ -141,7 +145,12 @@ func (e *endpoint) next() []string {
 			for _, slot := range slots {
 				data = append(data, slot[:]...)
 			}
-			e.wanted[requestBody("eth_call", fmt.Sprintf(`{"to":"%#x","data":"%#x"},"%#x"`, contract[:], data, e.head))] = call{contract: contract, slots: slots}
+			// The specification calls the bytes "input", and older nodes know only "data".
+			fields := fmt.Sprintf(`"to":"%#x","data":"%#x"`, contract[:], data)
+			if !e.dataAlone {
+				fields += fmt.Sprintf(`,"input":"%#x"`, data)
+			}
+			e.wanted[requestBody("eth_call", fmt.Sprintf(`{%s},"%#x"`, fields, e.head))] = call{contract: contract, slots: slots, twice: !e.dataAlone}
 		}
 	}
 	var bodies []string
@@ -165,7 +174,11 @@ func (e *endpoint) take(r Reply) {
 	var reply rpcReply
 	err := json.Unmarshal([]byte(r.Result), &reply)
 	e.relay = e.relay || reply.Relay
-	result, trouble := reply.result(r.Status, err)
+	if c.twice && reply.Error.mention(saysTwice) != "" {
+		e.dataAlone = true // the slots are still unknown, and so are asked for again
+		return
+	}
+	result, trouble := reply.result(idOf(r.Body), r.Status, err)
 	if trouble == "" && c.slots != nil && !e.takeWords(c, result) {
 		trouble = troubleMalformed
 	}

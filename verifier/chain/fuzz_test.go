@@ -92,7 +92,7 @@ func FuzzRelay(f *testing.F) {
 			!slices.Contains([]string{"eth_chainId", "eth_getBlockByNumber", "eth_getTransactionReceipt", "eth_call"}, message.Method)) {
 			t.Fatal("it is admitted")
 		}
-		reply := chain.Relayed(body)
+		reply := chain.Relayed([]byte(`{"jsonrpc":"2.0","id":1,"method":"eth_chainId","params":[]}`), body)
 		if err := json.Unmarshal(reply, &message); err != nil || bytes.Count(reply, []byte("s3cret")) != bytes.Count(message.Result, []byte("s3cret")) {
 			t.Fatalf("it is passed on as %s: %v", reply, err)
 		}

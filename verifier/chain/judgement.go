@@ -181,6 +181,12 @@ func (j *Judgement) LacksLiveAnswer() bool {
 		!slices.ContainsFunc(j.Answers, func(a Answer) bool { return a.Live && a.speaks() && a.Outcome != Unreliable })
 }
 
+// Silent returns the answers of the endpoints that were asked and gave none. Whoever reports
+// an outcome names them, since the reader who gave two believes that two were compared.
+func (j *Judgement) Silent() []Answer {
+	return slices.DeleteFunc(slices.Clone(j.Answers), func(a Answer) bool { return a.Outcome != Unreachable })
+}
+
 // HoldsRejection reports whether any witness shows the decision as rejected.
 func (j *Judgement) HoldsRejection() bool {
 	return slices.ContainsFunc(j.Answers, func(a Answer) bool { return a.Decision != nil && a.Decision.State == Rejected })

@@ -31,12 +31,17 @@ func TestRelayAdmitsWhatAnInquiryAsksAndNothingElse(t *testing.T) {
 	call := func(to Address, data []byte, slots int) string {
 		return requestBody("eth_call", fmt.Sprintf(`{"to":"%#x","data":"%#x%s"},"0x1"`, to[:], data, strings.Repeat("00", 32*slots)))
 	}
+	// That is how the first release asks.
+	if earlier := strings.Replace(call(contract, readHead(1), 1), idOf(call(contract, readHead(1), 1)), "1", 1); !relay.Admits([]byte(earlier)) {
+		t.Errorf("refused: %s", earlier)
+	}
 	chainID := requestBody("eth_chainId", "")
 	for _, body := range []string{
 		"", chainID + "\n", chainID + chainID, "[" + chainID + "]",
 		requestBody("eth_sendRawTransaction", `"0x00"`),
 		requestBody("eth_getBlockByNumber", `"latest",true`),
 		requestBody("eth_chainId", `],"method":"eth_accounts","params":[`),
+		strings.Replace(call(contract, readHead(1), 1), `"},"0x1"`, `","input":"0x01020304"},"0x1"`, 1),
 		call(Address{1}, readHead(1), 1),
 		call(contract, readHead(2), 1),
 		call(contract, readHead(0), 0),
@@ -51,17 +56,21 @@ func TestRelayAdmitsWhatAnInquiryAsksAndNothingElse(t *testing.T) {
 
 func TestRelayedKeepsTheCauseAndDropsTheWords(t *testing.T) {
 	for provided, want := range map[string]string{
-		`{"result":"0x1","key":"s3cret"}`: "",
-		`{"result":null}`:                 "empty answer",
+		`{"id":7,"result":"0x1","key":"s3cret"}`: "",
+		`{"id":8,"result":"0x1"}`:                "another request",
+		`{"id":"s3cret","result":"0x1"}`:         "another request",
+		`{"result":"0x1"}`:                       "another request",
+		`{"id":7,"error":{"code":35,"message":"s3cret: not available on free plan"}}`: "wants a key",
+		`{"id":7,"result":null}`: "empty answer",
 		`{"error":{"code":-32000,"message":"Rate limit for s3cret","data":"s3cret"}}`: "limiting requests",
 		`{"error":{"code":-32000,"message":"s3cret: missing trie node"}}`:             "no longer has the state",
 		`{"error":{"code":7,"message":"bad key s3cret"}}`:                             "the error 7",
 		`<h1>s3cret`: "the error -32603",
 	} {
-		marked := Relayed([]byte(provided))
+		marked := Relayed([]byte(requestStart+`7,"method":"eth_chainId","params":[]}`), []byte(provided))
 		var reply rpcReply
 		err := json.Unmarshal(marked, &reply)
-		_, trouble := reply.result(200, err)
+		_, trouble := reply.result("7", 200, err)
 		if !reply.Relay || strings.Contains(string(marked), "s3cret") || !strings.Contains(trouble, want) || (want == "") != (trouble == "") {
 			t.Errorf("%s became %s: %q", provided, marked, trouble)
 		}

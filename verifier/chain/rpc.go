@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strconv"
 	"strings"
@@ -25,8 +26,19 @@ type Reply struct {
 // MaxReply bounds what a host need read of a reply.
 const MaxReply = 4 << 20
 
+const requestStart = `{"jsonrpc":"2.0","id":`
+
+// requestBody takes its id from the question, so that the answer to another, as from a
+// cache or a proxy that mixed two up, does not pass for this one's. Every node takes 31 bits.
 func requestBody(method, params string) string {
-	return `{"jsonrpc":"2.0","id":1,"method":"` + method + `","params":[` + params + `]}`
+	sum := keccak([]byte(method + params))
+	return fmt.Sprintf(`%s%d,"method":"%s","params":[%s]}`, requestStart, binary.BigEndian.Uint32(sum[:])>>1, method, params)
+}
+
+// idOf returns that of a body in the form above.
+func idOf(body string) string {
+	id, _, _ := strings.Cut(strings.TrimPrefix(body, requestStart), ",")
+	return id
 }
 
 type quantity uint64
@@ -52,11 +64,17 @@ type rpcError struct {
 	Message string `json:"message"`
 }
 
+// RefusesBothNames is in the error of a node that takes a call's bytes as "input" or as "data", but not as both.
+const RefusesBothNames = "duplicate field"
+
 // What nodes say in their errors, for the causes that a reader can act on.
 var (
-	saysLimited = []string{"rate limit", "too many"}
+	saysLimited = []string{"rate limit", "too many", "usage limit"}
+	saysKeyed   = []string{"free plan", "free tier", "paid plan", "api key", "unauthorized"}
 	saysPruned  = []string{"missing trie node", "pruned", "historical state"}
 	saysLagging = []string{"header not found", "unknown block", "block not found"}
+	saysMixedUp = []string{"another request"}
+	saysTwice   = []string{RefusesBothNames}
 )
 
 // mention returns the first of the phrases that the error has, or "".
@@ -70,8 +88,8 @@ func (e *rpcError) mention(phrases []string) string {
 }
 
 // result never repeats a server's words, which may hold the reader's API key.
-// err is from decoding the reply.
-func (reply *rpcReply) result(status int, err error) (result jsontext.Value, trouble string) {
+// err is from decoding the reply. An error need not have the request's id, since it establishes nothing.
+func (reply *rpcReply) result(id string, status int, err error) (result jsontext.Value, trouble string) {
 	const limitExceeded = -32005 // EIP-1474
 	switch {
 	case status == 0:
@@ -82,6 +100,10 @@ func (reply *rpcReply) result(status int, err error) (result jsontext.Value, tro
 		return nil, "it no longer has the state that was asked for"
 	case reply.Error.mention(saysLagging) != "":
 		return nil, "one of its nodes lags behind the others; try again"
+	case reply.Error.mention(saysKeyed) != "", status == 401, status == 402:
+		return nil, "it wants a key or a paid plan for that"
+	case reply.Error.mention(saysMixedUp) != "", status == 200 && err == nil && reply.Error == nil && reply.Result != nil && string(reply.ID) != id:
+		return nil, "its reply is to another request"
 	case status != 200:
 		return nil, fmt.Sprintf("it answered with the HTTP status %d", status)
 	case err != nil:

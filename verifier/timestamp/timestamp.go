@@ -83,7 +83,7 @@ func isForTimestamps(c *x509.Certificate) bool {
 
 // ParseRoots reads the certificates that a reader trusts, as PEM or DER.
 func ParseRoots(file []byte) ([]*x509.Certificate, error) {
-	if roots, err := x509.ParseCertificates(file); err == nil && len(roots) > 0 {
+	if roots, err := parseCertificates(file); err == nil && len(roots) > 0 {
 		return roots, nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
@@ -97,7 +97,7 @@ func ParseRoots(file []byte) ([]*x509.Certificate, error) {
 			der, blocks = append(der, block.Bytes...), blocks+1
 		}
 	}
-	roots, err := x509.ParseCertificates(der)
+	roots, err := parseCertificates(der)
 	switch {
 	// pem.Decode passes over a damaged block in silence.
 	case err != nil || blocks != bytes.Count(text, []byte("BEGIN CERTIFICATE-")):

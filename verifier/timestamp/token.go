@@ -132,7 +132,9 @@ func OpenToken(der []byte, known []*x509.Certificate) (*Token, error) {
 	switch {
 	case !decodeDER(attributes[oidContentType], &signedAs, "") || signedAs.String() != oidTSTInfo || !signedAs.Equal(content.Type):
 		return nil, errors.New("its token was not signed as a timestamp")
-	case hash == 0 || hash == crypto.SHA1:
+	case hash == crypto.SHA1:
+		return nil, errors.New("its token was signed with SHA-1, which can be forged, and not with SHA-256, SHA-384 or SHA-512")
+	case hash == 0:
 		return nil, errors.New("its token was not signed with SHA-256, SHA-384 or SHA-512")
 	case !decodeDER(attributes[oidMessageDigest], &sum, "") || !bytes.Equal(sum, digest(hash, content.Bytes)):
 		return nil, errBadToken
@@ -170,7 +172,7 @@ func (t *Token) readCertificates(choices []asn1.RawValue) bool {
 		if choice.Class != asn1.ClassUniversal {
 			continue
 		}
-		c, err := x509.ParseCertificate(choice.FullBytes)
+		c, err := parseCertificate(choice.FullBytes)
 		if err != nil {
 			return false
 		}

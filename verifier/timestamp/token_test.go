@@ -184,6 +184,48 @@ func TestTheSignersCertificateIsForTimestampsAlone(t *testing.T) {
 	}
 }
 
+// One of DigiCert's signers has underscores in a name of a type that does not allow them.
+func TestANameMayHaveTheWrongTypeOfString(t *testing.T) {
+	for name, holds := range map[string]bool{"Synthetic_Responder_1": true, "Synthetic\x00Responder": false, "Synthétique": false} {
+		a := tsatest.New()
+		certify := func(template, parent *x509.Certificate) []byte {
+			return sure(x509.CreateCertificate(rand.Reader, template, parent, a.Key.Public(), a.Key))
+		}
+		nameOf := func(text string) []byte {
+			return sequence(element(0x31, sequence(oid(2, 5, 4, 3), element(0x13, []byte(text)))))
+		}
+		a.Root.RawSubject, a.Root.PublicKey = nameOf(name+" root"), nil
+		a.Signer.RawSubject, a.Signer.ExtraExtensions = nameOf(name), a.Signer.Extensions
+		a.Root.SubjectKeyId = a.Signer.AuthorityKeyId
+		root, signer := certify(a.Root, a.Root), certify(a.Signer, a.Root)
+		if _, err := x509.ParseCertificate(signer); err == nil {
+			t.Fatal("Go takes it as it is")
+		}
+		check := func(signer []byte) error {
+			d := newDraft(a.Key, func(*x509.Certificate) {})
+			d.certificates, d.ess = signer, essAttribute(47, sum256(signer))
+			roots, err := ParseRoots(root)
+			if err != nil {
+				return err
+			}
+			token, err := OpenToken(d.token(), nil)
+			if err == nil {
+				_, err = token.Vouched(roots)
+			}
+			if err == nil && (token.Signer.Subject.CommonName != name || !bytes.Equal(token.Signer.Raw, signer)) {
+				t.Errorf("the signer is %q", token.Signer.Subject.CommonName)
+			}
+			return err
+		}
+		if err := check(signer); (err == nil) != holds {
+			t.Errorf("%q: got the error %v", name, err)
+		}
+		if holds && check(bytes.Replace(signer, []byte("_1\x30"), []byte("_2\x30"), 1)) == nil {
+			t.Error("a name that the root did not sign is vouched for")
+		}
+	}
+}
+
 // A reader that lets an element outrun its parent reads what follows twice at each level.
 func TestOverlappingElementsCostLittle(t *testing.T) {
 	token := []byte{5, 0}

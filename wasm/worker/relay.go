@@ -13,12 +13,13 @@ func (s *settings) forward(w http.ResponseWriter, r *http.Request) {
 	if err == nil && !s.relay.Admits(body) {
 		status = http.StatusForbidden
 	}
-	var reply []byte
+	var admitted, reply []byte
 	if status == 0 {
+		admitted = body
 		status, reply, _ = s.provider.Post(r.Context(), "application/json", body, chain.MaxReply)
 		if status != http.StatusOK && status != http.StatusTooManyRequests {
 			status = http.StatusBadGateway
 		}
 	}
-	respond(w, status, chain.Relayed(reply))
+	respond(w, status, chain.Relayed(admitted, reply))
 }

@@ -85,7 +85,7 @@ func (s *settings) takeLimit(text string) error {
 }
 
 func (s *settings) takeEndpoints(list string) error {
-	for text := range strings.FieldsSeq(list) {
+	for _, text := range endpoint.Expand(strings.Fields(list)...) {
 		e, err := s.parseEndpoint(text)
 		if err != nil {
 			return err

@@ -52,13 +52,13 @@ func post(url string, body io.Reader) (int, string) {
 func provider(t *testing.T, recording corpus.Recording) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body := string(must(io.ReadAll(r.Body)))
-		answer, recorded := recording[body]
+		answer := recording.To(body)
 		switch {
 		case r.URL.Path != "/s3cret" || r.Header.Get("Cookie") != "" || strings.Contains(body, "eth_send"):
 			t.Errorf("the provider got %s %v %s", r.URL, r.Header, body)
 		case strings.Contains(body, "0xdead"):
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
-		case recorded:
+		case answer.Status != 0:
 			_, _ = io.WriteString(w, answer.Body)
 		default:
 			_, _ = io.WriteString(w, `{"error":{"code":-32000,"message":"no such thing for the key s3cret"}}`)

@@ -88,7 +88,7 @@ func (n *Net) boot(o Options) error {
 	// Every block's state goes to disk at once, so old proofs can be had and a kill loses none.
 	config.NoPruning, config.StateScheme = true, rawdb.HashScheme
 	config.DatabaseCache, config.TrieCleanCache, config.TrieDirtyCache, config.SnapshotCache = 16, 16, 0, 0
-	config.LogNoHistory, config.Miner.GasPrice = true, big.NewInt(1)
+	config.LogNoHistory = true
 	config.EthDiscoveryURLs, config.SnapDiscoveryURLs = []string{}, []string{}
 	backend, err := eth.New(n.stack, &config)
 	if err != nil {

@@ -2,6 +2,7 @@ package devnet
 
 import (
 	"context"
+	"math"
 	"sync"
 
 	"github.com/ethereum/go-ethereum/core"
@@ -33,9 +34,12 @@ func (n *Net) mineOnDemand(pool *txpool.TxPool) (stop func()) {
 	})
 	running.Go(func() {
 		for range due {
-			for waiting := 1; waiting > 0 && ctx.Err() == nil; waiting, _ = pool.Stats() {
+			// A transaction that tips too little waits for ever, so this stops at a block that took none.
+			for before, waiting := math.MaxInt, math.MaxInt-1; 0 < waiting && waiting < before && ctx.Err() == nil; {
 				n.beacon.Commit()
 				_ = pool.Sync() // it fails only once the pool is closed
+				before = waiting
+				waiting, _ = pool.Stats()
 			}
 		}
 	})

@@ -2,10 +2,23 @@ package endpoint
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"exhibit/verifier/chain"
 )
+
+// Expand puts the release's own endpoints in the place of the word "sepolia".
+func Expand(values ...string) (urls []string) {
+	for _, value := range values {
+		if strings.EqualFold(value, "sepolia") {
+			urls = append(urls, chain.Sepolia.Endpoints()...)
+		} else {
+			urls = append(urls, value)
+		}
+	}
+	return urls
+}
 
 // atOnce is what a free public endpoint puts up with.
 const atOnce = 4

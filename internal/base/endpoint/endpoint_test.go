@@ -23,3 +23,23 @@ func TestBlameDropsAKeyAsTheServerReadIt(t *testing.T) {
 		}
 	}
 }
+
+// Nothing is called here. Two endpoints are a comparison only if they have different operators.
+func TestSepoliaStandsForTwoKeylessEndpoints(t *testing.T) {
+	urls := Expand("http://127.0.0.1:1", "Sepolia")
+	if len(urls) != 3 || urls[0] != "http://127.0.0.1:1" {
+		t.Fatal(urls)
+	}
+	operators := map[string]bool{}
+	for _, text := range urls[1:] {
+		e, err := Parse(text)
+		if err != nil || text != "https://"+e.String() {
+			t.Fatalf("a page cannot ask %s, or it has a key: %v", text, err)
+		}
+		labels := strings.Split(e.String(), ".")
+		operators[labels[len(labels)-2]] = true
+	}
+	if len(operators) != 2 {
+		t.Error(urls)
+	}
+}

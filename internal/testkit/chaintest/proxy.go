@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 
 	"exhibit/internal/base/endpoint"
+	"exhibit/internal/testkit/corpus"
 	"exhibit/verifier/chain"
 )
 
@@ -26,7 +27,8 @@ func (c Call) Forward() string {
 	return string(reply)
 }
 
-// A Meddler answers in a node's place. With the status 0 the connection is dropped.
+// A Meddler answers in a node's place. With the status 0 the connection is dropped. A reply
+// with the id 1 gets that of the request.
 type Meddler func(Call) (status int, reply string)
 
 // A Proxy is an endpoint that any page may call.
@@ -50,7 +52,7 @@ func NewProxy(node endpoint.Endpoint, meddle Meddler) *Proxy {
 			panic(http.ErrAbortHandler)
 		}
 		w.WriteHeader(status)
-		_, _ = io.WriteString(w, reply)
+		_, _ = io.WriteString(w, corpus.InReplyTo(string(body), reply))
 	}))
 	e, _ := endpoint.Parse(server.URL) // httptest gives a well-formed one
 	return &Proxy{server, e}

@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -22,8 +23,37 @@ type Vector struct {
 	Recordings                     []Recording
 }
 
-// A Recording is what one endpoint answered, by the request's body.
+// A Recording is what one endpoint answered, by the request's body. Both have the id 1, and a call has no "input" beside its "data".
 type Recording map[string]Answer
+
+var (
+	rpcID    = regexp.MustCompile(`^(\{"jsonrpc":"2\.0","id":)([0-9]+)`)
+	rpcInput = regexp.MustCompile(`,"input":"0x[0-9a-f]*"`)
+)
+
+func recorded(body string) string {
+	return rpcInput.ReplaceAllString(rpcID.ReplaceAllString(body, "${1}1"), "")
+}
+
+// Keep records an answer.
+func (r Recording) Keep(request string, a Answer) {
+	r[recorded(request)] = Answer{a.Status, rpcID.ReplaceAllString(a.Body, "${1}1")}
+}
+
+// To returns the answer to a request, with that request's id.
+func (r Recording) To(request string) Answer {
+	a := r[recorded(request)]
+	a.Body = InReplyTo(request, a.Body)
+	return a
+}
+
+// InReplyTo gives a reply that has the id 1 that of a request.
+func InReplyTo(request, reply string) string {
+	if theirs, ours := rpcID.FindStringSubmatch(request), rpcID.FindStringSubmatch(reply); theirs != nil && ours != nil && ours[2] == "1" {
+		return theirs[0] + reply[len(ours[0]):]
+	}
+	return reply
+}
 
 // An Answer is an HTTP response. The status 0 stands for none.
 type Answer struct {
@@ -34,7 +64,7 @@ type Answer struct {
 // Replies answers a round of requests from the recordings.
 func (v *Vector) Replies(requests []chain.Request) (replies []chain.Reply) {
 	for _, r := range requests {
-		answer := v.Recordings[r.Endpoint][r.Body]
+		answer := v.Recordings[r.Endpoint].To(r.Body)
 		replies = append(replies, chain.Reply{Request: r, Status: answer.Status, Result: answer.Body})
 	}
 	return replies

@@ -105,7 +105,7 @@ func (b *builder) add(name, about string, copy *bundle.Bundle, options ...option
 	for requests := q.Requests(); len(requests) > 0; requests = q.Requests() {
 		for _, r := range endpoint.Send(b.ctx, requests, d.endpoints) {
 			q.Take(r)
-			recordings[r.Endpoint][r.Body] = corpus.Answer{Status: r.Status, Body: r.Result}
+			recordings[r.Endpoint].Keep(r.Body, corpus.Answer{Status: r.Status, Body: r.Result})
 		}
 	}
 	for i, recording := range recordings {
