@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,7 +17,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
-	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -40,6 +38,8 @@ type Options struct {
 	// Inspect, if set, sees each file before it is written anywhere, and may refuse it.
 	// It must be safe for concurrent use.
 	Inspect func(name string, data []byte) error
+	// CheckAll verifies every case of a large site too.
+	CheckAll bool
 	// Summarise, if set, sums up each case as the site is opened, for [Writer.Summary].
 	// It must be safe for concurrent use.
 	Summarise func(*bundle.Case) bundle.Digest
@@ -177,8 +177,8 @@ func (w *Writer) discard() error {
 	return w.disk.removeAll(bundle.StagingDir)
 }
 
-// loadRows takes nothing from the index but the names of its scripts. Whoever holds
-// the key can sign false rows, and a writer that believed them would keep them for ever.
+// loadRows takes the rows from the bundles, but for [Writer.listedRows]. Whoever holds
+// the key can sign false rows, and a writer that always believed them would keep them for ever.
 func (w *Writer) loadRows() error {
 	index, _ := w.read(bundle.IndexPath)
 	envelope := bundle.OpenIndex(index, w.log.Signer, w.log.Head.Entries)
@@ -189,22 +189,23 @@ func (w *Writer) loadRows() error {
 	if w.o.Public {
 		return nil // every case is written again
 	}
-	err := inParallel(w, maps.Values(w.latest), func(e bundle.LogEntry) error {
-		if w.CheckKept(e) != nil || slices.Contains(w.o.Erasing, e.Case) {
-			return nil
+	var listed map[bundle.CaseKey]*Row
+	if envelope != nil {
+		listed = w.listedRows(index)
+	}
+	var unlisted []bundle.LogEntry
+	for _, e := range w.latest {
+		switch r := listed[e.Case]; {
+		case w.CheckKept(e) != nil || slices.Contains(w.o.Erasing, e.Case):
+		case r != nil:
+			w.rows[incident{r.Kind, r.Incident}] = r
+		default:
+			unlisted = append(unlisted, e)
 		}
-		b, _, err := w.readLatest(e.Case, e.Fingerprint)
-		if err != nil {
-			return err
-		}
-		r, summary := document.RowOf(b, false), bundle.Digest{}
-		if w.o.Summarise != nil {
-			summary = w.o.Summarise(b.Case)
-		}
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		w.rows[incident{r.Kind, r.Incident}], w.summaries[r.Case] = r, summary
-		return nil
+	}
+	err := inParallel(w, slices.Values(unlisted), func(e bundle.LogEntry) error {
+		_, err := w.loadRow(e.Case, e.Fingerprint)
+		return err
 	})
 	if err == nil && !w.stale {
 		w.stale = envelope == nil || Renderer.CompareIndex(bundle.BeforeEnvelope(index), envelope, w.Rows(), nil, w.Erasures()...) != nil

@@ -61,7 +61,11 @@ func (w *Writer) Find(kind string, id bundle.Text) *Row {
 }
 
 // Summary returns what [Options.Summarise] made of a case, which can spare reading it again. Without that it is zero.
-func (w *Writer) Summary(key bundle.CaseKey) bundle.Digest { return w.summaries[key] }
+func (w *Writer) Summary(key bundle.CaseKey) bundle.Digest {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.summaries[key]
+}
 
 // Rows returns each case as it now stands, in the order of the index.
 func (w *Writer) Rows() []*Row {

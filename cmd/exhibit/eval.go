@@ -17,10 +17,11 @@ func evalCommand() *cobra.Command {
 	var o eval.Options
 	var past, policy, output string
 	c := &cobra.Command{
-		Use:   "eval GRADED...",
+		Use:   "eval GRADED|SITE...",
 		Short: "Measure the pipeline against analysts' grades",
 		Long: `Eval takes graded incidents through the agents and the gate, and sets the labels
-against the grades. It seals nothing.
+against the grades. It seals nothing. It takes all that "exhibit train" does, and
+for a SITE also says how the spot checks came out.
 
 With --history it judges them by that history. Without, it learns from the
 earlier four fifths and judges the latest, and again with whole organisations
@@ -55,7 +56,8 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 			if j.History, err = readHistory(past); err != nil {
 				return err
 			}
-			set, err := j.readGraded(c.Context(), args)
+			j.teachers.policy = policy
+			set, checks, err := j.readGraded(c.Context(), args)
 			if err != nil {
 				return err
 			}
@@ -89,6 +91,7 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 			if j.client != nil {
 				j.tellCost(j.tell)
 			}
+			result.SpotChecks = checks
 			line, err := result.JSON()
 			if err != nil {
 				return err

@@ -27,6 +27,9 @@ type job struct {
 	site, key              string
 	changeKey, skipBadRows bool
 	revive                 []bundle.CaseKey
+	// teachers says whose word on a site's cases counts as a grade.
+	teachers reader
+	checkAll bool
 	// spotChecks is in ten-thousandths.
 	spotChecks int
 }

@@ -124,6 +124,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().BoolVar(&j.DropWork, "no-work", false, "drop what examiners and assistants added to a case")
 	c.Flags().BoolVar(&j.Replace, "replace", false, "make each revision from this run's evidence, rules, intelligence, history, model and policy alone")
 	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
+	c.Flags().BoolVar(&j.checkAll, "check-all", false, "verify every case of a site of over 2,000, and not only those that the run uses or that have changed")
 	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")
 	c.Flags().StringVar(&keep, "keep", "quoted", "`WHICH` records a host's case of over 100,000 keeps: quoted, with their context, or all that a bundle can hold")
 	c.Flags().Var(keysFlag{&j.revive}, "revive", "let the INPUT bring back the erased case with this `KEY`, for review. May be repeated")
@@ -143,7 +144,7 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 	if err != nil {
 		return err
 	}
-	w, err := openSite(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey, Summarise: triage.Inputs})
+	w, err := openSite(ctx, j.site, site.Options{Key: key, Policy: j.Policy, ChangeKey: j.changeKey, Summarise: triage.Inputs, CheckAll: j.checkAll || j.Rejudge})
 	if err != nil {
 		return err
 	}

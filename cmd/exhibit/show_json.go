@@ -200,13 +200,14 @@ func showJSON(b *bundle.Bundle, r *verifier.Report) any {
 		Intel      []intelJSON        `json:"intel"`
 		Warrants   []warrantJSON      `json:"warrants"`
 		// These are null when there is none.
-		Custody   *bundle.Custody   `json:"custody"`
-		History   *historyJSON      `json:"history"`
-		ErrorRate *bundle.ErrorRate `json:"errorRate"`
+		MergedInto *bundle.Text      `json:"mergedInto"`
+		Custody    *bundle.Custody   `json:"custody"`
+		History    *historyJSON      `json:"history"`
+		ErrorRate  *bundle.ErrorRate `json:"errorRate"`
 	}{
 		summaryOf(c, b.Fingerprint), workOf(c),
 		c.Marking, c.Synthetic, r.Result, titleOf(c), episodesOf(c), responseOf(c, c.Remediation.Actions), findings, reviews, agentsOf(c), challengeOf(&c.Challenge),
-		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
+		sourcesOf(c), indicatorsOf(c), intelOf(c), warrantsOf(r), valueOf(c.Intake.MergedInto), valueOf(c.Intake.Custody), historyOf(c), c.Intake.ErrorRate,
 	}
 }
 

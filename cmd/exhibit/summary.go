@@ -191,7 +191,7 @@ func (j *job) tellRevisions(outcomes []batch.Outcome) {
 func (j *job) tellOutdated(outcomes []batch.Outcome, all []*site.Row) {
 	var inSite, inRun int
 	for _, r := range all {
-		if release.IsOlder(r.Release) {
+		if r.IsWhole() && release.IsOlder(r.Release) {
 			inSite++
 		}
 	}
@@ -200,7 +200,9 @@ func (j *job) tellOutdated(outcomes []batch.Outcome, all []*site.Row) {
 			inRun++
 		}
 	}
-	if inSite > 0 {
+	if inSite > 0 && slices.ContainsFunc(all, func(r *site.Row) bool { return !r.IsWhole() }) {
+		j.tell("  judged by an older release: %s in this run. --rejudge revises those of its input, or with no input all", bundle.Count(inRun, "case"))
+	} else if inSite > 0 {
 		j.tell("  judged by an older release: %s of the site, %d of them in this run. --rejudge revises those of its input, or with no input all",
 			bundle.Count(inSite, "case"), inRun)
 	}

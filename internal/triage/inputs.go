@@ -13,7 +13,7 @@ import (
 // Inputs returns a digest of a case's records and settings. It leaves out where
 // a record stood and in which file, so an export made again gives the same one.
 func Inputs(c *bundle.Case) bundle.Digest {
-	inputs := []any{evidenceDigest(c), settingsDigest(c), c.Intake.ErrorRate}
+	inputs := []any{EvidenceDigest(c), settingsDigest(c), c.Intake.ErrorRate}
 	if h := c.Intake.History; h != nil {
 		// The basis goes by its value: its number says only where it was sealed.
 		inputs = append(inputs, h.Label, h.Score, h.Bins, h.Synthetic, h.Basis.Value)
@@ -51,7 +51,8 @@ func settingsDigest(c *bundle.Case) bundle.Digest {
 	return bundle.Sum([]byte(canonical(settings)))
 }
 
-func evidenceDigest(c *bundle.Case) bundle.Digest {
+// EvidenceDigest is the same for two revisions that have the same evidence.
+func EvidenceDigest(c *bundle.Case) bundle.Digest {
 	isLossy := slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return coverage.MayHide(&s) })
 	return bundle.Sum([]byte(canonical([]any{isLossy, subjectOf(c.Intake.Kind).content(c)})))
 }

@@ -12,7 +12,7 @@ func TestSayingThatTextIsNoLogRevisesNoCase(t *testing.T) {
 		var c bundle.Case
 		c.Intake.Kind = bundle.Collection
 		c.Intake.Sources = []bundle.Source{{Status: bundle.OnlyListed, File: bundle.Hold(bundle.File{Name: "LICENSE", Reason: reason})}}
-		return evidenceDigest(&c)
+		return EvidenceDigest(&c)
 	}
 	const unknown = "its format is not one that Exhibit reads"
 	if digest(unknown) != digest(unknown+evidence.NoLog) || digest(unknown) == digest("it is encrypted") {

@@ -49,7 +49,7 @@ func (r *Revising) Begin(ctx context.Context, earlier *bundle.Case, given []inta
 }
 
 func (r *Revising) reasonsToRevise(c, earlier *bundle.Case, s *Settings) (reasons []string) {
-	if evidenceDigest(c) != evidenceDigest(earlier) || s.Originals && includesMore(c, earlier) {
+	if EvidenceDigest(c) != EvidenceDigest(earlier) || s.Originals && includesMore(c, earlier) {
 		reasons = append(reasons, "evidence")
 	}
 	// An error rate lapses with its release, which is no change that the user made.

@@ -26,7 +26,7 @@ type row struct {
 // The graph is last: it is built in this process, whose peak memory Linux counts
 // towards that of every later child.
 var rows = []row{
-	{"run", (*bench).run}, {"verify", (*bench).verify}, {"again", (*bench).again}, {"large", (*bench).large},
+	{"run", (*bench).run}, {"verify", (*bench).verify}, {"again", (*bench).again}, {"large", (*bench).large}, {"add", (*bench).add},
 	{"small", (*bench).small}, {"hash", (*bench).hash}, {"sigma", (*bench).sigma}, {"host", (*bench).host}, {"mft", (*bench).mft},
 	{"page", (*bench).page}, {"records", (*bench).records}, {"original", (*bench).original}, {"index", (*bench).index},
 	{"module", (*bench).module}, {"graph", (*bench).graph},

@@ -115,6 +115,36 @@ func (b *bench) large() error {
 	return os.Rename(filepath.Join(s.site, bundle.IndexPath), b.largeIndex)
 }
 
+// add is a day's run on a site that has grown for years.
+func (b *bench) add() error {
+	cases := b.scaled(50_000)
+	input, err := b.incidents("years", cases, 2*cases)
+	if err != nil {
+		return err
+	}
+	site, day, days := b.path("years"), b.path("day.csv"), 0
+	defer os.RemoveAll(site)
+	if _, err := b.sealing(input, site)(); err != nil {
+		return err
+	}
+	u, err := medians(b.repeat, func() (usage, error) {
+		days++
+		rows := make([]guidetest.Row, 100)
+		for i := range rows {
+			rows[i] = guidetest.R(fmt.Sprintf("IncidentId=day%d-%d", days, i))
+		}
+		if err := os.WriteFile(day, guidetest.CSV(rows...), 0o600); err != nil {
+			return usage{}, err
+		}
+		return b.process(b.exhibit, "run", day, "-o", site, "--synthetic")()
+	})
+	if err != nil {
+		return err
+	}
+	printAmount("`run` of 100 incidents into a site of "+display.Number(cases), u[0].wall.Seconds(), "s", target{must: 5})
+	return nil
+}
+
 // medianCase returns the path, less its extension, of the base site's case of median size.
 func (b *bench) medianCase() (string, error) {
 	s, err := b.baseSite()

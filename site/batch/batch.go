@@ -139,7 +139,9 @@ func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) 
 	if b.Vary != nil {
 		b.Vary(in.ID, &s)
 	}
-	if latest := b.Site.Find(in.Kind, in.ID); latest != nil {
+	if latest, err := b.Site.Check(in.Kind, in.ID); err != nil {
+		return Outcome{}, err
+	} else if latest != nil {
 		return b.revise(ctx, in, latest, &s)
 	}
 	d, err := triage.Begin(ctx, in, &s)

@@ -15,6 +15,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
 	"exhibit/internal/base/display"
+	"exhibit/internal/base/release"
 	"exhibit/site/report"
 )
 
@@ -53,13 +54,49 @@ type indexRow struct {
 	Urgency    int            `json:"urgency"`
 	Actions    []string       `json:"actions,omitempty"`
 	Techniques []string       `json:"techniques,omitempty"`
+
+	// The script reads none of these. With them, a writer can make the index again from itself.
+	Kind string `json:"kind"`
+	// Incident is set where Name is not the very id.
+	Incident  bundle.Text    `json:"incident,omitzero"`
+	Gate      bundle.Route   `json:"gate"`
+	SpotCheck bool           `json:"spotCheck,omitzero"`
+	Risk      bundle.Level   `json:"risk"`
+	Rejected  bool           `json:"rejected,omitzero"`
+	Marking   bundle.Marking `json:"marking"`
+	Synthetic bool           `json:"synthetic,omitzero"`
 }
 
 func shownRow(r *Row) indexRow {
-	return indexRow{
+	shown := indexRow{
 		Case: r.Case, Title: r.Title, Name: nameOf(r), Revision: r.Revision, Host: r.Host, Account: r.Account, Began: r.Began, Label: r.Label, Notes: r.Notes,
 		Severity: r.Severity, Decision: r.standing(), Review: r.Review, Read: r.Read, Urgency: r.urgency(), Actions: r.Actions, Techniques: r.Techniques,
+		Kind: r.Kind, Gate: r.Gate, SpotCheck: r.SpotCheck, Risk: r.Risk, Rejected: r.Rejected, Marking: r.Marking, Synthetic: r.Synthetic,
 	}
+	if shown.Name != string(r.Incident) {
+		shown.Incident = r.Incident
+	}
+	return shown
+}
+
+// RowsIn returns the rows of a private index that this release made, which are enough to make it again, or else nil.
+func RowsIn(index []byte) (rows []*Row) {
+	var listed []indexRow
+	if releaseOf(index) != release.Version || json.Unmarshal(rowsIn(index), &listed) != nil {
+		return nil
+	}
+	for i := range listed {
+		r := &listed[i]
+		if r.Kind == "" {
+			return nil
+		}
+		rows = append(rows, &Row{
+			Case: r.Case, Title: r.Title, Incident: cmp.Or(r.Incident, bundle.Text(r.Name)), Revision: r.Revision, Host: r.Host, Account: r.Account, Began: r.Began,
+			Label: r.Label, Notes: r.Notes, Severity: r.Severity, Review: r.Review, Read: r.Read, Actions: r.Actions, Techniques: r.Techniques,
+			Kind: r.Kind, Gate: r.Gate, SpotCheck: r.SpotCheck, Risk: r.Risk, Rejected: r.Rejected, Marking: r.Marking, Synthetic: r.Synthetic,
+		})
+	}
+	return rows
 }
 
 func nameOf(r *Row) string { return cmp.Or(display.Visible(r.Incident), report.ShortKey(r.Case)) }

@@ -241,6 +241,9 @@ func (r *Row) urgency() int {
 	return 1000*need + 100*slices.Index(bundle.Levels, r.Severity) + 10*concern + max(slices.Index(bundle.Levels, r.Risk), 0)
 }
 
+// IsWhole is false for a row from [RowsIn], which lacks what the index does not show.
+func (r *Row) IsWhole() bool { return r.Sealed != "" }
+
 // CompareRows orders cases by their incidents' ids, with 9 before 10. Where those are withheld, the newest comes first.
 func CompareRows(a, b *Row) int {
 	x, y := string(a.Incident), string(b.Incident)

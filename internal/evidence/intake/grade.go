@@ -111,7 +111,7 @@ func (in *Incident) marks() (marks uint8) {
 			all.take(alert, a)
 		}
 	}
-	return marks | all.marks()
+	return in.graded | marks | all.marks()
 }
 
 // Grade returns the one grade that an incident is given, or "" if it is given

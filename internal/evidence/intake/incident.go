@@ -29,6 +29,9 @@ type Incident struct {
 	tenants  []bundle.Text
 	load     load
 	loaded   loaded
+	// A case from [Set.AddGraded] has portions too, the bits of its grade, and the export's own id.
+	graded uint8
+	ownID  bundle.Text
 }
 
 // addHost leaves out a file that an earlier input gave.

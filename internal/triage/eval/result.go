@@ -34,6 +34,8 @@ type Result struct {
 	Seen    *Group `json:"seen"`
 	Unseen  *Group `json:"unseen"`
 	HeldOut *Group `json:"heldOutOrganisations"`
+	// SpotChecks is for the caller to set, if the incidents are a site's.
+	SpotChecks *SpotChecks `json:"spotChecks,omitzero"`
 
 	// whyFolds says why the times did not allow a split by time.
 	whyFolds string

@@ -1,0 +1,45 @@
+package intake
+
+import (
+	"cmp"
+	"slices"
+
+	"exhibit/bundle"
+)
+
+// A Graded is a sealed case of an export's, with nothing withheld, and one of [Grades] that people gave it.
+type Graded struct {
+	Case  *bundle.Case
+	Grade bundle.Label
+}
+
+// AddGraded adds cases to a set that was read with Options.Grades. Each takes the place
+// of the same incident, but a dismissal conflicts with an earlier word that it was an attack.
+func (s *Set) AddGraded(cases []Graded) {
+	namesakes := map[incidentKey][]*Incident{}
+	for _, in := range s.incidents {
+		namesakes[in.ownKey()] = append(namesakes[in.ownKey()], in)
+	}
+	for _, g := range cases {
+		in := &Incident{Kind: g.Case.Intake.Kind, ID: g.Case.Intake.Incident.Value, portions: PortionsOf(g.Case), tenants: tenantsOf(g.Case.Records)}
+		in.graded, in.ownID = 1<<slices.Index(Grades[:], g.Grade), in.ID
+		if r := &g.Case.Records[0].Value; r.Get("Tool") != "" {
+			in.ownID = r.Get("IncidentId")
+		}
+		others := namesakes[in.ownKey()]
+		if at := slices.IndexFunc(others, func(other *Incident) bool { return sameTenant(other.tenants, in.tenants) }); at >= 0 {
+			in.graded |= others[at].marks() & attackMark
+			*others[at] = *in
+		} else {
+			s.incidents = append(s.incidents, in)
+		}
+	}
+}
+
+// ownKey has the export's own id, before which a case's name may have the tenant.
+func (in *Incident) ownKey() incidentKey {
+	if len(in.shares) > 0 {
+		return incidentKey{in.Kind, in.shares[0].id}
+	}
+	return incidentKey{in.Kind, cmp.Or(in.ownID, in.ID)}
+}
