@@ -52,7 +52,7 @@ func Reader() string { return assemble("reader.js") }
 func assemble(main string) string {
 	worker, _ := json.Marshal(source("worker.js")) // a string always encodes
 	return strings.Join([]string{
-		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), source("page.js"), source("chain.js"), source("examine.js"), source(main), `})(`,
+		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), `})(`,
 		strconv.FormatBool(main == "reader.js") + ",", string(worker) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
 	}, "\n")
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"html"
 	"strings"
 	"unicode"
 
@@ -25,6 +24,9 @@ var arrivalWords = map[Arrival]answerLine{
 	Saved:  {tone: verifier.Unknown, status: "Only the sealed case is.", words: "A browser saved this file from the screen, so it is not the one that was signed."},
 }
 
+// unescape undoes all that a page escapes. Package html's own table of entities would cost the module 20 KB.
+var unescape = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`, "&#34;", `"`, "&#39;", "'")
+
 // Said reports whether some text is what the view's page had before its check, white space aside.
 func (v View) Said(text []byte) bool {
 	if v.Bundle, v.Report = v.Shown(), nil; v.Bundle == nil {
@@ -42,5 +44,5 @@ func (v View) Said(text []byte) bool {
 		}
 		return r
 	}
-	return bytes.Equal(bytes.Map(withoutSpace, text), bytes.Map(withoutSpace, []byte(html.UnescapeString(written.String()))))
+	return bytes.Equal(bytes.Map(withoutSpace, text), bytes.Map(withoutSpace, []byte(unescape.Replace(written.String()))))
 }

@@ -91,7 +91,7 @@ func broken(b *bundle.Bundle, what string, a *alteration, r *verifier.Report, li
 	}
 	from, to := runeStart(string(a.before), max(a.at-40, 0)), runeStart(string(a.before), min(a.at+40, len(a.before)))
 	excerpt := func(line []byte) g.Node {
-		return h.Code(g.Raw("…" + marked(string(line[from:max(to, a.at+1)]), a.at-from, a.at-from+1) + "…"))
+		return h.Code(g.Raw("…" + marked(string(line[from:max(to, a.at+1)]), a.at-from, a.at-from+1, longestValue) + "…"))
 	}
 	findings, state := b.Case.Findings(), View{Report: r}.State()
 	return h.Div(h.Class("altered"),

@@ -63,7 +63,7 @@ func (v View) seal(b *bundle.Bundle) g.Node {
 			g.If(m.Revision > 1, term("Revision before", evidence(m.Previous.String()))),
 			term("Sealed", g.Text(timeText(c.Times[len(c.Times)-1])+" by the sealer’s own clock, with Exhibit "+c.Intake.Release)),
 		),
-		g.Iff(v.isFull(), func() g.Node { return g.Group{treePicture(b), chainPicture(b, intact)} }),
+		g.Iff(v.isFull(), func() g.Node { return onScreen(treePicture(b), chainPicture(b, intact)) }),
 		g.Iff(v.isLive(), func() g.Node { return breakForm(b.Case) }),
 	)
 }

@@ -11,43 +11,83 @@ import (
 )
 
 func entity(e bundle.Entity) g.Node {
-	return g.Group{g.Text(clip(e.Kind) + " "), evidence(clip(e.Value))}
+	return g.Group{g.Text(clip(e.Kind) + " "), evidence(shorten(e.Value, longestDetail))}
 }
 
-func entities(list []bundle.Entity) g.Node {
-	return some(list, "", func(e bundle.Entity) g.Node { return h.Div(entity(e)) })
+func (v View) entities(name string, list []bundle.Entity) g.Node {
+	return v.list(listing{name: name, total: len(list), first: 6, rest: more("name"), item: func(i int) g.Node { return h.Div(entity(list[i])) }})
 }
 
-// connections has the pictures of the evidence, and the same in words. It is left out if there is nothing to tell.
+// connections is left out if there is nothing to tell.
 func (v View) connections(c *bundle.Case) g.Node {
 	s := &c.Correlation
-	grouping, graph := s.Grouping.Value, s.Graph.Value
+	graph := s.Graph.Value
 	var nodes, terms g.Group
-	if v.isFull() {
-		nodes = slices.DeleteFunc(g.Group{timelinePicture(c), attackPicture(c), clustersPicture(c)}, func(n g.Node) bool { return n == nil })
+	if clusters := v.clusters(c); clusters != nil {
+		nodes = append(nodes, clusters)
+	}
+	if list := c.Investigation.Indicators; list != nil && len(list.Value) > 0 {
+		nodes = append(nodes, h.H3(g.Text("Indicators")), quiet("Values near a finding, written so that they cannot be clicked. They need not be hostile."),
+			Table([]string{"Kind", "Value", "First in"}, v.list(listing{name: "indicator", total: len(list.Value), first: 8, columns: 3, rest: more("indicator"), item: func(n int) g.Node {
+				i := list.Value[n]
+				return h.Tr(cells(string(i.Kind)), h.Td(evidence(clip(display.Defanged(i)))), h.Td(recordLink(i.Record)))
+			}})))
 	}
 	add := func(applies bool, name string, children ...g.Node) {
 		if applies {
 			terms = append(terms, term(name, children...))
 		}
 	}
-	add(len(grouping.Timeline) > 1, "Alerts by time", some(grouping.Timeline, ", ", recordLink))
-	add(len(grouping.Timeline) > 1, "Clusters", some(grouping.Clusters, "", func(cluster []int) g.Node {
-		return h.Div(g.Text(display.Count(len(cluster), "alert")+": "), some(cluster, ", ", recordLink))
-	}))
-	add(len(c.Records) > 1 && len(s.KeyRecords) > 0, "Records that matter", some(s.KeyRecords, ", ", recordLink))
-	add(len(c.Detection.Suspects.Value) > 0, "Suspects", entities(c.Detection.Suspects.Value))
+	add(len(c.Records) > 1 && len(s.KeyRecords) > 0, "Records that matter", v.inline("key-record", len(s.KeyRecords), "record", func(i int) g.Node { return recordLink(s.KeyRecords[i]) }))
+	add(len(c.Detection.Suspects.Value) > 0, "Suspects", v.entities("suspect", c.Detection.Suspects.Value))
 	add(len(graph.Path) > 0, "Likeliest path", some(graph.Path, " → ", entity))
-	add(len(graph.Blast) > 0, "Within their reach", entities(graph.Blast), g.If(graph.BlastCut, g.Text("The search stopped at its limit, so there are more.")))
+	add(len(graph.Blast) > 0, "Within their reach", v.entities("reach", graph.Blast), g.If(graph.BlastCut, g.Text("The search stopped at its limit, so there are more.")))
 	if len(terms) > 0 {
-		nodes = append(nodes, h.Details(h.Class("row"), g.If(len(nodes) == 0, g.Attr("open")), h.Summary(g.Text("Alerts, suspects and their reach, in words")), h.Dl(terms),
-			quiet("An alert is named by its first record. The verifier derives the order and the clusters again; the rest is the sealer’s statement.")))
-	}
-	if list := c.Investigation.Indicators; list != nil && !list.Withheld {
-		nodes = append(nodes, h.H3(g.Text("Indicators")), quiet("Values near a finding, written so that they cannot be clicked. They need not be hostile."),
-			Table([]string{"Kind", "Value", "First in"}, g.Map(list.Value[:min(len(list.Value), 200)], func(i bundle.Indicator) g.Node {
-				return h.Tr(cells(string(i.Kind)), h.Td(evidence(clip(display.Defanged(i)))), h.Td(recordLink(i.Record)))
-			})))
+		nodes = append(nodes, h.Details(h.Class("row control"), h.Summary(g.Text("Suspects and their reach, as the sealer states them")), h.Dl(terms)))
 	}
 	return g.If(len(nodes) > 0, part("connections", "How it connects", nodes))
+}
+
+// clusters says what an incident's alerts share. A collection has its episodes instead.
+func (v View) clusters(c *bundle.Case) g.Node {
+	joined := slices.DeleteFunc(slices.Clone(c.Correlation.Grouping.Value.Clusters), func(cluster []int) bool { return len(cluster) < 2 })
+	if c.Intake.Kind == bundle.Collection || len(joined) == 0 || !v.isFull() {
+		return nil
+	}
+	p := policyOf(c)
+	if p == nil {
+		return nil
+	}
+	sortStably(joined, func(a, b []int) int { return len(b) - len(a) })
+	recordsOf := map[int][]int{}
+	for _, a := range p.Alerts(c) {
+		recordsOf[a.Records[0]] = a.Records
+	}
+	row := func(i int) g.Node {
+		var order []bundle.Entity
+		alerts, last := map[bundle.Entity]int{}, map[bundle.Entity]int{}
+		for _, first := range joined[i] {
+			for _, n := range recordsOf[first] {
+				for rule, text := range p.Entities(&c.Record(n).Value) {
+					e := bundle.Entity{Kind: rule.Kind, Value: text}
+					if last[e] != first {
+						if alerts[e], last[e] = alerts[e]+1, first; alerts[e] == 2 {
+							order = append(order, e)
+						}
+					}
+				}
+			}
+		}
+		sortStably(order, func(a, b bundle.Entity) int { return alerts[b] - alerts[a] })
+		shared := some(order, "", func(e bundle.Entity) g.Node {
+			return h.Div(entity(e), h.Span(h.Class("quiet"), g.Text(" in "+display.Count(alerts[e], "alert"))))
+		})
+		if len(order) == 0 {
+			shared = g.Text("A value that is spelt in several ways, or that this copy withholds.")
+		}
+		return h.Tr(cells(display.Count(len(joined[i]), "alert")), h.Td(shared), h.Td(some(joined[i], ", ", recordLink)))
+	}
+	return h.Figure(h.Data("picture", "clusters"),
+		h.FigCaption(h.Strong(g.Text("Clusters. ")), g.Text("Alerts are joined when they share an account, a device, an address or a file.")),
+		Table([]string{"Joined", "What they share", "Their first records"}, v.list(listing{name: "cluster", total: len(joined), first: 3, columns: 3, rest: more("cluster"), item: row})))
 }

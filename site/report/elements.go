@@ -5,7 +5,6 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
-	"exhibit/internal/base/display"
 	"exhibit/verifier"
 )
 
@@ -33,14 +32,15 @@ func PrivateBanner(what string) g.Node {
 	return Banner("Private.", "This "+what+" holds the evidence in full. Do not publish it.")
 }
 
-func section(title string, children ...g.Node) g.Node {
-	return h.Section(h.H2(g.Text(title)), g.Group(children))
-}
-
 // part is a section that can be linked to.
 func part(id, title string, children ...g.Node) g.Node {
-	return h.Section(h.ID(id), h.H2(g.Text(title)), g.Group(children))
+	return h.Section(h.ID(id), h.H2(link("#"+id, title)), g.Group(children))
 }
+
+// onScreen is left off paper.
+func onScreen(children ...g.Node) g.Node { return h.Div(h.Class("control"), g.Group(children)) }
+
+func onPaper(children ...g.Node) g.Node { return h.Div(h.Class("on-paper"), g.Group(children)) }
 
 // tool holds controls, and is left off paper.
 func tool(title string, children ...g.Node) g.Node {
@@ -73,20 +73,6 @@ func quiet(text string) g.Node { return h.P(h.Class("quiet"), g.Text(text)) }
 
 // evidence sets a value apart from our own words, and from their direction.
 func evidence(text string) g.Node { return h.Code(g.Text(text)) }
-
-const mostListed = 20
-
-// some lists the first few items, and counts the rest.
-func some[T any](items []T, separator string, show func(T) g.Node) g.Node {
-	if len(items) == 0 {
-		return g.Text("None.")
-	}
-	var nodes g.Group
-	for i, item := range items[:min(len(items), mostListed)] {
-		nodes = append(nodes, g.If(i > 0, g.Text(separator)), show(item))
-	}
-	return append(nodes, g.If(len(items) > mostListed, g.Text(separator+"and "+display.Number(len(items)-mostListed)+" more")))
-}
 
 // unlessWithheld shows a part's value, or the mark of a withheld one.
 func unlessWithheld[T any](p bundle.Part[T], show func(T) g.Node) g.Node {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,79 +16,120 @@ import (
 	"exhibit/verifier"
 )
 
-// findingsAhead are rendered into a site's page. Its module shows them all.
-const findingsAhead = 60
+const (
+	// findingsAhead are rendered into a site's page. Its module shows them all.
+	findingsAhead = 20
+	// findingsOnPaper are printed without the appendix.
+	findingsOnPaper = 8
+)
 
-func (v View) findings(c *bundle.Case, reviews []verifier.Review) g.Node {
-	all := c.Findings()
-	if len(all) == 0 {
+func (v View) findings(c *bundle.Case) g.Node {
+	total := len(c.Findings())
+	if total == 0 {
 		return part("findings", "Findings", h.P(g.Text("The agents found nothing to report.")))
 	}
-	shown := len(all)
-	if !v.isFull() {
-		shown = min(shown, findingsAhead)
+	entries := sortEntries(entriesOf(c), "")
+	list := v.findingRows(c, entries[:min(total, findingsAhead)], true)
+	switch {
+	case v.isLive():
+		list = v.Findings("", 0)
+	case v.Alone:
+		list = v.findingRows(c, entries, true)
+	case total > findingsAhead:
+		list = g.Group{list, h.P(g.Text(display.Number(total-findingsAhead) + " more are in the bundle, and can be read here once the page has checked itself."))}
 	}
-	var list g.Group
-	for first, end := 0, 0; first < shown; first = end {
-		var run g.Group
-		for ; end < shown && all[end].Rule == all[first].Rule && all[end].Status == all[first].Status; end++ {
-			run = append(run, v.finding(c, all[end], end+1, isDisputed(reviews, end+1)))
-		}
-		// A rule that matches over and over must not bury the next one.
-		if len(run) > 3 {
-			run = g.Group{run[0], h.Details(h.Class("more"), h.Summary(g.Textf("Findings %d to %d come from the same rule", first+2, end)), run[1:])}
-		}
-		list = append(list, run...)
+	extent := ""
+	if total > findingsOnPaper {
+		extent = " These are the " + strconv.Itoa(findingsOnPaper) + " weightiest of " + display.Number(total) + ". The case file has them all."
 	}
 	return part("findings", "Findings",
-		quiet("Open one to see what it rests on. A quote shows that a value is in a record. It does not prove what is inferred from it."), list,
-		g.If(shown < len(all), h.P(g.Text(display.Number(len(all)-shown)+" more are in the bundle, and can be read here once the page has checked itself."))),
+		h.P(h.Class("quiet"), h.Span(h.Class("control"), g.Text("Open one to see what it rests on. ")),
+			g.Text("A quote shows that a value is in a record. It does not prove what is inferred from it."), h.Span(h.Class("on-paper"), g.Text(extent))),
+		h.Div(h.ID("finding-list"), h.Class("control"), list),
+		onPaper(g.Map(entries[:min(total, findingsOnPaper)], func(e *entry) g.Node {
+			return h.Div(h.Class("brief "+string(e.Status)+" "+string(e.weight)), v.findingHead(c, e, isDisputed(v.reviews(), e.number)))
+		})),
+		g.If(v.isFull(), h.P(h.Class("control"), h.Label(h.Input(h.Type("checkbox"), h.ID("appendix-wanted"), h.AutoComplete("off")),
+			g.Text(" When printing, add every finding with its quotes, as an appendix")))),
 	)
+}
+
+// Appendix returns every finding, for paper.
+func (v View) Appendix() g.Node {
+	c := v.Shown().Case
+	return g.Group{h.H2(g.Text("Appendix: every finding")), v.findingRows(c, entriesOf(c), false)}
+}
+
+func (v View) findingRows(c *bundle.Case, entries []*entry, isOnScreen bool) g.Node {
+	reviews := v.reviews()
+	return g.Map(entries, func(e *entry) g.Node {
+		class, number := " "+string(e.Status)+" "+string(e.weight), strconv.Itoa(e.number)
+		head := v.findingHead(c, e, isDisputed(reviews, e.number))
+		if !isOnScreen {
+			return h.Div(h.Class("entry"), h.Div(h.Class("brief"+class), head), v.findingBody(c, e, false))
+		}
+		return h.Details(h.Class("finding"+class), h.ID("finding-"+number), h.Data("number", number),
+			h.Summary(h.Data("finding", number), head), v.findingBody(c, e, v.isLive()))
+	})
 }
 
 var standings = map[bundle.Status]string{
 	bundle.Demoted: "Demoted", bundle.Refuted: "Refuted, of no weight", bundle.Quarantined: "Rejected claim, of no weight",
 }
 
-func (v View) finding(c *bundle.Case, f *bundle.Finding, n int, disputed bool) g.Node {
-	about := []string{capital(string(f.Severity)) + " severity"}
-	if f.Status == bundle.Upheld {
-		about = append(about, "upheld")
+func standingText(f *bundle.Finding) string { return cmp.Or(standings[f.Status], "Upheld") }
+
+func (v View) findingHead(c *bundle.Case, e *entry, disputed bool) g.Node {
+	var where g.Group
+	add := func(applies bool, node g.Node) {
+		if applies {
+			where = append(where, g.If(len(where) > 0, g.Text(" · ")), node)
+		}
 	}
-	if found := len(slices.DeleteFunc(slices.Clone(f.Quotes), func(q bundle.Citation) bool { return !q.Holds })); len(f.Quotes) > 0 {
-		about = append(about, v.quotesStatus(found, len(f.Quotes)))
+	add(e.HasWeight(), weightMark(e.weight))
+	add(e.Status != bundle.Upheld, mark(verifier.Unknown, standings[e.Status]))
+	add(disputed, mark(verifier.Unknown, "disputed in a review"))
+	add(e.record > 0, g.Text(e.when.String()))
+	add(e.host.Value != "", nameNode(e.host))
+	add(e.account.Value != "", nameNode(e.account))
+
+	about := each(e.Techniques[:min(len(e.Techniques), 2)], TechniqueName)
+	if found := len(slices.DeleteFunc(slices.Clone(e.Quotes), func(q bundle.Citation) bool { return !q.Holds })); len(e.Quotes) > 0 {
+		about = append(about, v.quotesStatus(found, len(e.Quotes)))
 	}
 	// The statement alone would read as a checked claim about all the evidence.
-	if read, _, kept := c.Counts(); f.Absence != nil && f.Absence.All {
+	if read, _, kept := c.Counts(); e.Absence != nil && e.Absence.All {
 		about = append(about, "all records searched, by the sealer’s word")
-	} else if f.Absence != nil && kept < read {
+	} else if e.Absence != nil && kept < read {
 		about = append(about, "only the kept records were searched")
 	}
-	if len(f.Techniques) > 0 {
-		about = append(about, bundle.List(f.Techniques, TechniqueName))
+	if credit := e.byline(c); credit != "" {
+		about = append(about, credit)
 	}
-	var telling bundle.Text
-	if len(f.Quotes) > 0 && f.Status != bundle.Quarantined {
-		telling = tellingQuote(f, "").Quote.Value.Value
+	var telling g.Node
+	if len(e.details) > 0 && e.Status != bundle.Quarantined {
+		telling = h.Span(h.Class("telling"), evidence(shorten(e.details[0].Value, longestDetail)))
+	} else if e.address.Value != "" {
+		telling = h.Span(h.Class("telling"), nameNode(e.address))
 	}
+	return g.Group{h.Span(h.Class("number"), g.Text(strconv.Itoa(e.number))), h.Span(
+		h.Span(h.Class("statement"), g.Text(e.headline)), telling,
+		h.Span(h.Class("quiet telling"), where), h.Span(h.Class("quiet"), g.Text(strings.Join(about, " · "))),
+	)}
+}
+
+func (v View) findingBody(c *bundle.Case, e *entry, hasRecords bool) g.Node {
 	// The marks in the records say all that the table of quotes does, unless one is not found or not shown.
-	inRecords := v.isLive() && f.Status != bundle.Quarantined && len(v.Shown().Withheld) == 0 && len(f.Quotes) <= recordsAtOnce
-	number := strconv.Itoa(n)
-	return h.Details(h.Class("finding "+string(f.Status)+" "+string(f.Weight())), h.ID("finding-"+number), h.Data("number", number),
-		h.Summary(h.Data("finding", number), h.Span(h.Class("number"), g.Text(number)), h.Span(
-			h.Span(h.Class("statement"), g.Text(prose(f.Statement))),
-			g.If(telling != "", h.Span(h.Class("telling"), evidence(shorten(telling, 100)))),
-			h.Span(h.Class("quiet"),
-				g.If(f.Status != bundle.Upheld, g.Group{mark(verifier.Unknown, standings[f.Status]), g.Text(" · ")}),
-				g.If(disputed, g.Group{mark(verifier.Unknown, "disputed in a review"), g.Text(" · ")}),
-				g.Text(strings.Join(about, " · "))),
-		)),
-		h.Div(
-			h.Div(g.If(inRecords, h.Class("on-paper")), v.quotes(f.Quotes)), g.If(v.isLive(), h.Div(h.Class("quoted"))),
-			g.Iff(f.Absence != nil, func() g.Node { return h.P(g.Text(v.searchStatus(f.Absence) + absenceText(c, f.Absence))) }),
-			g.If(len(f.Votes) > 0, h.Ul(g.Map(f.Votes, func(vote bundle.Vote) g.Node { return h.Li(g.Text(voteText(c, vote))) }))),
-			quiet("Rule "+f.Rule+byline(c, f.Credit)),
-		),
+	inRecords := hasRecords && e.Status != bundle.Quarantined && len(v.Shown().Withheld) == 0 && len(e.Quotes) <= recordsAtOnce
+	about := "Severity as found: " + string(e.Severity) + ". Rule " + e.Rule + byline(c, e.Credit) + "."
+	if len(e.Techniques) > 2 {
+		about += " Techniques: " + join(e.Techniques, ", ", TechniqueName) + "."
+	}
+	return h.Div(
+		g.Iff(e.Absence != nil, func() g.Node { return h.P(g.Text(v.searchStatus(e.Absence) + absenceText(c, e.Absence))) }),
+		g.If(len(e.Votes) > 0, h.Ul(g.Map(e.Votes, func(vote bundle.Vote) g.Node { return h.Li(g.Text(voteText(c, vote))) }))),
+		g.Iff(!inRecords, func() g.Node { return v.quotes(e.Quotes) }), g.If(hasRecords, h.Div(h.Class("quoted"))),
+		h.P(h.Class("quiet"), g.Text(about), g.If(hasRecords, g.Group{g.Text(" "), link("#finding-"+strconv.Itoa(e.number), "Link to this finding")})),
 	)
 }
 

@@ -33,7 +33,7 @@ func TestThePageAndTheTerminalSayWhatFormat2Seals(t *testing.T) {
 			"1,000 records read, 900 examined, 6 kept", "keeps 6 of the 1,000 records", "“exhibit replay” goes over them all", "only among the 6 kept, and says nothing of the other 994",
 		}},
 		"over all": {overAll, []string{"500 records searched", "out of all 1,000 that were read"}},
-		"told":     {casetest.Honest(casetest.Told), []string{"Title, by the built-in rules", "The break-in", "2 times"}},
+		"told":     {casetest.Honest(casetest.Told), []string{"A sign-in, and then a download", "The break-in", "2 times"}},
 		"corrected": {casetest.Honest(casetest.Corrected), []string{
 			"The examiner “Ada”. Before that: built-in rules.", "The examiner “Ada” refutes it: That is the backup agent.", "“True positive”, by the built-in rules", "Withdrawn",
 			"No examiner or assistant had a hand",

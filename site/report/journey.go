@@ -18,7 +18,11 @@ type leg struct{ name, value, about string }
 // journey follows one record to the contract's storage, with this copy's real values.
 func (v View) journey() g.Node {
 	legs := append(legsInBundle(v.Shown()), legsOnChain(v.judgement())...)
-	return h.Details(h.Class("row"), g.If(len(v.judgement().Claims) > 0 || v.Asked != nil, g.Attr("open")),
+	class := "row"
+	if len(v.judgement().Claims) == 0 {
+		class += " control" // paper has no room for a journey that ends half way
+	}
+	return h.Details(h.Class(class), g.If(len(v.judgement().Claims) > 0 || v.Asked != nil, g.Attr("open")),
 		h.Summary(g.Text("The proof’s journey, from one record to the chain")),
 		h.Ol(h.ID("journey"), g.Map(legs, func(l leg) g.Node {
 			if l.value == "" {

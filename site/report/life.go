@@ -56,8 +56,13 @@ func lifeLines(c *bundle.Case) (lines [][2]string) {
 	if f := c.Intake.Follows; f != nil {
 		lines = append(lines, [2]string{"Why it was revised", followsText(f, c.Revision-1)})
 	}
-	for _, o := range c.Triage.Overruled {
-		lines = append(lines, [2]string{"Overruled", fmt.Sprintf("“%s”%s: %s", LabelNames[o.Label], byline(c, o.Credit), prose(o.Reasons))})
+	for _, o := range overrulings(c) {
+		heading, verb := "Overruled", "changed it to “"+LabelNames[o.label]+"”"
+		if o.label == o.Label {
+			heading, verb = "Concluded again", "came to the same label"
+		}
+		lines = append(lines, [2]string{heading, fmt.Sprintf("“%s”%s: %s %s %s: %s",
+			LabelNames[o.Label], byline(c, o.Credit), prose(o.Reasons), capital(authorName(c, o.by)), verb, prose(o.why))})
 	}
 	if into := c.Intake.MergedInto; into != nil {
 		lines = append(lines, [2]string{"Merged into", "The incident " + prose(*into) + "."})
@@ -65,12 +70,17 @@ func lifeLines(c *bundle.Case) (lines [][2]string) {
 	return lines
 }
 
+func revisionReason(f *bundle.Follows) string {
+	return capital(bundle.List(f.Reasons, func(name string) string { return cmp.Or(revisionReasons[name], "for the reason “"+words(name)+"”") })) + "."
+}
+
+func isRevived(f *bundle.Follows) bool { return f.Held && slices.Contains(f.Reasons, bundle.Revival) }
+
 func followsText(f *bundle.Follows, before int) string {
-	if f.Held && slices.Contains(f.Reasons, bundle.Revival) {
+	if isRevived(f) {
 		return fmt.Sprintf("The case was erased up to revision %d, and was then brought back from its evidence. What the erased revisions concluded is not known.", before)
 	}
-	reasons := bundle.List(f.Reasons, func(name string) string { return cmp.Or(revisionReasons[name], "for the reason “"+words(name)+"”") })
-	sentences := []string{capital(reasons) + "."}
+	sentences := []string{revisionReason(f)}
 	if f.Note != nil {
 		sentences = append(sentences, "The sealer’s note: “"+prose(*f.Note)+"”")
 	}

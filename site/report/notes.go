@@ -14,7 +14,7 @@ func notes(c *bundle.Case) g.Node {
 	if c.Intake.Notes == nil {
 		return nil
 	}
-	return section("Examiner’s notes", quiet("The examiner’s own words. They are sealed, but nothing in them is checked."),
+	return part("notes", "Examiner’s notes", quiet("The examiner’s own words. They are sealed, but nothing in them is checked."),
 		h.Div(h.Class("notes"), unlessWithheld(*c.Intake.Notes, Markdown)))
 }
 

@@ -15,13 +15,13 @@ func (v View) Body() g.Node {
 	if b := v.Shown(); b == nil {
 		content = g.Group{v.masthead(nil), g.If(v.Self, h.H1(g.Text("Case record"))), v.status(), v.checks(), v.when()}
 	} else {
-		c, reviews := b.Case, v.reviews()
+		c, reviews, stories := b.Case, v.reviews(), storiesOf(b.Case)
 		content = g.Group{
-			h.Div(h.ID("summary"), v.masthead(b), v.summary(c, reviews), v.status()), v.contents(),
-			account(c), v.reasons(c), v.findings(c, reviews), v.blindSpots(b), v.reviewSection(reviews), notes(c),
-			v.connections(c), v.response(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
+			h.Div(h.ID("summary"), v.masthead(b), v.summary(c, stories, reviews), v.status()), v.contents(len(stories) > 0),
+			v.storySection(c, stories), v.response(c), v.reasons(c), v.corrections(c), v.reviewSection(reviews), notes(c), v.blindSpots(b),
+			v.findings(c), v.connections(c), v.gate(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
 			v.confirming(b), v.when(), v.checks(), v.seal(b), v.declaration(b),
-			g.If(v.isLive(), h.Div(h.ID("what-if"), h.Role("status"))),
+			g.If(v.isLive(), g.Group{h.Div(h.ID("appendix")), h.Div(h.ID("what-if"), h.Role("status"), h.Data("fingerprint", b.Fingerprint.String()))}),
 		}
 	}
 	// On paper the first line heads every page.
@@ -61,13 +61,13 @@ func (v View) masthead(b *bundle.Bundle) g.Node {
 		Masthead(name, links, Marking(b.Manifest.Marking)),
 		g.If(b.Manifest.Synthetic, Banner("Synthetic.", "This evidence was made up. No such incident took place.")),
 		g.If(len(b.Withheld) == 0 && !b.Manifest.Synthetic, PrivateBanner("copy")),
-		v.supersededBanner(),
+		publicBanner(b),
 	}
 }
 
-func (v View) contents() g.Node {
+func (v View) contents(hasStory bool) g.Node {
 	return h.Nav(h.Aria("label", "Contents"),
-		link("#why", "Why"), link("#findings", "Findings"), link("#blind-spots", "Blind spots"), link("#response", "Response"),
+		g.If(hasStory, link("#story", "What happened")), link("#response", "Response"), link("#why", "Why"), link("#blind-spots", "Blind spots"), link("#findings", "Findings"),
 		g.If(v.isFull(), link("#steps", "Every step")), link("#evidence", "Records"), link("#files", "Files"),
 		link("#confirm", "How to confirm it"), g.If(v.isLive(), link("#break", "Break it yourself")),
 	)

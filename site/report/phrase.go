@@ -1,10 +1,14 @@
 package report
 
 import (
+	"cmp"
+	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/display"
 )
 
 // numbered gives "record 4" or "records 4, 7".
@@ -15,8 +19,13 @@ func numbered(noun string, numbers []int) string {
 	return noun + " " + bundle.List(numbers, strconv.Itoa)
 }
 
-// capital is for our own words, which start with an ASCII letter.
-func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+// capital changes only an ASCII letter.
+func capital(text string) string {
+	if text == "" || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
 
 func words[T ~string](id T) string { return strings.ReplaceAll(string(id), "_", " ") }
 
@@ -24,10 +33,32 @@ func join[T any](items []T, separator string, name func(T) string) string {
 	return strings.Join(each(items, name), separator)
 }
 
-func each[T any](items []T, name func(T) string) []string {
-	names := make([]string, len(items))
+func each[T, U any](items []T, name func(T) U) []U {
+	names := make([]U, len(items))
 	for i, item := range items {
 		names[i] = name(item)
 	}
 	return names
+}
+
+// count is [display.Count] for nouns such as "search" and "reply" too.
+func count(n int, noun string) string {
+	switch {
+	case n != 1 && (strings.HasSuffix(noun, "s") || strings.HasSuffix(noun, "ch")):
+		noun += "e"
+	case n != 1 && strings.HasSuffix(noun, "ly"):
+		noun = strings.TrimSuffix(noun, "y") + "ie"
+	}
+	return display.Count(n, noun)
+}
+
+// sortStably is compiled once, where package slices would put a sort into the module for each type.
+func sortStably[T any](items []T, compare func(a, b T) int) {
+	sort.SliceStable(items, func(i, j int) bool { return compare(items[i], items[j]) < 0 })
+}
+
+func distinct[T cmp.Ordered](items []T) []T {
+	items = slices.Clone(items)
+	slices.Sort(items)
+	return slices.Compact(items)
 }

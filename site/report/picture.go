@@ -8,8 +8,6 @@ import (
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
-
-	"exhibit/internal/base/display"
 )
 
 // Every picture is as wide as the page's text.
@@ -45,11 +43,6 @@ func (d *drawing) line(x1, y1, x2, y2 int, class string) {
 	d.path(class, "M%d %dL%d %d", x1, y1, x2, y2)
 }
 
-// curve leaves and arrives level.
-func (d *drawing) curve(x1, y1, x2, y2 int, class string) {
-	d.path(class, "M%d %dC%d %d %d %d %d %d", x1, y1, (x1+x2)/2, y1, (x1+x2)/2, y2, x2, y2)
-}
-
 func (d *drawing) arrow(x1, x2, y int, class string) {
 	d.path(class, "M%d %dH%dm-5 -4l5 4l-5 4", x1, y, x2)
 }
@@ -62,15 +55,10 @@ func (d *drawing) text(x, y int, class, text string) {
 
 // figure scrolls sideways on a phone, where the whole would be too small to read.
 func (d *drawing) figure(id, title, caption string, height int) g.Node {
-	svg := fmt.Sprintf(`<svg viewBox="0 0 %d %d" role="img" aria-label="%s">%s</svg>`, pictureWidth, height, title, d.String())
-	return h.Figure(h.Data("picture", id), h.FigCaption(h.Strong(g.Text(title+". ")), g.Text(caption)), h.Div(h.Class("wide"), h.TabIndex("0"), g.Raw(svg)))
-}
-
-// tail keeps the end of a value, where a path has its file.
-func tail[T ~string](value T, most int) string {
-	letters := []rune(display.Visible(value[runeStart(string(value), max(len(value)-4*most, 0)):]))
-	if len(letters) <= most {
-		return string(letters)
+	role := "img"
+	if strings.Contains(d.String(), "<a ") {
+		role = "group"
 	}
-	return "…" + string(letters[len(letters)-most+1:])
+	svg := fmt.Sprintf(`<svg viewBox="0 0 %d %d" role="%s" aria-label="%s">%s</svg>`, pictureWidth, height, role, title, d.String())
+	return h.Figure(h.Data("picture", id), h.FigCaption(h.Strong(g.Text(title+". ")), g.Text(caption)), h.Div(h.Class("wide"), h.TabIndex("0"), g.Raw(svg)))
 }

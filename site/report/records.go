@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"html"
+	"math"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 
 const (
 	recordsPerPage = 10
-	// recordsAtOnce need no pages, and are printed. A finding shows as many.
+	// recordsAtOnce need no pages. A finding shows as many.
 	recordsAtOnce = 20
 	// recordsAhead are rendered into a site's page, which carries them all once already.
 	recordsAhead = 5
@@ -29,18 +30,17 @@ func recordLink(n int) g.Node {
 }
 
 func linkToRecord(n int, text string) g.Node {
-	return h.A(h.Href("#record-"+strconv.Itoa(n)), h.Data("record", strconv.Itoa(n)), g.Text(text))
+	return link("#record-"+strconv.Itoa(n), text)
 }
 
 func (v View) recordsSection() g.Node {
-	total := len(v.Shown().Case.Records)
-	// One screenful out of many would fill pages, and prove nothing.
-	isLong := v.isFull() && total > recordsAtOnce
-	return part("evidence", "Records", quiet(strings.TrimSpace(countsText(v.Shown())+". "+keptText(v.Shown().Case))),
-		g.If(isLong, h.P(h.Class("on-paper"), g.Text("The "+display.Count(total, "record")+" are in the bundle, and are not printed. Each finding gives the values that it quotes."))),
-		g.If(v.isLive(), h.P(h.Class("control"), h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search the records"),
-			h.Placeholder("Search every field of every record"), h.AutoComplete("off"), g.Attr("spellcheck", "false")))),
-		h.Div(h.ID("records"), g.If(isLong, h.Class("control")), v.Records(1)))
+	b := v.Shown()
+	return part("evidence", "Records", quiet(strings.TrimSpace(countsText(b)+". "+keptText(b.Case))),
+		onPaper(h.P(g.Text("They are in the case file, under the numbers that this report gives, and are not printed."))),
+		g.If(v.isLive(), onScreen(h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search the records"), h.Aria("describedby", "search-help"),
+			h.Placeholder("Search every field of every record"), h.AutoComplete("off"), g.Attr("spellcheck", "false")),
+			h.P(h.ID("search-help"), h.Class("quiet"), g.Text(searchHelp)))),
+		h.Div(h.ID("records"), h.Class("control"), v.Records(1)))
 }
 
 // Records returns the page of records that has record n.
@@ -68,16 +68,16 @@ func (v View) Records(n int) g.Node {
 	case !v.isLive():
 		return g.Group{h.P(g.Text(position + " The rest are in the bundle, and can be read here once the page has checked itself.")), page}
 	}
-	turner := pager("record", first+1, total, position)
+	turner := pager("page", first+1, recordsPerPage, total, position)
 	return g.Group{turner, page, turner}
 }
 
 // pager has buttons whose data attribute gives where the page before or after starts, counted from 1.
-func pager(attribute string, first, total int, position string) g.Node {
+func pager(attribute string, first, size, total int, position string) g.Node {
 	turn := func(text string, to int) g.Node {
 		return h.Button(h.Type("button"), h.Data(attribute, strconv.Itoa(to)), g.If(to < 1 || to > total, h.Disabled()), g.Text(text))
 	}
-	return h.Div(h.Class("bar"), turn("Previous", first-recordsPerPage), turn("Next", first+recordsPerPage), h.Span(g.Text(position)))
+	return h.Div(h.Class("bar"), turn("Previous", first-size), turn("Next", first+size), h.Span(g.Text(position)))
 }
 
 // A marker returns the bytes of a field's value to mark. They are none if end is 0.
@@ -108,18 +108,61 @@ func quoteMarks(quotes []bundle.Citation, record int) marker {
 //	.finding[data-number]    a finding: a details element with a summary and one div
 func (v View) record(c *bundle.Case, n int, marks marker, attributes ...g.Node) g.Node {
 	r, number := c.Visible(n), strconv.Itoa(n)
-	where, values := g.Text(withheld), g.Node(nil)
-	if m := c.Masked[n]; m != nil {
-		where, values = g.Group{fileName(c, r.Source), g.Text(", " + maskedPosition(m) + " · " + timeText(r.Time))}, maskedFields(m, marks)
-	} else if r != nil {
-		values = g.If(len(r.Fields) > 0, h.Dl(fields(r.Fields, marks)))
-		where = g.Group{fileName(c, r.Source), g.Text(", " + clip(r.Position) + " · " + timeText(r.Time))}
+	quoting, quotes := quotesOf(c, n)
+	if marks == nil {
+		marks = quoteMarks(quotes, n)
+	}
+	where := g.Text(withheld)
+	if r != nil {
+		position := clip(r.Position)
+		if m := c.Masked[n]; m != nil {
+			position = maskedPosition(m)
+		}
+		where = g.Group{fileLink(c, r.Source), g.Text(", " + position + " · " + momentOf(c, n).String())}
+	}
+	cut := fieldCut{longestValue, mostFields, 0}
+	if v.isLive() {
+		cut = fieldCut{longestOnScreen, mostFields, n}
 	}
 	return h.Div(h.Class("record"), h.Data("number", number), g.Group(attributes),
-		h.Div(h.Class("bar"), h.Strong(g.Text("Record "+number)), h.Span(h.Class("quiet"), where),
+		h.Div(h.Class("bar"), h.Strong(linkToRecord(n, "Record "+number)), h.Span(h.Class("quiet"), where),
 			g.If(v.isLive(), h.Button(h.Type("button"), h.Data("exclude", number), h.Aria("pressed", "false"), h.Aria("label", "Exclude record "+number), g.Text("Exclude")))),
-		values,
+		g.If(len(quoting) > 0, h.Div(h.Class("quiet"), g.Text("Quoted by "), findingLinks(quoting))),
+		h.Div(h.Class("values"), values(c, n, marks, cut)),
 	)
+}
+
+// quotesOf returns the findings that quote a record, and those quotes.
+func quotesOf(c *bundle.Case, record int) (findings []int, quotes []bundle.Citation) {
+	for i, f := range c.Findings() {
+		before := len(quotes)
+		for j := range f.Quotes {
+			if f.Quotes[j].Record == record {
+				quotes = append(quotes, f.Quotes[j])
+			}
+		}
+		if len(quotes) > before {
+			findings = append(findings, i+1)
+		}
+	}
+	return findings, quotes
+}
+
+// Whole returns a record's values with nothing cut.
+func (v View) Whole(n int) g.Node {
+	c := v.Shown().Case
+	_, quotes := quotesOf(c, n)
+	return g.Group{values(c, n, quoteMarks(quotes, n), fieldCut{math.MaxInt32, math.MaxInt32, 0})}
+}
+
+func values(c *bundle.Case, n int, marks marker, cut fieldCut) g.Node {
+	if m := c.Masked[n]; m != nil {
+		return maskedFields(m, marks, cut)
+	}
+	if r := c.Visible(n); r != nil && len(r.Fields) > 0 {
+		return h.Dl(fields(r.Fields, marks, cut))
+	}
+	return nil
 }
 
 func maskedPosition(m *bundle.Masked) string {
@@ -130,7 +173,7 @@ func maskedPosition(m *bundle.Masked) string {
 }
 
 // maskedFields names the masked fields apart, so that no value in the evidence can pass for a mask.
-func maskedFields(m *bundle.Masked, marks marker) g.Node {
+func maskedFields(m *bundle.Masked, marks marker, cut fieldCut) g.Node {
 	var shown []bundle.Field
 	var hidden []bundle.Text
 	for i, f := range m.Record.Fields {
@@ -141,50 +184,75 @@ func maskedFields(m *bundle.Masked, marks marker) g.Node {
 		}
 	}
 	return g.Group{
-		g.If(len(shown) > 0, h.Dl(fields(shown, marks))),
-		g.If(len(hidden) > 0, h.P(h.Class("quiet"), g.Text("Masked in this copy: "), some(hidden, ", ", func(name bundle.Text) g.Node { return evidence(clip(name)) }))),
+		g.If(len(shown) > 0, h.Dl(fields(shown, marks, cut))),
+		g.If(len(hidden) > 0, h.Div(h.Class("quiet"), g.Text("Masked in this copy: "), some(hidden, ", ", func(name bundle.Text) g.Node { return evidence(clip(name)) }))),
 	}
 }
 
-const mostFields = 500
+const (
+	mostFields = 500
+	// longestOnScreen is for a page whose module can give the rest.
+	longestOnScreen = 800
+)
+
+// A fieldCut says how much of a record is shown. With the record's number, each cut has a button that undoes it.
+type fieldCut struct{ bytes, fields, record int }
+
+func (cut fieldCut) button(text string) string {
+	if cut.record == 0 {
+		return ""
+	}
+	return ` <button type="button" data-whole="` + strconv.Itoa(cut.record) + `">` + text + "</button>"
+}
 
 // fields are most of a page, so they are written as one node and not five each.
-func fields(list []bundle.Field, marks marker) g.Node {
+func fields(list []bundle.Field, marks marker, cut fieldCut) g.Node {
 	var b strings.Builder
-	b.Grow(64 * min(len(list), mostFields))
+	b.Grow(96 * min(len(list), mostFields))
 	left := 0
 	for i, f := range list {
-		start, end := 0, 0
-		if marks != nil {
-			start, end = marks(f)
-		}
-		if i >= mostFields && (end == 0 || b.Len() > 1<<22) {
+		start, end := marks(f)
+		if i >= cut.fields && (end == 0 || b.Len() > 1<<22) {
 			left++
 			continue
 		}
-		name, inexact := html.EscapeString(clip(f.Name)), ""
-		if clip(f.Value) != string(f.Value) || start > longestValue/2 {
+		name, inexact, button := html.EscapeString(clip(f.Name)), "", ""
+		if len(f.Value) > cut.bytes {
+			button = cut.button("Show it whole")
+		}
+		if len(f.Value) > cut.bytes || display.Visible(f.Value) != string(f.Value) {
 			inexact = " data-inexact"
 		}
-		for _, s := range [...]string{"<dt>", name, `</dt><dd data-field="`, name, `"`, inexact, "><code>", marked(string(f.Value), start, end), "</code></dd>"} {
+		for _, s := range [...]string{"<dt>", name, `</dt><dd data-field="`, name, `"`, inexact, "><code>", marked(string(f.Value), start, end, cut.bytes), "</code>", button, "</dd>"} {
 			b.WriteString(s)
 		}
 	}
 	if left > 0 {
-		b.WriteString("<dt>…</dt><dd>" + display.Count(left, "more field") + ", in the bundle</dd>")
+		b.WriteString("<dt>…</dt><dd>" + display.Count(left, "more field") + ", in the bundle" + cut.button("Show them") + "</dd>")
 	}
 	return g.Raw(b.String())
 }
 
-// marked returns HTML. A long value is cut so that the mark stays in view.
-func marked(value string, start, end int) string {
-	if end == 0 {
-		return html.EscapeString(clip(value))
+// marked returns HTML. A value of more than most bytes is cut so that the mark stays in view.
+func marked(value string, start, end, most int) string {
+	skipped, from, to := "", 0, len(value)
+	if len(value) > most {
+		if end > most {
+			from = runeStart(value, max(start-most/4, 0))
+		}
+		to = runeStart(value, min(from+most, len(value)))
+		end = min(end, to)
 	}
-	before := value[:start]
-	if skipped := len(before) - longestValue/2; skipped > 0 {
-		skipped = runeStart(before, skipped)
-		before = fmt.Sprintf("‹%d bytes before this are in the bundle› %s", skipped, before[skipped:])
+	if from > 0 {
+		skipped = fmt.Sprintf("‹%d bytes before this are in the bundle› ", from)
 	}
-	return html.EscapeString(display.Visible(before)) + "<mark>" + html.EscapeString(clip(value[start:end])) + "</mark>" + html.EscapeString(clip(value[end:]))
+	text := func(from, to int) string { return html.EscapeString(display.Visible(value[from:to])) }
+	shown := text(from, to)
+	if start < end {
+		shown = text(from, start) + "<mark>" + text(start, end) + "</mark>" + text(end, to)
+	}
+	if to < len(value) {
+		shown += fmt.Sprintf(" ‹%d more bytes are in the bundle›", len(value)-to)
+	}
+	return skipped + shown
 }

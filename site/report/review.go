@@ -41,18 +41,12 @@ func reviewText(r verifier.Review) string {
 	return verdict + " with " + key + ", in the name of “" + prose(r.Name) + "”."
 }
 
-// reviewSummary has room for one review, and so never lets an approval stand for a rejection.
+// reviewSummary is for a case that no review rejects. A rejection has a notice instead.
 func (v View) reviewSummary(reviews []verifier.Review, gate *bundle.Gate) g.Node {
-	if v.judgement().HoldsRejection() && !slices.ContainsFunc(reviews, func(r verifier.Review) bool { return !r.Approves }) {
-		return g.Group{mark(verifier.Fail, "Rejected,"), g.Text(" says the contract on the chain. This copy lacks that review, and no approval in it stands.")}
-	}
 	if len(reviews) == 0 {
 		return g.Text("No human, in this copy. " + v.routeText(gate))
 	}
-	at := slices.IndexFunc(reviews, func(r verifier.Review) bool { return !r.Approves })
-	if at < 0 {
-		at = slices.IndexFunc(reviews, func(r verifier.Review) bool { return r.Trusted })
-	}
+	at := slices.IndexFunc(reviews, func(r verifier.Review) bool { return r.Trusted })
 	return g.Group{g.Text(reviewText(reviews[max(at, 0)]) + " "), g.If(len(reviews) > 1, link("#reviews", "See all "+display.Count(len(reviews), "review")+"."))}
 }
 

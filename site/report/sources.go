@@ -32,35 +32,61 @@ func readingText(s *bundle.Source) string {
 	return s.Status.String() + "."
 }
 
-func (v View) sources(c *bundle.Case) g.Node {
-	const mostAhead, most = 50, 2000
-	sources := coverage.Evidence(c)
-	shown := min(len(sources), most)
-	if !v.isFull() {
-		shown = min(shown, mostAhead)
+func fileLink(c *bundle.Case, n int) g.Node {
+	return h.A(h.Href("#file-"+strconv.Itoa(n)), fileName(c, n))
+}
+
+// filesByUse numbers the files that the weightiest findings quote, then those that the case was judged by, then the rest.
+func filesByUse(c *bundle.Case) []int {
+	use, numbers := make([]int, len(c.Intake.Sources)), make([]int, len(c.Intake.Sources))
+	evidence := len(coverage.Evidence(c))
+	for i := range numbers {
+		if numbers[i] = i + 1; i >= evidence {
+			use[i] = 1
+		}
 	}
-	var files g.Group
-	for i := range shown {
-		s := &c.Intake.Sources[i]
+	for _, f := range c.Findings() {
+		for _, q := range f.Quotes {
+			if r := c.Visible(q.Record); r != nil {
+				use[r.Source-1] = max(use[r.Source-1], 2+rank(f.Weight()))
+			}
+		}
+	}
+	sortStably(numbers, func(a, b int) int { return use[b-1] - use[a-1] })
+	return numbers
+}
+
+func (v View) sources(c *bundle.Case) g.Node {
+	numbers, evidence := filesByUse(c), len(coverage.Evidence(c))
+	files := listing{name: "file", total: len(numbers), first: 8, rest: more("file"), item: func(i int) g.Node {
+		n, s := numbers[i], &c.Intake.Sources[numbers[i]-1]
+		if n > evidence {
+			return fileRow(c, n, mark("", "not evidence"), referenceTerms(&s.File.Value))
+		}
 		tone := verifier.Result("")
 		if s.Status != bundle.WhollyRead {
 			tone = verifier.Unknown
 		}
-		files = append(files, fileRow(c, i+1, mark(tone, s.Status.String()), fileTerms(c, s)))
+		return fileRow(c, n, mark(tone, s.Status.String()), fileTerms(c, s))
+	}}
+	if v.Alone && !v.isLive() {
+		files.first = mostFilesAhead
 	}
-	for i := len(sources); i < min(len(c.Intake.Sources), len(sources)+mostAhead); i++ {
-		files = append(files, fileRow(c, i+1, mark("", "not evidence"), referenceTerms(&c.Intake.Sources[i].File.Value)))
-	}
-	return part("files", "Files", custody(c), files,
-		g.If(shown < len(sources), h.P(g.Text(display.Number(len(sources)-shown)+" more are listed in the bundle."))),
+	return part("files", "Files", custody(c), g.If(len(numbers) > 1, quiet(display.Count(evidence, "file")+" of evidence. Those that the weightiest findings quote come first.")), v.list(files),
 		g.If(v.isLive(), tool("Match an original",
 			fileInput("original", "Drop a file here, or choose it, to see whether it is one of these. It may be of any size, and stays on this computer."),
 			h.Progress(h.ID("hashing"), h.Aria("label", "Reading the file"), g.Attr("hidden")), h.Div(h.ID("original-result"), h.Role("status")))),
 	)
 }
 
+// mostFilesAhead are rendered into an export, for a reader without scripts.
+const mostFilesAhead = 2000
+
 func fileRow(c *bundle.Case, n int, standing, terms g.Node) g.Node {
-	return h.Details(h.Class("row"), h.Summary(h.Span(fileName(c, n)), g.Text(" "), standing), terms)
+	digest := c.Intake.Sources[n-1].File.Value.SHA256
+	return h.Details(h.Class("row file"), h.ID("file-"+strconv.Itoa(n)),
+		h.Summary(h.Span(fileName(c, n)), g.Text(" "), standing, g.If(digest != bundle.Digest{}, h.Small(h.Class("on-paper"), g.Text("SHA-256 "), evidence(digest.String())))),
+		onScreen(terms))
 }
 
 func referenceTerms(f *bundle.File) g.Node {

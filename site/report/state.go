@@ -39,6 +39,9 @@ type View struct {
 	Checked Checked
 	// Asked is set once the reader has asked a chain.
 	Asked *Asked
+
+	// wanted is set while [View.More] looks for its listing.
+	wanted *continuation
 }
 
 // Checked is the record of a check.

@@ -43,7 +43,7 @@ func (v View) steps(b *bundle.Bundle) g.Node {
 	for i, result := range stepResults(c) {
 		list = append(list, h.Details(h.Class("row"), h.Summary(h.Span(g.Textf("%d. %s", i+1, capital(bundle.Stages[i]))), g.Text(" "+result)), v.step(c, i)))
 	}
-	return part("steps", "Every step", work, sequencePicture(c), list)
+	return g.Group{onPaper(work), onScreen(part("steps", "Every step", work, sequencePicture(c), list))}
 }
 
 func (v View) step(c *bundle.Case, stage int) g.Node {
@@ -53,7 +53,7 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 		if a.Model != nil {
 			by = "The language model " + prose(*a.Model)
 		}
-		facts = append(facts, term("Done by", g.Text(by)), term("Was shown", spanLinks(a.Saw)))
+		facts = append(facts, term("Done by", g.Text(by)), term("Was shown", v.spanLinks("saw-"+strconv.Itoa(stage), a.Saw)))
 		parts = v.calls(a.Calls)
 	}
 	if stage == 0 {
@@ -62,6 +62,9 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 	for i := 0; bundle.Stages[stage] == "investigation" && i < len(c.Investigation.Contributions); i++ {
 		given := &c.Investigation.Contributions[i]
 		name := authorName(c, bundle.Credit{Author: given.Author, By: i + 1})
+		if given.Author == bundle.ByAssistant {
+			parts = append(parts, h.Div(g.Text(capital(name)+" saw: "), v.spanLinks("seen-by-"+strconv.Itoa(i+1), given.Saw)))
+		}
 		parts = append(parts, v.text("The work of "+name, given.Work), v.calls(given.Calls))
 	}
 	if bundle.Stages[stage] == "detection" {
@@ -121,7 +124,16 @@ func (v View) Part(n int) g.Node {
 	if text.UnmarshalJSON(canonical) != nil {
 		text = bundle.Text(canonical)
 	}
-	return longText(string(text))
+	return setOut(string(text))
+}
+
+// setOut keeps the sealed text beside the one that is easier to read.
+func setOut(sealed string) g.Node {
+	text := readable(sealed)
+	if text == strings.TrimRight(sealed, "\n") || !strings.ContainsAny(sealed, "{[") {
+		return longText(sealed)
+	}
+	return g.Group{longText(text), h.Details(h.Class("sealed"), h.Summary(g.Text("As it is sealed")), longText(sealed))}
 }
 
 // Step returns line n of the ledger.
@@ -133,10 +145,5 @@ func (v View) Step(n int) g.Node {
 }
 
 func longText(text string) g.Node {
-	const longest = 1 << 20
-	kept := runeStart(text, min(len(text), longest))
-	return g.Group{
-		h.Pre(h.TabIndex("0"), evidence(display.VisibleLines(text[:kept]))),
-		g.If(kept < len(text), quiet(display.Number(len(text)-kept)+" more bytes are in the bundle.")),
-	}
+	return h.Pre(h.TabIndex("0"), evidence(display.VisibleLines(text)))
 }

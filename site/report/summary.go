@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/crypto/ssh"
 	g "maragu.dev/gomponents"
@@ -16,22 +17,72 @@ import (
 
 // The first screen is for a clerk. It has no word of the trade.
 
-func (v View) summary(c *bundle.Case, reviews []verifier.Review) g.Node {
-	title := g.Group{g.Text("Incident "), g.El("bdi", g.Text(shorten(c.Intake.Incident.Value, 70)))}
+func (v View) summary(c *bundle.Case, stories []story, reviews []verifier.Review) g.Node {
+	kicker := g.Group{g.Text("Incident "), g.El("bdi", g.Text(shorten(c.Intake.Incident.Value, 70)))}
 	if c.Intake.Incident.Withheld {
-		title = g.Group{g.Text("Case " + ShortKey(c.Key))}
+		kicker = g.Group{g.Text("Case " + ShortKey(c.Key))}
 	}
+	notices := v.notices(c, reviews)
+	isRejected := slices.ContainsFunc(reviews, func(r verifier.Review) bool { return !r.Approves }) || v.judgement().HoldsRejection()
 	return g.Group{
-		h.H1(title),
-		h.P(h.Class("what"), g.Text("The record of how software judged one security incident, with its evidence and every step.")),
+		h.P(h.Class("what"), kicker, g.Text(titleCredit(c))),
+		h.H1(g.El("bdi", g.Text(CaseTitle(c)))),
+		h.Div(h.ID("opening"), v.openingNode(c, v.opening(c, stories))),
 		h.P(h.Class("lead"), g.Text(conclusion(c))),
+		g.Map(notices, notice.node),
 		h.Dl(
-			term("Proposed by", g.Text(proposer(c)+" "), g.Iff(c.Intake.History != nil, func() g.Node { return link("#past", historyVerdict(c)) })),
-			terms(lifeLines(c)),
-			term("Reviewed by", v.reviewSummary(reviews, &c.Gate)),
-			term("Response", g.Text(simulated)),
+			term("Concluded by", g.Text(proposer(c)+" "), g.Iff(c.Intake.History != nil, func() g.Node { return link("#past", historyVerdict(c)) })),
+			g.If(!isRejected, term("Reviewed by", v.reviewSummary(reviews, &c.Gate))),
 		),
 	}
+}
+
+// titleCredit is "" unless somebody gave the case its title.
+func titleCredit(c *bundle.Case) string {
+	if t := c.Triage.Title; t != nil && t.Text.Value != "" && t.Author != bundle.ByRules {
+		return " · title by " + authorName(c, t.Credit)
+	}
+	return ""
+}
+
+// longestOpening is as much of an examiner's summary as the first screen has room for.
+const longestOpening = 600
+
+func (v View) openingNode(c *bundle.Case, o opening) g.Node {
+	text, isWritten := examinersSummary(c)
+	if !isWritten {
+		return g.Group{h.P(h.Class("told"), o.sentences().node()), quiet(o.basis + " " + simulated)}
+	}
+	told, rest := Markdown(text), g.Node(nil)
+	if len(text) > longestOpening {
+		first, _, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(string(text), "\r\n", "\n")), "\n\n")
+		told, rest = Markdown(bundle.Text(first)), g.Group{g.Text(" "), link("#why", "It goes on under “Why”.")}
+		if len(first) > longestOpening {
+			told = h.P(g.Text(shorten(strings.Join(strings.Fields(first), " "), longestOpening)))
+		}
+	}
+	return g.Group{h.Div(h.Class("told"), told),
+		h.P(h.Class("quiet"), g.Text("Those are the words of "+authorName(c, c.Triage.Summary.Credit)+"."), rest,
+			g.Text(" Exhibit adds: "), o.setting.say(" ").then(o.advice).node(), g.Text(" "+simulated))}
+}
+
+func (v View) printOpening(p *printer, c *bundle.Case, o opening) {
+	p.line("%s%s", CaseTitle(c), titleCredit(c))
+	p.line("")
+	sentences := []sentence{o.setting, o.acts, o.advice}
+	if text, isWritten := examinersSummary(c); isWritten {
+		for _, line := range linesOf(text) {
+			p.line("| %s", line)
+		}
+		p.line("Those are the words of %s. Exhibit adds:", authorName(c, c.Triage.Summary.Credit))
+		sentences[1] = nil
+	}
+	for _, s := range sentences {
+		if len(s) > 0 {
+			p.line("%s", s)
+		}
+	}
+	p.line("(%s)", o.basis)
 }
 
 // An answerLine is one line of the first screen.
@@ -55,7 +106,7 @@ func (v View) answers(b *bundle.Bundle) g.Node {
 	return h.Table(h.ID("answers"), h.TBody(
 		row("Is it unchanged?", v.unchanged(), "#confirm", "Check it independently"),
 		row("Who sealed it?", v.sealedBy(b), "#confirm", "Compare the key"),
-		row("When?", v.existed(), whenAt, "Ask an outside clock"),
+		row("When was it sealed?", v.existed(), whenAt, "Ask an outside clock"),
 		row("Are the quotes found?", v.quotesFound(b.Case), "#findings", "Open a finding"),
 		row("How much was seen?", seen(b.Case), "#blind-spots", "See the blind spots"),
 	))
@@ -96,7 +147,7 @@ func (v View) quotesFound(c *bundle.Case) answerLine {
 	case v.Report == nil:
 		return unchecked
 	case v.Report.Check(verifier.CheckQuotes).NeedsWithheld():
-		return open("Some quotes or their records are withheld from this copy.")
+		return open("This copy withholds quotes or their records, so they cannot be looked up.")
 	case v.Report.Check(verifier.CheckQuotes).Result != verifier.Pass:
 		return open("They were judged by rules that you have not accepted.")
 	case len(all) == 0:
@@ -123,8 +174,12 @@ func seen(c *bundle.Case) answerLine {
 	if kept < read {
 		a.words += " The case keeps " + display.Number(kept) + "."
 	}
-	if unread := len(unreadSources(c)); unread > 0 {
-		a.words += fmt.Sprintf(" %s of %s not fully read.", display.Number(unread), display.Count(len(coverage.Evidence(c)), "file"))
+	if unread := unreadSources(c); len(unread) > 0 {
+		a.words += fmt.Sprintf(" %s of %s not fully read", display.Number(len(unread)), display.Count(len(coverage.Evidence(c)), "file"))
+		if s := &c.Intake.Sources[unread[0]-1]; lossRank(s) < len(keyLogs) {
+			a.tone, a.words = verifier.Unknown, a.words+", such as “"+shortFileName(s.File.Value.Name)+"”"
+		}
+		a.words += "."
 	}
 	return a
 }

@@ -37,6 +37,38 @@ func (v View) Text() string {
 	if c.Synthetic {
 		p.line("Synthetic: this evidence was made up.")
 	}
+	stories := storiesOf(c)
+	if len(b.Withheld) > 0 {
+		p.line("Public copy: it withholds %s", withheldText(b, 3))
+	}
+	v.printOpening(p, c, v.opening(c, stories))
+	p.line("")
+	p.line("%s", conclusion(c))
+	for _, n := range v.notices(c, v.reviews()) {
+		p.line("%s %s", n.lead, n.text)
+	}
+	p.line("  %s", prose(c.Triage.Reasons))
+	v.printQuotes(p, "  ", c.Triage.Quotes)
+	p.line("  Proposed by: %s", proposer(c))
+	if s := c.Triage.Summary; s != nil && (s.Author != bundle.ByExaminer || s.Text.Withheld) {
+		p.line("  The summary%s: %s", byline(c, s.Credit), prose(s.Text))
+	}
+	printModel(p, c)
+	p.terms("  ", lifeLines(c))
+	printHistory(p, c)
+	printStories(p, c, stories)
+	printEvidence(p, b)
+	v.printFindings(p, c)
+	v.printResponse(p, c)
+	v.printReviews(p)
+	v.printWarrants(p)
+	printNotes(p, c)
+	return p.String()
+}
+
+func printEvidence(p *printer, b *bundle.Bundle) {
+	c := b.Case
+	p.line("")
 	p.line("Case %s, revision %d, %s", c.Key, c.Revision, countsText(b))
 	if kept := keptText(c); kept != "" {
 		p.line("%s", kept)
@@ -55,21 +87,6 @@ func (v View) Text() string {
 		s := &c.Intake.Sources[n-1]
 		p.line("%s: %s", cmp.Or(clip(s.File.Value.Name), withheld), readingText(s))
 	}
-	p.line("")
-	p.line("%s", conclusion(c))
-	p.line("  %s", prose(c.Triage.Reasons))
-	v.printQuotes(p, "  ", c.Triage.Quotes)
-	p.line("  Proposed by: %s", proposer(c))
-	printModel(p, c)
-	p.terms("  ", lifeLines(c))
-	printHistory(p, c)
-	printAccount(p, c)
-	v.printFindings(p, c)
-	v.printResponse(p, c)
-	v.printReviews(p)
-	v.printWarrants(p)
-	printNotes(p, c)
-	return p.String()
 }
 
 func (v View) printQuotes(p *printer, indent string, quotes []bundle.Citation) {

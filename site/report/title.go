@@ -24,8 +24,11 @@ func CaseTitle(c *bundle.Case) string {
 	case c.Intake.Kind != bundle.Collection:
 		title = alertsTitle(c)
 	default:
-		if f := gravestFinding(c, func(*bundle.Finding) bool { return true }); f != nil {
-			title = bundle.Text(strings.TrimSuffix(string(f.Statement.Value), "."))
+		if heaviest(c) < rank(bundle.Medium) {
+			title = "Nothing of medium weight or more was found"
+		} else if f := gravestFinding(c, func(*bundle.Finding) bool { return true }); !f.Statement.Withheld {
+			headline, _ := headlineOf(c, f)
+			title = bundle.Text(headline)
 		}
 	}
 	if strings.TrimSpace(string(title)) == "" {

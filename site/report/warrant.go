@@ -22,14 +22,15 @@ type warrantAccount struct {
 	predicates [][]string
 }
 
-func (v View) warrants() (accounts []warrantAccount) {
-	b := v.Shown()
-	var list []warrant.Held
+func (v View) heldWarrants() []warrant.Held {
 	if v.Report != nil {
-		list = v.Report.Warrants
-	} else {
-		list = warrant.In(b)
+		return v.Report.Warrants
 	}
+	return warrant.In(v.Bundle)
+}
+
+func (v View) warrants() (accounts []warrantAccount) {
+	b, list := v.Shown(), v.heldWarrants()
 	if len(list) == 0 {
 		return nil
 	}
@@ -139,7 +140,7 @@ func (v View) approval(w warrant.Held) *verifier.Review {
 
 func (v View) warrantSection() g.Node {
 	accounts := v.warrants()
-	return g.If(len(accounts) > 0, section("Warrants",
+	return g.If(len(accounts) > 0, part("warrants", "Warrants",
 		quiet("A warrant lets one action be taken once, for a short time. These are in this copy; others may exist. "+simulated),
 		g.Map(accounts, func(a warrantAccount) g.Node {
 			return g.Group{

@@ -41,7 +41,7 @@ func (v View) existed() answerLine {
 		return open("This copy says that it is anchored on " + v.judgement().Claims[0].Chain.String() + ".")
 	}
 	times := v.Report.Bundle.Case.Times
-	return open("The sealer says " + times[len(times)-1].Format("2 January 2006") + ".")
+	return open("The sealer says " + times[len(times)-1].Format(longDate) + ".")
 }
 
 func (v View) caveat() string {
@@ -53,11 +53,6 @@ func (v View) caveat() string {
 		return text
 	}
 	return "That is by the clock of a timestamp authority that you trust."
-}
-
-func (v View) supersededBanner() g.Node {
-	later := v.judgement().Later()
-	return g.If(later > 0, Banner("Superseded.", fmt.Sprintf("The contract lists revision %d of this case. Ask for that one.", later)))
 }
 
 var outcomeTones = map[chain.Outcome]verifier.Result{chain.Confirmed: verifier.Pass, chain.Different: verifier.Fail}
@@ -83,7 +78,7 @@ func (v View) when() g.Node {
 	if len(j.Claims) == 0 && v.Asked == nil {
 		form = h.Details(h.Class("row control"), h.Summary(g.Text("Look for an anchor all the same")), form)
 	}
-	return h.Section(h.ID("when"), h.TabIndex("-1"), h.Data("outcome", string(j.Outcome)), h.H2(g.Text("When it existed")),
+	return h.Section(h.ID("when"), h.TabIndex("-1"), h.Data("outcome", string(j.Outcome)), h.H2(link("#when", "When it was sealed")),
 		h.Dl(
 			term("On a chain", detail(verifier.CheckAnchor), g.Text(" "+strings.Join(caveats, " "))),
 			term("Other versions", detail(verifier.CheckRevisions)),
@@ -125,9 +120,18 @@ func (v View) askForm() g.Node {
 			input("block-hash", "The hash of the saved proof’s block, from a source that you trust. With no address above, nothing is sent.", asked.BlockHash),
 		),
 		h.P(h.Button(h.Type("submit"), h.ID("ask-button"), g.Text(askLabel(asked.Endpoints)))),
-		h.P(h.ID("ask-status"), h.Class("quiet"), h.Role("status"),
-			g.Text("Nothing is sent until you press it. Whoever you ask learns your network address and which case you asked about, and none of its evidence.")),
+		h.P(h.ID("ask-status"), h.Role("status"), h.TabIndex("-1"), g.Iff(v.Asked != nil, v.askAnswer)),
+		quiet("Nothing is sent until you press it. Whoever you ask learns your network address and which case you asked about, and none of its evidence."),
 	)
+}
+
+// askAnswer stands beside the button, since an inquiry about a case with no anchor may change nothing else.
+func (v View) askAnswer() g.Node {
+	j := v.judgement()
+	if len(j.Claims) == 0 && len(j.Answers) == 0 {
+		return g.Group{mark(verifier.Unknown, "No anchor was found."), g.Text(" This copy names none, so there was nothing to look up. If the sealer has a contract, name it above and ask again.")}
+	}
+	return g.Group{outcomeMark(j.Outcome), g.Text(": " + display.Visible(v.Report.Check(verifier.CheckAnchor).Detail))}
 }
 
 // askLabel has a twin in wasm/host/chain.js, for while the reader types.

@@ -117,17 +117,20 @@ func proposer(c *bundle.Case) string {
 	text := agentsText(c)
 	if c.Triage.By != 0 {
 		text = capital(authorName(c, c.Triage.Credit)) + ". Before that: " + strings.ToLower(text[:1]) + text[1:]
-	} else if c.Triage.Author == bundle.ByRules && c.Triage.Agent.Backend == bundle.Model {
-		text += " It gave no label, so this one is the rules’ default."
 	}
+	var others []string
 	for i, given := range c.Investigation.Contributions {
-		if i+1 != c.Triage.By && i < mostListed {
-			text += " With work by " + authorName(c, bundle.Credit{Author: given.Author, By: i + 1}) + "."
+		if who := authorName(c, bundle.Credit{Author: given.Author, By: i + 1}); who != authorName(c, c.Triage.Credit) && !slices.Contains(others, who) {
+			others = append(others, who)
 		}
+	}
+	if len(others) > 0 {
+		text += " With work by " + bundle.List(others, func(who string) string { return who }) + "."
 	}
 	return text
 }
 
+// agentsText gives a model no credit for a label or a finding of the rules'.
 func agentsText(c *bundle.Case) string {
 	var models []string
 	for _, a := range c.Agents() {
@@ -135,13 +138,35 @@ func agentsText(c *bundle.Case) string {
 			models = append(models, prose(*a.Model))
 		}
 	}
+	model, first := "A language model ("+strings.Join(models, ", ")+")", c.Triage.Credit
+	if len(c.Triage.Overruled) > 0 {
+		first = c.Triage.Overruled[0].Credit
+	}
 	switch {
 	case len(models) == 0 && len(c.Investigation.Contributions) > 0:
 		return "Built-in rules."
 	case len(models) == 0:
 		return "Built-in rules; no language model was used."
+	case first.Author == bundle.ByRules:
+		return "Built-in rules. " + model + " took part, but the label is not its own." + modelsShare(c)
 	}
-	return "A language model (" + strings.Join(models, ", ") + "), whose replies are recorded in the case."
+	return model + ", whose replies are recorded in the case." + modelsShare(c)
+}
+
+// modelsShare is "" in format 1, which does not say who made a finding.
+func modelsShare(c *bundle.Case) string {
+	made := map[bundle.Author]int{}
+	for _, f := range c.Findings() {
+		made[f.Author]++
+	}
+	switch own, rules := made[bundle.ByModel], made[bundle.ByRules]; {
+	case rules == 0:
+		return ""
+	case own == 0:
+		return " It made no finding, and the built-in rules made " + display.Number(rules) + "."
+	default:
+		return " It made " + display.Count(own, "finding") + ", and the built-in rules " + display.Number(rules) + "."
+	}
 }
 
 // prose returns a part's text, or the mark of a withheld one.

@@ -28,6 +28,9 @@ var flags = []string{
 	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
 	// Inlining makes the module larger, so it is left on only where each record passes through.
 	"-gcflags=all=-l", "-gcflags=std=", "-gcflags=exhibit/bundle=", "-gcflags=github.com/go-json-experiment/...=", "-gcflags=github.com/klauspost/...=",
+	// These parts of the standard library are large, and do little of the work.
+	"-gcflags=archive/zip=-l", "-gcflags=compress/...=-l", "-gcflags=crypto/x509/...=-l", "-gcflags=encoding/asn1=-l", "-gcflags=fmt=-l",
+	"-gcflags=math/big=-l", "-gcflags=net/...=-l", "-gcflags=os=-l", "-gcflags=regexp/...=-l", "-gcflags=time=-l", "-gcflags=vendor/...=-l",
 }
 
 func main() {

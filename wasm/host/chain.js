@@ -55,7 +55,10 @@ async function askChain(event) {
     if (thisCheck === latestCheck) answer = await ask({ replies });
   }
   if (thisCheck !== latestCheck) return;
-  if (show(answer)) return field("when").focus();
+  if (show(answer)) {
+    field("ask-status").scrollIntoView({ block: "center" });
+    return focusOn(field("ask-status"));
+  }
   status.textContent = `Nothing was established: ${answer.error}.`;
   button.disabled = false;
 }

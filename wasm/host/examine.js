@@ -30,9 +30,24 @@ async function fill(place, examination, file) {
 }
 
 /** @param {number} number */
-function fillFinding(number) {
+async function fillFinding(number) {
   const place = field(`finding-${number}`)?.querySelector(".quoted");
-  if (!place?.hasChildNodes()) fill(place, { what: "finding", number });
+  if (!place?.hasChildNodes()) await fill(place, { what: "finding", number });
+}
+
+/**
+ * Puts the next items of a list in the place of its button. They stay off paper, which has the list as it first was.
+ * @param {HTMLElement} button
+ * @returns {Promise<Element | undefined>} the first of them
+ */
+async function showMore(button) {
+  const holder = button.closest(".more");
+  const { html } = await ask({ examine: { what: "more", text: button.dataset.list, number: Number(button.dataset.more) } });
+  if (!html || !holder?.isConnected) return undefined;
+  const items = Array.from(Object.assign(document.createElement("template"), { innerHTML: html }).content.children);
+  for (const item of items) item.classList.add("control");
+  holder.replaceWith(...items);
+  return items[0];
 }
 
 /** @type {Record<string, (number: number, control: HTMLElement) => unknown>} By a control's data attribute. */
@@ -40,17 +55,19 @@ const CONTROLS = {
   finding: fillFinding,
   text: (number, summary) => fill(summary.nextElementSibling, { what: "text", number }),
   step: (number, summary) => fill(summary.nextElementSibling, { what: "step", number }),
-  exclude: (number) => fill(field("what-if"), { what: "exclude", number }),
-  async hit(number) {
-    if (await fill(field("records"), { what: "search", text: field("search").value, number })) field("hits")?.focus();
+  more: async (_, button) => focusOn(await showMore(button)),
+  async whole(number, button) {
+    const values = button.closest(".values");
+    if (await fill(values, { what: "whole", number })) focusOn(values);
   },
-  async record(number) {
-    if (!field(`record-${number}`)) {
-      field("search").value = "";
-      await fill(field("records"), { what: "record", number });
-    }
-    field(`record-${number}`)?.focus();
+  exclude(number) {
+    const excluded = new Set(address().settings.get("without")?.split(","));
+    if (!excluded.delete(String(number))) excluded.add(String(number));
+    return adjust({ without: number ? [...excluded].join(",") : "" });
   },
+  hit: (number) => turnTo("evidence", { hit: String(number) }, "hits"),
+  page: (number) => visit(`record-${number}`),
+  from: (number) => turnTo("findings", { from: String(number) }, "finding-count"),
   break(_, button) {
     const what = `break-${button.dataset.break}`;
     field("broken").textContent = "Checking the altered copy…";
@@ -62,18 +79,14 @@ const CONTROLS = {
 function press(event) {
   const control = event.target instanceof Element ? event.target.closest("a, button, summary") : null;
   // Until the module has rendered the case, links are plain links.
-  if (!(control instanceof HTMLElement) || !field("what-if")) return;
-  const finding = /^#finding-(\d+)$/.exec(control.getAttribute("href") ?? "");
-  if (finding) {
-    /** @type {HTMLDetailsElement | null | undefined} */
-    let details = field(`finding-${finding[1]}`)?.closest("details");
-    for (; details; details = details.parentElement?.closest("details")) details.open = true;
-    fillFinding(Number(finding[1]));
+  if (!control || !field("what-if")) return;
+  const target = control.getAttribute("href");
+  if (target?.startsWith("#") && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    visit(target.slice(1));
   }
   for (const [name, act] of Object.entries(CONTROLS)) {
-    if (!(name in control.dataset)) continue;
-    if (control.tagName === "A") event.preventDefault();
-    act(Number(control.dataset[name]), control);
+    if (control instanceof HTMLElement && name in control.dataset) act(Number(control.dataset[name]), control);
   }
 }
 
@@ -83,11 +96,22 @@ let isSearching = false;
 async function search() {
   if (isSearching) return;
   isSearching = true;
-  for (let text; field("search") && text !== field("search").value; ) {
-    text = field("search").value;
-    await fill(field("records"), { what: "search", text, number: 1 });
+  for (let q; field("search") && q !== field("search").value; ) {
+    q = field("search").value;
+    await adjust({ q, hit: "" }, "evidence");
   }
   isSearching = false;
+}
+
+/** @param {HTMLSelectElement} menu */
+async function filter(menu) {
+  await adjust({ [menu.dataset.filter ?? ""]: menu.value, from: "" }, "findings");
+  field(menu.id)?.focus({ preventScroll: true });
+}
+
+/** @param {HTMLInputElement} box */
+function chooseAppendix(box) {
+  if (box.checked && !field("appendix")?.hasChildNodes()) fill(field("appendix"), { what: "appendix" });
 }
 
 /** @type {File | undefined} */
@@ -123,6 +147,8 @@ function askForOne(input) {
 /** @param {Event} event */
 function take({ target }) {
   if (target === field("search")) search();
+  if (target instanceof HTMLSelectElement && target.dataset.filter) filter(target);
+  if (target === field("appendix-wanted")) chooseAppendix(field("appendix-wanted"));
   if (!(target instanceof HTMLInputElement) || !["original", "other-copy"].includes(target.id)) return;
   const [file, result] = [target.files?.[0], resultOf(target)];
   // No answer about an earlier file may stand, or still arrive.

@@ -57,6 +57,7 @@ function show({ state, title, html }) {
     document.title = title ?? "";
   }
   setState(state);
+  resume();
   return true;
 }
 

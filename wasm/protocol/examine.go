@@ -5,6 +5,8 @@ import (
 	"errors"
 	"hash"
 	"slices"
+	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -48,6 +50,14 @@ func (h *Handler) examine(e *Examination, file []byte) (*Response, error) {
 		node = v.Records(e.Number)
 	case "finding":
 		node = v.Quoted(e.Number)
+	case "whole":
+		node = v.Whole(e.Number)
+	case "findings":
+		node = v.Findings(e.Text, e.Number)
+	case "appendix":
+		node = v.Appendix()
+	case "more":
+		node = v.More(e.Text, e.Number)
 	case "text":
 		node = v.Part(e.Number)
 	case "step":
@@ -58,7 +68,7 @@ func (h *Handler) examine(e *Examination, file []byte) (*Response, error) {
 		}
 		node = v.Search(d.finder, e.Text, e.Number)
 	case "exclude":
-		d.toggle(b.Case, e.Number)
+		d.excluded = recordsIn(b.Case, e.Text)
 		node, d.lost = v.WhatIf(d.excluded)
 	case "break-record":
 		node, err = v.BreakRecord(e.Number, verify)
@@ -85,14 +95,13 @@ func (h *Handler) examine(e *Examination, file []byte) (*Response, error) {
 	return &Response{HTML: report.HTML(node), Excluded: d.excluded, Lost: d.lost}, nil
 }
 
-// toggle excludes a record or puts it back. A number that is no record's puts them all back.
-func (d *desk) toggle(c *bundle.Case, n int) {
-	switch at, found := slices.BinarySearch(d.excluded, n); {
-	case c.Record(n) == nil:
-		d.excluded = nil
-	case found:
-		d.excluded = slices.Delete(d.excluded, at, at+1)
-	default:
-		d.excluded = slices.Insert(d.excluded, at, n)
+// recordsIn reads numbers with commas between them, and passes over what is no record's.
+func recordsIn(c *bundle.Case, list string) (numbers []int) {
+	for text := range strings.SplitSeq(list, ",") {
+		if n, err := strconv.Atoi(text); err == nil && c.Record(n) != nil {
+			numbers = append(numbers, n)
+		}
 	}
+	slices.Sort(numbers)
+	return slices.Compact(numbers)
 }

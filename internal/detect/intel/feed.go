@@ -129,7 +129,7 @@ func (f *Feed) omissions() string {
 	if counts == nil {
 		return ""
 	}
-	return "; left out: " + strings.Join(counts, "; ")
+	return coverage.LeftOut + strings.Join(counts, "; ")
 }
 
 // A term is an indicator as a feed writes it. Its kind is "" if the feed does not say.

@@ -44,3 +44,9 @@ func References(c *bundle.Case, format string) (files []bundle.File) {
 	}
 	return files
 }
+
+// LeftOut follows a reference's counts in its Reason, if some of what it holds could not be used.
+const LeftOut = "; left out: "
+
+// HasUnused reports whether a reference says so.
+func HasUnused(f *bundle.File) bool { return strings.Contains(string(f.Reason), LeftOut) }

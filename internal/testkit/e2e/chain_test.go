@@ -141,7 +141,7 @@ func TestARejectionOnTheChainIsOnTheFirstScreen(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	const reviewedBy = `Array.from(document.querySelectorAll("dt")).find(dt => dt.innerText == "Reviewed by").nextSibling.innerText`
+	const reviewedBy = `document.getElementById("summary").innerText`
 	tab := newTab(t)
 	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
 	if tab.wantState("self-check"); !strings.Contains(tab.eval(reviewedBy), "Approved") {

@@ -23,12 +23,12 @@ func TestTheFirstScreenFits(t *testing.T) {
 		t.Errorf("the first screen ends at %s", bottom)
 	}
 	for _, words := range []string{
-		"TLP:AMBER", "True positive: ", "Built-in rules", "Reviewed by", "simulated", "Is it unchanged?", "Who sealed it?", "When?",
+		"TLP:AMBER", "True positive: ", "Built-in rules", "Reviewed by", "simulated", "Is it unchanged?", "Who sealed it?", "When was it sealed?",
 		"Are the quotes found?", "How much was seen?", "None of this shows that the conclusion is right",
 	} {
 		tab.waitForText("#summary", words)
 	}
-	if dead := tab.eval(`Array.from(document.querySelectorAll("a[href^='#']:not([data-record])"), a => a.hash).filter(id => !document.querySelector(id))`); dead != "" {
+	if dead := tab.eval(`Array.from(document.querySelectorAll("a[href^='#']:not([href^='#record-'])"), a => a.hash).filter(id => !document.querySelector(id))`); dead != "" {
 		t.Errorf("links to nowhere: %s", dead)
 	}
 }

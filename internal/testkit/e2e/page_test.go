@@ -47,7 +47,7 @@ func TestACasePageChecksItself(t *testing.T) {
 	opened, _ := bundle.Open(sealed)
 	withheld, _ := opened.Withhold(func(_ int, kind bundle.Kind) bool { return kind == bundle.KindRecord })
 	tab.open(carrying(withheld))
-	tab.wantState("incomplete", "text was changed", "record (11)", "‹withheld›")
+	tab.wantState("incomplete", "text was changed", "11 of its 11 records", "‹withheld›")
 
 	tab.open(beside(bundle.AppendBundle(slices.Clone(page), sealed)))
 	tab.wantState("failed", "more than one bundle")
@@ -151,7 +151,7 @@ func TestEveryRecordCanBeReached(t *testing.T) {
 	tab := newTab(t)
 	tab.open(filepath.Join(dir, bundle.PagePath(cases[0].Case)))
 	tab.wantState("self-check", "Records 1 to 10 of 115")
-	tab.eval(`document.querySelector("a[data-record='115']").click()`)
+	tab.eval(`document.querySelector("a[href='#record-115']:not(svg a)").click()`)
 	tab.waitFor(`document.activeElement.id == "record-115" && document.activeElement.innerText.includes("u115")`)
 	tab.do(chromedp.Click(chromedp.CSS(`#records button`)))
 	tab.waitFor(`document.body.innerText.includes("Records 101 to 110 of 115")`)

@@ -1,0 +1,332 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/attack"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/verifier/derive"
+)
+
+// What happened, as data. All of it is read from the parts that this copy shows, so a page made from it can leak nothing.
+
+// A name is a host, an account or an address. It is empty if there is none, and may be withheld.
+type name = bundle.Part[bundle.Text]
+
+// An event is one line of a story.
+type event struct {
+	when, until            moment
+	host, account, address name
+	// isPerson is false for the accounts of machines and of the system.
+	isPerson bool
+	// headline says what happened, and remark has the rest of the statement, such as a rule's credit.
+	headline, remark string
+	// isQuoted is true if the headline is an alert's own title.
+	isQuoted bool
+	details  []bundle.Quote
+	// lane is the stage of an attack. Events of one kind have the same rule or technique, if they have either.
+	lane, rule, technique string
+	weight                bundle.Level
+	count, record         int
+	findings              []int
+	// credit is that of the finding which gave the headline.
+	credit bundle.Credit
+}
+
+// A story is an episode, an incident's alerts, or the findings that are in neither.
+type story struct {
+	title  string
+	source storySource
+	events []event
+}
+
+type storySource int
+
+const (
+	fromEpisode storySource = iota
+	fromAlerts
+	fromFindings
+)
+
+func rank(l bundle.Level) int { return slices.Index(bundle.Levels, l) }
+
+func (e *event) weighs(l bundle.Level) bool { return derive.AtLeast(e.weight, l) }
+
+func (e *event) what() sentence { return sentence{{text: e.headline, isTitle: e.isQuoted}} }
+
+func (e *event) isLike(other event) bool {
+	return e.headline == other.headline || e.rule != "" && e.rule == other.rule || e.technique != "" && e.technique == other.technique
+}
+
+func (s *story) weight() bundle.Level {
+	return slices.MaxFunc(s.events, func(a, b event) int { return rank(a.weight) - rank(b.weight) }).weight
+}
+
+func periodOf(events []event) (p period) {
+	for _, e := range events {
+		if p.add(e.when); e.count > 1 && e.until.class() < 2 {
+			p.add(e.until)
+		}
+	}
+	return p
+}
+
+// storiesOf returns the gravest first. None is empty.
+func storiesOf(c *bundle.Case) (stories []story) {
+	findings, isTold := c.Findings(), map[int]bool{}
+	for i, episode := range c.Triage.Episodes {
+		s := story{title: "Episode " + strconv.Itoa(i+1)}
+		if !episode.Title.Withheld {
+			s.title = cmp.Or(shorten(episode.Title.Value, 200), s.title)
+		}
+		for j := range episode.Steps {
+			s.events = append(s.events, eventOfStep(c, findings, &episode.Steps[j]))
+		}
+		stories = append(stories, s)
+	}
+	if alerts := alertEvents(c, findings); len(alerts) > 0 {
+		stories = append(stories, story{"The alerts", fromAlerts, inOrder(alerts)})
+	}
+	for _, s := range stories {
+		for _, e := range s.events {
+			for _, n := range e.findings {
+				isTold[n] = true
+			}
+		}
+	}
+	rest := story{title: "Other findings of medium weight or more", source: fromFindings}
+	if len(stories) == 0 {
+		rest.title = "The findings of medium weight or more"
+	}
+	for i, f := range findings {
+		if !isTold[i+1] && len(f.Quotes) > 0 && derive.AtLeast(f.Weight(), bundle.Medium) {
+			rest.events = append(rest.events, eventOfFinding(c, f, i+1))
+		}
+	}
+	if rest.events = inOrder(rest.events); len(rest.events) > 0 {
+		stories = append(stories, rest)
+	}
+	return stories
+}
+
+// inOrder sorts by time, and folds each repeat into the first of its kind.
+func inOrder(events []event) (folded []event) {
+	sortStably(events, func(a, b event) int { return a.when.compare(b.when) })
+	places := map[string]int{}
+	for _, e := range events {
+		likeness := strings.Join([]string{e.headline, string(e.weight), string(e.host.Value), string(e.account.Value), string(e.address.Value), strconv.Itoa(e.when.class()),
+			join(e.details, "\x00", func(q bundle.Quote) string { return string(q.Value) })}, "\x00")
+		at, isRepeat := places[likeness]
+		// Two things that are withheld are not known to be alike.
+		if !isRepeat || e.headline == withheld || e.host.Withheld {
+			places[likeness], folded = len(folded), append(folded, e)
+			continue
+		}
+		first := &folded[at]
+		first.count, first.until, first.findings = first.count+e.count, e.when, distinct(slices.Concat(first.findings, e.findings))
+	}
+	return folded
+}
+
+func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) event {
+	lead := slices.MaxFunc(s.Findings, func(a, b int) int {
+		f, other := findings[a-1], findings[b-1]
+		return cmp.Or(rank(f.Weight())-rank(other.Weight()), min(f.By, 1)-min(other.By, 1))
+	})
+	e := event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, findings: s.Findings}
+	e.host, e.account, e.address = citedName(c, s.Host, 0), citedName(c, s.Account, 1), citedName(c, s.Address, 2)
+	if s.Account != nil {
+		e.isPerson = isPerson(c, s.Account.Record, s.Account.Quote.Value)
+	}
+	e.describe(c, findings[lead-1])
+	return e
+}
+
+// citedName falls back on the cited record, where a copy shows that and withholds the quote.
+func citedName(c *bundle.Case, q *bundle.Citation, role int) name {
+	switch {
+	case q == nil:
+		return name{}
+	case !q.Quote.Withheld:
+		return name{Value: q.Quote.Value.Value}
+	}
+	if names, _ := namesIn(c, q.Record); names[role].Value != "" {
+		return names[role]
+	}
+	return name{Withheld: true}
+}
+
+func isPerson(c *bundle.Case, record int, account bundle.Quote) bool {
+	r := cmp.Or(c.Visible(record), &bundle.Record{Kind: coverage.WindowsEvent})
+	return account.Value == "" || party.Person(r, account) != ""
+}
+
+// namesIn returns a record's host, account and address. A masked record gives none, since a field that stands in for a masked one would name the wrong party.
+func namesIn(c *bundle.Case, record int) (names [3]name, ofPerson bool) {
+	r := c.Record(record)
+	if r == nil || r.Withheld {
+		return [3]name{{Withheld: r != nil}, {Withheld: r != nil}}, true
+	}
+	p := party.Of(&r.Value)
+	return [3]name{{Value: p.Host.Value}, {Value: p.Account.Value}, {Value: p.Address.Value}}, isPerson(c, record, p.Account)
+}
+
+func eventOfFinding(c *bundle.Case, f *bundle.Finding, number int) event {
+	e := event{count: 1, findings: []int{number}}
+	if at := slices.IndexFunc(f.Quotes, func(q bundle.Citation) bool { return q.Holds }); at >= 0 {
+		e.record = f.Quotes[at].Record
+	}
+	var names [3]name
+	names, e.isPerson = namesIn(c, e.record)
+	e.when, e.host, e.account, e.address = momentOf(c, e.record), names[0], names[1], names[2]
+	e.describe(c, f)
+	return e
+}
+
+func (e *event) describe(c *bundle.Case, f *bundle.Finding) {
+	e.weight, e.credit, e.lane = f.Weight(), f.Credit, "Other"
+	if c.AuthorOf(f.Credit) == bundle.ByRules {
+		e.rule = f.Rule
+	}
+	e.headline, e.remark = headlineOf(c, f)
+	if len(f.Techniques) > 0 {
+		e.technique, _, _ = strings.Cut(f.Techniques[0], ".")
+		if t, _ := attack.Lookup(f.Techniques[0]); len(t.Tactics) > 0 {
+			e.lane = t.Tactics[0].String()
+		}
+	}
+	const most = 2
+	for _, q := range f.Quotes {
+		v := inContext(c, q)
+		isNew := !slices.Contains([]bundle.Text{"", e.host.Value, e.account.Value, e.address.Value}, v.Value) &&
+			!slices.ContainsFunc(e.details, func(other bundle.Quote) bool { return other.Value == v.Value })
+		if q.Holds && q.Record == f.Quotes[0].Record && isNew && isTelling(v) && len(e.details) < most {
+			e.details = append(e.details, v)
+		}
+	}
+}
+
+// headlineOf cuts a rule's statement after its title. Anybody else's stays whole.
+func headlineOf(c *bundle.Case, f *bundle.Finding) (headline, remark string) {
+	text := prose(f.Statement)
+	if c.AuthorOf(f.Credit) == bundle.ByRules {
+		at := strings.Index(text, ". "+coverage.SigmaCredit)
+		if at < 0 {
+			at = strings.Index(text, ". ")
+		}
+		if at > 0 {
+			text, remark = text[:at], text[at+len(". "):]
+		}
+	}
+	return strings.TrimSuffix(text, "."), remark
+}
+
+// isTelling is false of a code or an identifier, which tells a reader nothing.
+func isTelling(q bundle.Quote) bool {
+	isCode := strings.Trim(strings.TrimPrefix(string(q.Value), "0x"), "%0123456789") == "" || strings.HasPrefix(string(q.Value), "0x") || strings.HasPrefix(string(q.Value), "S-1-")
+	return !isCode && !slices.Contains([]bundle.Text{"Channel", "Provider_Name", "CallTrace", "LogSource", "Initiated", "Plugin", "AccountName"}, q.Field)
+}
+
+// inContext widens an excerpt to the value that it is from, or to as much of that as a line can hold.
+func inContext(c *bundle.Case, cited bundle.Citation) bundle.Quote {
+	const lead = 40
+	q, r := cited.Quote.Value, c.Visible(cited.Record)
+	if r == nil || q.Offset == nil {
+		return q
+	}
+	marks := quoteMarks([]bundle.Citation{cited}, cited.Record)
+	for _, f := range r.Fields {
+		if start, end := marks(f); end > 0 {
+			if q.Value = f.Value; end > longestDetail && start > lead {
+				q.Value = "…" + f.Value[runeStart(string(f.Value), start-lead):]
+			}
+			break
+		}
+	}
+	return q
+}
+
+// alertEvents tells an incident from an export by its alerts. Each weighs as much as the heaviest finding on it.
+func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
+	if c.Intake.Kind == bundle.Collection {
+		return nil
+	}
+	p := policyOf(c)
+	if p == nil {
+		return nil
+	}
+	quoting := findingsByRecord(findings)
+	for _, a := range p.Alerts(c) {
+		e := event{count: 1, record: a.Records[0], when: momentOf(c, a.Records[0]), weight: bundle.Informational, isPerson: true}
+		for _, n := range a.Records {
+			if m := momentOf(c, n); m.compare(e.when) < 0 {
+				e.when = m
+			}
+			e.takeEntities(p, &c.Record(n).Value)
+			for _, number := range quoting[n] {
+				if f := findings[number-1]; f.HasWeight() && !slices.Contains(e.findings, number) {
+					e.findings, e.weight = append(e.findings, number), bundle.Levels[max(rank(e.weight), rank(f.Weight()))]
+				}
+			}
+		}
+		slices.Sort(e.findings)
+		e.describeAlert(&c.Record(e.record).Value)
+		events = append(events, e)
+	}
+	return events
+}
+
+// policyOf is nil only for a case that fails, and is not shown.
+func policyOf(c *bundle.Case) *derive.Policy {
+	if p := derive.AsReleased(c.Policy); p != nil {
+		return p
+	}
+	p, _ := derive.ParsePolicy(c.Policy)
+	return p
+}
+
+func (e *event) takeEntities(p *derive.Policy, r *bundle.Record) {
+	for rule, text := range p.Entities(r) {
+		switch role := map[string]*name{"device": &e.host, "account": &e.account, "mailbox": &e.account, "ip": &e.address}[string(rule.Kind)]; {
+		case role != nil:
+			role.Value = cmp.Or(role.Value, text)
+		case len(e.details) < 2 && isTelling(bundle.Quote{Value: text}) && !strings.HasPrefix(string(rule.Field), "Sha") &&
+			!slices.ContainsFunc(e.details, func(q bundle.Quote) bool { return q.Value == text }):
+			e.details = append(e.details, bundle.Quote{Field: rule.Field, Value: text})
+		}
+	}
+}
+
+// describeAlert goes by the category where an export has numbers in place of titles.
+func (e *event) describeAlert(r *bundle.Record) {
+	title := party.First(r, "Title", "AlertTitle")
+	e.lane = cmp.Or(capital(shorten(spaced(r.Get("Category")), 22)), "Alerts")
+	e.headline, e.isQuoted = shorten(title.Value, 200), true
+	if !isTelling(title) {
+		e.headline, e.isQuoted = "An alert with no title", false
+		if category := r.Get("Category"); category != "" {
+			e.headline = "An alert of the category “" + shorten(spaced(category), 60) + "”"
+		}
+		if title.Value != "" {
+			e.details = slices.Insert(e.details, 0, title)
+		}
+	}
+}
+
+// findingsByRecord has the numbers of the findings that quote each record, rising.
+func findingsByRecord(findings []*bundle.Finding) map[int][]int {
+	quoting := map[int][]int{}
+	for i, f := range findings {
+		for _, q := range f.Quotes {
+			if list := quoting[q.Record]; len(list) == 0 || list[len(list)-1] != i+1 {
+				quoting[q.Record] = append(list, i+1)
+			}
+		}
+	}
+	return quoting
+}

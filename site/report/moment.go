@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"time"
+
+	g "maragu.dev/gomponents"
+	h "maragu.dev/gomponents/html"
+
+	"exhibit/bundle"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/coverage"
+)
+
+// A moment is a record's time, with all that is doubtful about it. Every time of a record is shown through one.
+type moment struct {
+	// at is zero if the record has no time, or is withheld.
+	at time.Time
+	// doubt says what was assumed, or why there is no time.
+	doubt string
+	// written is what a log that names no year says, and inLog puts its lines in order.
+	written bundle.Text
+	inLog   time.Time
+}
+
+const longDate = "2 January 2006"
+
+func momentOf(c *bundle.Case, record int) moment {
+	r := c.Visible(record)
+	switch {
+	case c.Record(record) == nil:
+		return moment{doubt: "no time"}
+	case r == nil:
+		return moment{doubt: withheld}
+	}
+	// Names alone are read, since a mask may hide their values.
+	var lacksZone, lacksYear bool
+	for _, f := range r.Fields {
+		lacksZone, lacksYear = lacksZone || f.Name == coverage.UnzonedField, lacksYear || f.Name == coverage.YearField
+	}
+	m := moment{at: r.Time}
+	switch {
+	case !m.isKnown() && lacksYear:
+		m.doubt, m.written, m.inLog = "no year", r.Get("Time"), party.Moment(r)
+	case !m.isKnown():
+		m.doubt = "no time"
+	case lacksZone && lacksYear:
+		m.doubt = "year and zone assumed"
+	case lacksZone:
+		m.doubt = "zone assumed"
+	case lacksYear:
+		m.doubt = "year assumed"
+	}
+	return m
+}
+
+func (m moment) isKnown() bool { return !m.at.IsZero() }
+
+// class is 0 for a real time, 1 for one with no year, and 2 for none. No order is known between two classes.
+func (m moment) class() int {
+	switch {
+	case m.isKnown():
+		return 0
+	case !m.inLog.IsZero():
+		return 1
+	}
+	return 2
+}
+
+func (m moment) compare(other moment) int {
+	return cmp.Or(m.class()-other.class(), m.at.Compare(other.at), m.inLog.Compare(other.inLog))
+}
+
+func (m moment) day() string { return m.at.Format(time.DateOnly) }
+
+// bare leaves out the doubt.
+func (m moment) bare(layout string) string {
+	if m.isKnown() {
+		return m.at.Format(layout)
+	}
+	return shorten(m.written, 20)
+}
+
+func (m moment) format(layout string) string {
+	text := m.bare(layout)
+	if text == "" || m.doubt == "" {
+		return text + m.doubt
+	}
+	return text + " (" + m.doubt + ")"
+}
+
+func (m moment) String() string { return m.format("2006-01-02 15:04:05 UTC") }
+
+// beside leaves out the date if it is another moment's.
+func (m moment) beside(other moment) string {
+	if m.day() == other.day() {
+		return m.format(time.TimeOnly)
+	}
+	return m.format(time.DateTime)
+}
+
+// cell is for a column that is headed UTC.
+func (m moment) cell(withDate bool) g.Node {
+	return g.Group{
+		g.If(withDate && m.isKnown(), h.Div(h.Class("quiet"), g.Text(m.day()+" "))), g.Text(m.bare(time.TimeOnly)),
+		g.If(m.doubt != "", h.Div(h.Class("doubt"), g.Text(" "+m.doubt))),
+	}
+}
+
+// A period is from the first of some moments to the last. It goes by the best class among them.
+type period struct {
+	first, last moment
+	doubt       string
+	isSet       bool
+}
+
+func (p *period) add(m moment) {
+	switch {
+	case !p.isSet || m.class() < p.first.class():
+		*p = period{m, m, m.doubt, true}
+	case m.class() > p.first.class():
+		return
+	case m.compare(p.first) < 0:
+		p.first = m
+	case m.compare(p.last) > 0:
+		p.last = m
+	}
+	p.doubt = cmp.Or(p.doubt, m.doubt)
+}
+
+// String can follow a verb, as in "on 1 May 2026, from 09:00 to 09:30 UTC".
+func (p period) String() string {
+	const minute = "15:04"
+	first, last := p.first, p.last
+	var text string
+	switch {
+	case p.doubt == withheld:
+		return "at a time that this copy withholds"
+	case first.class() == 2:
+		return "at a time that the records do not give"
+	case first.class() == 1 && first.written == last.written:
+		return "at " + first.bare("") + ", in a log that names no year"
+	case first.class() == 1:
+		return "from " + first.bare("") + " to " + last.bare("") + ", in a log that names no year"
+	case first.day() != last.day():
+		text = "from " + first.bare(longDate+" at "+minute) + " to " + last.bare(longDate+" at "+minute)
+	case first.bare(minute) == last.bare(minute):
+		text = "on " + first.bare(longDate+" at "+minute)
+	default:
+		text = "on " + first.bare(longDate+", from "+minute) + " to " + last.bare(minute)
+	}
+	if p.doubt != "" {
+		return text + " UTC (" + p.doubt + ")"
+	}
+	return text + " UTC"
+}

@@ -1,0 +1,326 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/verifier"
+	"exhibit/verifier/derive"
+)
+
+// An opening is the first sentences of a report, as Exhibit puts them together.
+type opening struct {
+	// setting says when, where and who. acts, which may be empty, says what was done, and advice what should be.
+	setting, acts, advice sentence
+	// basis says where the sentences are from.
+	basis string
+}
+
+// examinersSummary is false unless an examiner wrote the summary, and this copy shows it. The evidence may have dictated an assistant's.
+func examinersSummary(c *bundle.Case) (bundle.Text, bool) {
+	p := c.Triage.Summary
+	if p == nil || p.Author != bundle.ByExaminer || strings.TrimSpace(string(p.Text.Value)) == "" {
+		return "", false
+	}
+	return p.Text.Value, true
+}
+
+func (v View) opening(c *bundle.Case, stories []story) opening {
+	var o opening
+	quotes := "sealed quotes"
+	if passed(v.Report, verifier.CheckQuotes) {
+		quotes = "checked quotes"
+	}
+	from := "the case’s records"
+	if len(stories) == 0 {
+		o.setting = quietSetting(c)
+	} else {
+		s := &stories[0]
+		o.setting, o.acts = settingOf(c, s), actsOf(s)
+		from = map[storySource]string{
+			fromEpisode: "the " + quotes + " of the gravest episode", fromAlerts: "the incident’s alerts", fromFindings: "the findings’ " + quotes + " and records",
+		}[s.source]
+	}
+	o.advice = adviceOf(c, o.setting)
+	o.basis = "Put together by Exhibit from " + from + "."
+	return o
+}
+
+func (o opening) sentences() sentence {
+	return series(slices.DeleteFunc([]sentence{o.setting, o.acts, o.advice}, func(s sentence) bool { return len(s) == 0 }), " ", " ")
+}
+
+func heaviest(c *bundle.Case) (most int) {
+	for _, f := range c.Findings() {
+		most = max(most, rank(f.Weight()))
+	}
+	return most
+}
+
+// core returns the events that an opening tells of: all of an incident's alerts, and otherwise none that is ordinary.
+func (s *story) core() []event {
+	floor := bundle.Levels[min(rank(s.weight()), rank(bundle.Medium))]
+	return slices.DeleteFunc(slices.Clone(s.events), func(e event) bool { return s.source != fromAlerts && !e.weighs(floor) })
+}
+
+// settingOf speaks of an attack only where that is the conclusion.
+func settingOf(c *bundle.Case, s *story) sentence {
+	events := s.core()
+	text := plain("The weightiest activity that was found took place ")
+	switch {
+	case s.source == fromAlerts:
+		alerts := 0
+		for _, e := range events {
+			alerts += e.count
+		}
+		text = plain("Detectors raised " + display.Count(alerts, "alert") + " ")
+		if len(c.Records) > 0 && slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) {
+			text = plain("This copy shows " + display.Count(alerts, "alert") + ", raised ")
+		}
+	case c.Triage.Label == bundle.TruePositive && c.Challenge.Verdict != bundle.Reject:
+		text = plain("The records are judged to show an attack ")
+	}
+	text = text.say(periodOf(events).String())
+	if parties := partiesOf(events); len(parties) > 0 {
+		text = text.say(", involving ").then(series(parties, ", ", " and "))
+	}
+	return text.say(".")
+}
+
+// partiesOf names the hosts, the accounts and the addresses, those of the gravest events first.
+func partiesOf(events []event) (parties []sentence) {
+	events = slices.Clone(events)
+	sortStably(events, func(a, b event) int { return rank(b.weight) - rank(a.weight) })
+	hasPerson := slices.ContainsFunc(events, func(e event) bool { return e.isPerson && e.account.Value != "" })
+	hasName := slices.ContainsFunc(events, func(e event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
+	hasOutside := slices.ContainsFunc(events, func(e event) bool { return party.IsOutside(e.address.Value) })
+	var hosts, accounts, addresses roll
+	for _, e := range events {
+		// A sensor's address for a host is most often one that the logs name too.
+		if !hasName || !party.Address(e.host.Value).IsValid() {
+			hosts.add(e.host, party.HostName(e.host.Value))
+		}
+		if e.isPerson || !hasPerson {
+			accounts.add(e.account, e.account.Value[strings.LastIndex(string(e.account.Value), `\`)+1:])
+		}
+		if !hasOutside || party.IsOutside(e.address.Value) {
+			addresses.add(e.address, e.address.Value)
+		}
+	}
+	return slices.Concat(hosts.named("computer", "computers"), accounts.named("account", "accounts"), addresses.named("address", "addresses"))
+}
+
+const longestName = 64
+
+// A roll has each name once, in whatever case or form it was first met.
+type roll struct {
+	names      []bundle.Text
+	has        map[string]bool
+	isWithheld bool
+}
+
+func (r *roll) add(n name, key bundle.Text) {
+	if r.has == nil {
+		r.has = map[string]bool{}
+	}
+	r.isWithheld = r.isWithheld || n.Withheld
+	if folded := strings.ToLower(string(key)); n.Value != "" && !r.has[folded] {
+		r.has[folded], r.names = true, append(r.names, n.Value)
+	}
+}
+
+func (r *roll) named(one, many string) []sentence {
+	var s sentence
+	switch n := len(r.names); {
+	case n == 0 && r.isWithheld:
+		return []sentence{plain("one or more " + many + " that this copy does not name")}
+	case n == 0:
+		return nil
+	case n == 1:
+		s = plain("the " + one + " ").then(value(r.names[0], longestName))
+	case n == 2:
+		s = plain("the " + many + " ").then(value(r.names[0], longestName)).say(" and ").then(value(r.names[1], longestName))
+	default:
+		s = plain(display.Number(n) + " " + many + " (among them ").then(value(r.names[0], longestName)).say(")")
+	}
+	if r.isWithheld {
+		s = s.say(" (and any that this copy withholds)")
+	}
+	return []sentence{s}
+}
+
+// actsOf tells the first, the last and one between of the gravest kinds of event. Each has its own time, and no order is stated besides.
+func actsOf(s *story) sentence {
+	floor := bundle.Levels[min(rank(s.weight()), rank(bundle.High))]
+	var chosen []event
+	for _, e := range s.events {
+		if e.weighs(floor) && e.headline != withheld && !slices.ContainsFunc(chosen, e.isLike) {
+			chosen = append(chosen, e)
+		}
+	}
+	if n := len(chosen); n > 3 {
+		middle := slices.MaxFunc(slices.Concat(chosen[n/2:n-1], chosen[1:n/2]), func(a, b event) int { return rank(a.weight) - rank(b.weight) })
+		chosen = []event{chosen[0], middle, chosen[n-1]}
+	}
+	if len(chosen) == 0 {
+		return nil
+	}
+	lead := "What was found: "
+	switch isAll := len(chosen) == len(s.events); {
+	case s.source == fromAlerts && isAll:
+		lead = "What was reported: "
+	case s.source == fromAlerts:
+		lead = "Among the weightiest: "
+	case !isAll:
+		lead = "Among its main steps: "
+	}
+	p := periodOf(s.core())
+	layout := "15:04"
+	if p.first.day() != p.last.day() {
+		layout = "15:04 on 2 January"
+	} else if len(distinct(each(chosen, func(e event) string { return e.when.bare(layout) }))) < len(chosen) {
+		layout = time.TimeOnly
+	}
+	var named []bundle.Text
+	return plain(lead).then(series(each(chosen, func(e event) sentence {
+		words := e.clause()
+		if thing := e.thing(); thing != "" && !slices.Contains(named, thing) {
+			words, named = words.say(" (").then(value(thing, longestThing)).say(")"), append(named, thing)
+		}
+		return e.timed(words, layout, p)
+	}), "; ", "; and ")).say(".")
+}
+
+// clause quotes all but the statements of the built-in checks, which are sentences of our own.
+func (e *event) clause() sentence {
+	title := sentence{{text: shorten(e.headline, 130), isTitle: true}}
+	switch {
+	case e.credit.Author == bundle.ByModel || e.credit.Author == bundle.ByAssistant:
+		return plain("in an AI’s words, ").then(title)
+	case e.isQuoted || e.credit.Author == bundle.ByExaminer || strings.HasPrefix(e.remark, coverage.SigmaCredit):
+		return title
+	}
+	return plain(lowerFirst(title[0].text))
+}
+
+const longestThing = 32
+
+// thing is a short name for what an event was about, or "". A path is known by its file.
+func (e *event) thing() bundle.Text {
+	if len(e.details) == 0 || !isTelling(e.details[0]) {
+		return ""
+	}
+	text := e.details[0].Value
+	if file := programName(text); len(text) > longestThing && !strings.Contains(string(text), " ") && !strings.Contains(string(text), "://") && strings.Contains(string(file), ".") {
+		text = file
+	}
+	if len(text) > longestThing {
+		return ""
+	}
+	return text
+}
+
+func (e *event) timed(s sentence, layout string, within period) sentence {
+	switch {
+	case e.when.class() < 2:
+		return plain("at ").then(sentence{{text: e.when.format(layout), target: "#record-" + strconv.Itoa(e.record)}}).say(", ").then(s)
+	case within.first.class() < 2 && e.when.doubt != withheld:
+		return plain("at a time not known, ").then(s)
+	}
+	return s
+}
+
+// quietSetting is for a case with no story. It says what the records are of.
+func quietSetting(c *bundle.Case) sentence {
+	var p period
+	var hosts roll
+	for i := range c.Records {
+		if r := &c.Records[i]; !r.Withheld {
+			p.add(momentOf(c, i+1))
+			host := party.First(&r.Value, "Computer", "DeviceName").Value
+			hosts.add(name{Value: host}, party.HostName(host))
+		}
+	}
+	read, _, kept := c.Counts()
+	text := plain("This copy does not show when or where the records were made.")
+	if p.isSet {
+		text = plain("The records were made ")
+		if kept < read || slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) {
+			text = plain("The records in this copy were made ")
+		}
+		text = text.say(p.String())
+		for _, on := range hosts.named("computer", "computers") {
+			text = text.say(", on ").then(on)
+		}
+		text = text.say(".")
+	}
+	if heaviest(c) >= rank(bundle.Medium) {
+		return text
+	}
+	return text.say(" Nothing of medium weight or more was found in them, which does not show that nothing happened.")
+}
+
+// A deed has the words for an action. Those with no noun take no target in a sentence.
+type deed struct{ verb, noun, before string }
+
+var deeds = map[string]deed{
+	"close":              {verb: "close the case"},
+	"monitor":            {verb: "keep watch"},
+	"ask_user":           {verb: "ask the user"},
+	"block_ip":           {verb: "block", noun: "address"},
+	"kill_process":       {verb: "end", noun: "running program", before: "the process "},
+	"quarantine_file":    {verb: "quarantine", noun: "file"},
+	"remove_persistence": {verb: "remove", noun: "foothold"},
+	"revoke_sessions":    {verb: "end the sessions of", noun: "account"},
+	"reset_password":     {verb: "reset the password of", noun: "account"},
+	"disable_account":    {verb: "disable", noun: "account", before: "the account "},
+	"isolate_host":       {verb: "isolate", noun: "computer"},
+	"isolate_server":     {verb: "isolate", noun: "server"},
+}
+
+func deedOf(action string) deed { return cmp.Or(deeds[action], deed{verb: words(action)}) }
+
+// of does not repeat a name that the setting has as the only one of its kind.
+func (d deed) of(actions []bundle.Action, setting sentence) sentence {
+	const longest = 40
+	target := actions[0].Target
+	text := target.Quote.Value.Value
+	at := slices.Index(setting, value(text, longestName)[0])
+	switch {
+	case d.noun == "":
+		return plain(d.verb)
+	case len(actions) == 1 && at > 0 && setting[at-1].text == "the "+d.noun+" ":
+		return plain(d.verb + " that " + d.noun)
+	case len(actions) == 1 && target.Holds && text != "" && len(text) <= longest:
+		return plain(d.verb + " " + d.before).then(value(text, longest))
+	}
+	return plain(d.verb + " " + count(len(actions), d.noun))
+}
+
+func adviceOf(c *bundle.Case, setting sentence) sentence {
+	var order []string
+	byName := map[string][]bundle.Action{}
+	for _, a := range c.Remediation.Actions {
+		if byName[a.Name] == nil {
+			order = append(order, a.Name)
+		}
+		byName[a.Name] = append(byName[a.Name], a)
+	}
+	if len(order) == 0 {
+		return plain("No response is proposed.")
+	}
+	lead := "It is proposed to "
+	if c.Challenge.Verdict == bundle.Reject {
+		lead = "The proposal, which the case’s own checks reject, was to "
+	}
+	return plain(lead).then(series(each(order, func(action string) sentence { return deedOf(action).of(byName[action], setting) }), ", ", " and ")).say(".")
+}
+
+func isGrave(l bundle.Level) bool { return derive.AtLeast(l, bundle.High) }
