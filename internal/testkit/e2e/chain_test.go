@@ -78,11 +78,11 @@ func TestAPageAsksTheContract(t *testing.T) {
 			t.Errorf("a rate limit gives %s:\n%s", got, tab.text())
 		}
 		tab.wantState("incomplete", "limiting requests")
+		tab.ask("0x1234", "", n.Endpoint.URL())
+		tab.wantState("incomplete", "an address is 0x and 40 hex digits")
 		if got := tab.ask("", "", limited.Endpoint.URL(), n.Endpoint.URL()); got != "confirmed" || !strings.Contains(tab.text(), "No answer came from "+limited.Endpoint.String()) {
 			t.Errorf("one of two endpoints gives %s:\n%s", got, tab.text())
 		}
-		tab.ask("0x1234", "", n.Endpoint.URL())
-		tab.wantState("incomplete", "an address is 0x and 40 hex digits")
 	})
 }
 
