@@ -124,7 +124,8 @@ func TestParticulars(t *testing.T) {
 		"Splunk's preview":        {`{"preview":true,"fields":["EventID","Channel"],"rows":[["1","c"]]}{"preview":false,"fields":["EventID","Channel"],"rows":[["2","c"],["3"]]}`, 1, 1, []string{"EventID=2"}},
 		"Wazuh's other entries":   {`{"timestamp":"` + stamp + `","agent":{"id":"1"},"manager":{"name":"m"},"location":"syscheck"}` + "\n" + wazuh + `"a"}}}}`, 2, 0, []string{"kind=plain", utc}},
 		"Wazuh's single slash":    {wazuh + `"\\\\host\\new\\x"}}}}`, 1, 0, []string{`CommandLine=\\host\new\x`}},
-		"Defender's other rows":   {device + `"ActionType":"LdapSearch"}`, 1, 0, []string{"kind=plain", utc}},
+		"Defender's other rows":   {device + `"ActionType":"UsbDriveMounted"}`, 1, 0, []string{"kind=plain", utc}},
+		"Defender's LDAP search":  {device + `"ActionType":"LdapSearch","AdditionalFields":"{\"AttributeList\":[\"cn\"]}"}`, 1, 0, []string{"EventID=30", "AttributeList=cn"}},
 		"Wazuh's dashboard":       {"_source.data.win.system.eventID,_source.data.win.system.channel,_source.data.win.eventdata.image,_source.timestamp\n1," + log + ",a,\"May 6, 2024 @ 07:08:09.000\"\n", 1, 0, []string{utc, "Image=a"}},
 		"Kibana with no provider": {"@timestamp,event.code,winlog.channel,PROCESS.COMMAND_LINE\n\"May 6, 2024 @ 07:08:09.000\",\"4,688\",Security,a\n", 1, 0, []string{utc, "EventID=4688", "CommandLine=a"}},
 		"Get-EventLog":            {`{"EventID":7045,"EntryType":4,"Source":"` + services + `","TimeGenerated":"/Date(1714979289000)/","ReplacementStrings":["s","p","t","a","u"]}`, 1, 0, []string{utc, "Channel=System", "ImagePath=p"}},
@@ -256,11 +257,11 @@ func unzipped(path string) string {
 }
 
 func TestRealSentinelAndDefender(t *testing.T) {
-	for name, kind := range map[string]string{"WindowsEvents": KindEvent, "Microsoft365DefenderEvents": "plain"} {
+	for _, name := range []string{"WindowsEvents", "Microsoft365DefenderEvents"} {
 		text := unzipped(testenv.Data(t, "cloud/golden-saml/"+name+".zip"))
 		for _, r := range evidencetest.ReadIn(t, Readers, text, time.FixedZone("", 3600)).Want(t, strings.Count(strings.TrimSpace(text), "\n")+1, 0).Records {
-			kind := kind
-			if r.Value("Application") != "" && kind == "plain" { // of an identity or a cloud app
+			kind := KindEvent
+			if r.Value("Application") != "" && name != "WindowsEvents" { // of an identity or a cloud app
 				kind = "cloud-event"
 			}
 			if r.Kind != kind || r.Time.Hour() != 13 || kind == KindEvent && !coverage.Examined(&r.Record) {

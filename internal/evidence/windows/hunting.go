@@ -71,6 +71,8 @@ var actions = map[bundle.Text]action{
 	"ScheduledTaskCreated": {provider: auditing, id: "4698", pairs: `+TaskName=TaskName +TaskContent=TaskContent +SubjectUserName=SubjectUserName` + byAccount},
 	"UserAccountCreated":   {provider: auditing, id: "4720", pairs: `AccountName=TargetUserName AccountDomain=TargetDomainName AccountSid=TargetSid` + byAccount},
 	"SecurityLogCleared":   {provider: eventLog, id: "1102", pairs: byAccount},
+	"LdapSearch": {provider: ldapClient, id: "30", pairs: `+ScopeOfSearch=ScopeOfSearch +SearchFilter=SearchFilter +DistinguishedName=DistinguishedName
+		+AttributeList=AttributeList` + byProcess + byAccount},
 }
 
 var logonTypes = map[bundle.Text]bundle.Text{

@@ -22,6 +22,7 @@ const (
 	defender          = microsoft + "Windows Defender"
 	sessions          = microsoft + "TerminalServices-LocalSessionManager"
 	connections       = microsoft + "TerminalServices-RemoteConnectionManager"
+	ldapClient        = microsoft + "LDAP-Client"
 	services          = "Service Control Manager"
 	classicPowerShell = "PowerShell"
 )
@@ -40,7 +41,7 @@ var channels = map[bundle.Text]bundle.Text{
 	sysmon: sysmon + "/Operational", powerShell: powerShell + "/Operational", scheduler: scheduler + "/Operational",
 	defender: defender + "/Operational", sessions: sessions + "/Operational", connections: connections + "/Operational",
 	microsoft + "WMI-Activity": microsoft + "WMI-Activity/Operational", microsoft + "Bits-Client": microsoft + "Bits-Client/Operational",
-	"MsiInstaller": "Application", "ESENT": "Application", "Application Error": "Application", "MSSQLSERVER": "Application",
+	ldapClient: ldapClient + "/Debug", "MsiInstaller": "Application", "ESENT": "Application", "Application Error": "Application", "MSSQLSERVER": "Application",
 }
 
 // completeHeader works out the channel from the provider, where an export leaves it out.
