@@ -80,6 +80,18 @@ func TestRealCloudAttacks(t *testing.T) {
 	}
 }
 
+func TestRealTheftOfAFederationKey(t *testing.T) {
+	c := judgeOne(t, collection.AtPath(testenv.Data(t, "cloud/golden-saml")), Settings{})
+	for _, id := range []string{"T1003.006", "T1606.002"} {
+		if !slices.ContainsFunc(c.Findings(), func(f *bundle.Finding) bool {
+			return derive.AtLeast(f.Weight(), bundle.High) && slices.Contains(f.Techniques, id)
+		}) {
+			t.Errorf("no grave finding is of %s:\n%s", id, statements(c))
+		}
+	}
+	t.Log(c.Triage.Label)
+}
+
 // tells reports whether an episode's findings quote some texts, in that order.
 func tells(c *bundle.Case, e *bundle.Episode, texts ...string) bool {
 	findings := c.Findings()

@@ -427,7 +427,7 @@ detection:
   sign_event:
     EventID: [4765, 4766]
   sign_field:
-    EventID: [4738, 4742]
+    EventID: [4738, 4742, 4735, 4737, 4755]
     SidHistory|contains: 'S-1-'
   condition: 1 of sign*
 fields: [TargetUserName, SubjectUserName, SidList]

@@ -160,7 +160,13 @@ detection:
   sign:
     EventID: [4713, 4739]
     SubjectUserSid|startswith: 'S-1-5-21-'
-  condition: sign
+  graver_lockout:
+    LockoutThreshold: '0'
+  graver_length:
+    MinPasswordLength: ['0', '1', '2', '3', '4', '5']
+  graver_reversible:
+    PasswordProperties: ['16', '17']
+  condition: sign and not 1 of graver*
 fields: [DomainPolicyChanged, SubjectUserName, MinPasswordLength, LockoutThreshold]
 falsepositives:
   - Changes to local policy

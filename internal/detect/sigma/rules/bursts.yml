@@ -265,3 +265,221 @@ correlation:
   condition: {field: param4, gte: 15}
 falsepositives:
   - Hardening and tuning scripts
+---
+title: 'Step: a user disables or deletes an account'
+id: b40d9a99-d209-4b46-9aef-17ab1a61c881
+name: account_removed
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: [4725, 4726]
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  condition: sign
+---
+title: Many accounts disabled or deleted by one user
+id: 97055c12-5f8c-4005-90e1-94fc1579e562
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1531]
+correlation:
+  type: value_count
+  rules: [account_removed]
+  group-by: [Computer, SubjectUserSid]
+  timespan: 2m
+  condition: {field: TargetSid, gte: 10}
+falsepositives:
+  - Clearing out unused accounts
+---
+title: Many accounts created by one user
+id: 54307168-2ce1-4b32-91a6-478ed375801d
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1136]
+correlation:
+  type: value_count
+  rules: [user_made]
+  group-by: [Computer, SubjectUserSid]
+  timespan: 1m
+  condition: {field: TargetSid, gte: 15}
+falsepositives:
+  - An import of new staff
+---
+title: 'Step: an account is locked out'
+id: 2abc4283-84e8-44f0-a007-59bce61aadea
+name: locked_out
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4740
+  condition: sign
+---
+title: Many accounts locked out within minutes
+id: f07789aa-d0b2-4d5f-841d-19d8cd61b9f1
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1531, attack.t1110]
+correlation:
+  type: value_count
+  rules: [locked_out]
+  group-by: [Computer]
+  timespan: 5m
+  condition: {field: TargetUserName, gte: 5}
+falsepositives:
+  - A large domain on the morning after passwords expired
+---
+title: 'Step: a user opens an administrative share'
+id: 5a9f16df-fb50-4941-bf6a-d597ecf46d21
+name: admin_share_opened
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5140
+    ShareName|endswith: ['\admin$', '\\?$']
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+---
+title: Administrative shares of many hosts opened by one user
+id: aa231921-cf8b-404c-b117-3a6903025fc9
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.002, attack.t1135]
+correlation:
+  type: value_count
+  rules: [admin_share_opened]
+  group-by: [SubjectUserSid, IpAddress]
+  timespan: 5m
+  condition: {field: Computer, gte: 5}
+falsepositives:
+  - Tools that deploy software or take an inventory
+---
+title: 'Step: a user gives another account''s password to a host'
+id: c16e64bd-77ab-4340-8ed2-9539d908b744
+name: password_given
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4648
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  usual:
+    TargetServerName: 'localhost'
+  condition: sign and not usual
+---
+title: Another account's password given to many hosts
+id: 510aa83c-f547-4b47-8f81-45fc691fc16c
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021, attack.t1078]
+correlation:
+  type: value_count
+  rules: [password_given]
+  group-by: [Computer, TargetUserName]
+  timespan: 2m
+  condition: {field: TargetServerName, gte: 8}
+falsepositives:
+  - Scripts that administer many hosts
+---
+title: 'Step: a program connects to a port of administration'
+id: bc538094-94bc-45f2-9679-eca24353758f
+name: admin_port
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, category: network_connection}
+detection:
+  sign:
+    Initiated: 'true'
+    DestinationPort: [22, 135, 139, 445, 1433, 3389, 5900, 5985]
+  usual:
+    Image|startswith: ['c:\program files', 'c:\windows\system32\svchost.exe', 'c:\windows\system32\lsass.exe']
+  condition: sign and not usual
+---
+title: One program reached the administration ports of many hosts
+id: c6c73962-1961-4382-9a9e-654a3d96f8a0
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1046, attack.t1018]
+correlation:
+  type: value_count
+  rules: [admin_port]
+  group-by: [Computer, Image]
+  timespan: 1m
+  condition: {field: DestinationIp, gte: 20}
+falsepositives:
+  - Monitoring and inventory
+---
+title: 'Step: a user deletes an object of the directory'
+id: 1b1f707b-96c6-4304-aa45-d1932cf63b2e
+name: object_deleted
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5141
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  usual:
+    ObjectClass: 'dnsNode'
+  condition: sign and not usual
+---
+title: Many objects of the directory deleted by one user
+id: 9fc2c66e-4cfd-496d-93fe-71656f615349
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1485, attack.t1531]
+correlation:
+  type: value_count
+  rules: [object_deleted]
+  group-by: [Computer, SubjectUserSid]
+  timespan: 2m
+  condition: {field: ObjectDN, gte: 25}
+falsepositives:
+  - Clearing out a department that has closed
+---
+title: 'Step: a command stops a service or ends a program'
+id: 10590d3a-1f13-4c45-bd1e-ece8e5e151e9
+name: stop_command
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, category: process_creation}
+detection:
+  sign:
+    Image|endswith: ['\net.exe', '\sc.exe', '\taskkill.exe']
+    CommandLine|contains: [' stop ', ' /im ']
+  condition: sign
+---
+title: Many services or programs stopped by command
+id: 69246882-c963-4659-ac23-4d2b2de24e7f
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1489]
+correlation:
+  type: value_count
+  rules: [stop_command]
+  group-by: [Computer]
+  timespan: 1m
+  condition: {field: CommandLine, gte: 15}
+falsepositives:
+  - Scripts that prepare a server for maintenance

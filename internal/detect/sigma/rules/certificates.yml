@@ -7,7 +7,7 @@ tags: [attack.t1649]
 logsource: {product: windows, service: security}
 detection:
   sign:
-    EventID: [4886, 4887]
+    EventID: [4886, 4887, 4888, 4889]
     Attributes|contains|all: ['san:', 'upn=']
   condition: sign
 fields: [Requester, Attributes, RequestId]
@@ -221,3 +221,40 @@ detection:
 fields: [Certificate.subjectName, Security_UserID]
 falsepositives:
   - Scripts that sign or authenticate with a certificate
+---
+title: Program searched the directory for the key to AD FS's certificates
+id: 0feebd60-2cc3-414f-96c9-71e50f74f029
+status: experimental
+description: Defender for Endpoint names the program, which tells AD FS's own searches apart. Windows' log does not.
+author: Exhibit
+level: high
+tags: [attack.t1552.004, attack.t1606.002]
+logsource: {product: windows, service: ldap}
+detection:
+  sign:
+    EventID: 30
+    DistinguishedName|contains: 'CN=ADFS,'
+    AttributeList|contains: 'thumbnailPhoto'
+    Image|contains: '\'
+  usual:
+    Image|startswith: 'c:\windows\adfs\'
+  condition: sign and not usual
+fields: [Image, SearchFilter, SubjectUserName]
+falsepositives:
+  - A backup of the federation service
+---
+title: Certificate authority's safeguards lowered by command
+id: 96a715d9-f145-4a75-8bde-35e996ec433e
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1649, attack.t1685]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - 'certutil .*-setreg .*(\+editf_attributesubjectaltname2|-if_enforceencrypticertrequest|disableextensionlist|auditfilter 0 )'
+      - 'certutil .*-deleterow '
+  condition: sign
+falsepositives:
+  - Old instructions for enrolling web servers

@@ -292,6 +292,9 @@ detection:
     AttributeLDAPDisplayName: ['gPCMachineExtensionNames', 'gPCUserExtensionNames', 'gPCFileSysPath']
   usual_default:
     ObjectDN|startswith: ['CN={31B2F340-016D-11D2-945F-00C04FB984F9}', 'CN={6AC1786C-016F-11D2-945F-00C04FB984F9}']
+  usual_wide:
+    ObjectClass: ['domainDNS', 'site']
+    SubjectUserSid|startswith: 'S-1-5-21-'
   condition: 1 of sign* and not 1 of usual*
 fields: [ObjectDN, AttributeLDAPDisplayName, SubjectUserName]
 falsepositives:

@@ -103,7 +103,7 @@ id: a233986d-facc-4c61-b432-4f1fbe392b01
 status: experimental
 author: Exhibit
 level: low
-tags: [attack.t1590.002, attack.t1018]
+tags: [attack.t1590.002, attack.t1018, attack.t1016]
 logsource: {product: windows, service: dns-server}
 detection:
   sign:
@@ -118,7 +118,7 @@ id: 79f41c5e-5a86-4742-865e-be9d64327375
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1590.002, attack.t1018]
+tags: [attack.t1590.002, attack.t1018, attack.t1016]
 logsource: {product: windows, service: dns-server}
 detection:
   sign:

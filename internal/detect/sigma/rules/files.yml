@@ -3,7 +3,7 @@ id: 1ea261b8-f6b7-5cbd-a416-4c1b6608e9e2
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1547.001]
+tags: [attack.t1547.001, attack.t1547.009]
 logsource: {product: windows, category: file_event}
 detection:
   sign:
@@ -206,7 +206,7 @@ id: 7c2a81d4-7832-4538-a166-3d85ed43a23b
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1137]
+tags: [attack.t1137.001, attack.t1137.006]
 logsource: {product: windows, category: file_event}
 detection:
   sign:

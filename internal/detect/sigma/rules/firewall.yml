@@ -217,7 +217,7 @@ detection:
     SettingType|exists: true
   usual:
     SettingValue: '00000000'
-    SettingType: 1
+    SettingType: [1, 17]
   condition: 1 of sign* and not usual
 fields: [SettingType, SettingValueString, SettingValue, ModifyingUser, ModifyingApplication]
 falsepositives:

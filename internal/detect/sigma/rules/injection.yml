@@ -61,6 +61,8 @@ detection:
     SourceImage: ['System', '*unknown process*']
   usual4:
     StartFunction: ['CtrlRoutine', 'EtwpNotificationThread', 'RtlpQueryProcessDebugInformationRemote', 'DbgUiRemoteBreakin']
+  usual5:
+    TargetImage|endswith: '\lsass.exe'
   condition: sign and not 1 of usual*
 fields: [StartModule]
 falsepositives:

@@ -153,7 +153,7 @@ tags: [attack.t1563.002, attack.t1021.001]
 logsource: {product: windows}
 detection:
   sign:
-    EventID: [20503, 20506]
+    EventID: [20503, 20506, 20504, 20507, 20508]
     Channel|contains: 'RemoteConnectionManager'
   condition: sign
 fields: [Param1, Param2, Param3]

@@ -21,7 +21,7 @@ title: Defender saw a user's account replicate the directory
 id: 9b578844-76fe-4396-a294-0f7d37f7f6c7
 status: experimental
 author: Exhibit
-level: medium
+level: high
 tags: [attack.t1003.006]
 logsource: {product: m365, service: defender}
 detection:

@@ -344,3 +344,76 @@ detection:
 fields: [ProcessName, SubjectUserName, AccessMask]
 falsepositives:
   - Process viewers and installers
+---
+title: Audited write of a program to a Startup folder
+id: 23c4f1cb-ea56-463f-bbce-fae6973eb881
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1547.001]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4663
+    ObjectName|contains: '\Programs\Startup\'
+    ObjectName|endswith: ['.exe', '.dll', '.scr', '.bat', '.cmd', '.ps1', '.vbs', '.js', '.hta']
+    AccessList|contains: '%%4417'
+  condition: sign
+fields: [ObjectName, ProcessName, SubjectUserName]
+falsepositives:
+  - Logon scripts put there by hand
+---
+title: Audited deletion of an event log's file
+id: d74de1f0-2036-44b3-aa5e-19c0ba4084bb
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685.005, attack.t1070.004]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4663
+    ObjectName: '*\winevt\Logs\\*.evtx'
+    AccessList|contains: '%%1537'
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  condition: sign
+fields: [ProcessName, SubjectUserName]
+falsepositives:
+  - Freeing space on a disk
+---
+title: Hard link made between a user's folder and a system file
+id: 76421c91-bd93-46cf-8f02-6f0e500a0fd2
+status: experimental
+description: A service that then writes to the link changes the system file for the user.
+author: Exhibit
+level: medium
+tags: [attack.t1068, attack.t1574]
+logsource: {product: windows, service: security}
+detection:
+  event:
+    EventID: 4664
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  sign:
+    FileName|contains: [':\Windows\', ':\Program Files']
+    LinkName|contains: [':\Users\', ':\ProgramData\', ':\Windows\Tasks\', ':\Windows\Temp\']
+  usual:
+    FileName|contains: ['\Windows\Temp\', '\Windows\Fonts\']
+  condition: event and sign and not usual
+fields: [SubjectUserName]
+falsepositives:
+  - Package managers that link files to save space
+---
+title: Shadow copy made with a command-line tool
+id: f583a6e7-cd36-4799-bacc-82fd46b3e68b
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1003.003, attack.t1006]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 8222
+    Data|endswith: ['\vssadmin.exe', '\ntdsutil.exe', '\esentutl.exe', '\vshadow.exe', '\diskshadow.exe']
+  condition: sign
+falsepositives:
+  - Backup scripts

@@ -102,7 +102,9 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Command|re: ['net1? (local)?group .* -add ', 'add-(local|ad)groupmember (-|[^ ]+ -)']
-  condition: sign
+  graver:
+    Command|re: '(net1? (local)?group|add-localgroupmember|add-adgroupmember|dsmod group) .*(admin|админ|rendszergazd|järjestelmänvalvoj|yönetici|beheerder|správci|διαχειριστ|管理|remot|distance|удал[её]нн|zdaln|extern bureaublad|uzak masa|operator|opérateur|operador|s-1-5-32-5(44|51|55|80))'
+  condition: sign and not graver
 falsepositives:
   - Administrators
 ---

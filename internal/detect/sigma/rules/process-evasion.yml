@@ -219,7 +219,9 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Command|re: ['netsh .*firewall (add|set|delete) ', '(new|set|remove|enable|disable)-netfirewallrule -']
-  condition: sign
+  graver:
+    Command|re: '(netsh .*firewall (add|set) |(new|enable)-netfirewallrule ).*([= ](3389|5985|5986|445|22|5900) |remote ?desktop|\\users\\public\\|\\temp\\)'
+  condition: sign and not graver
 falsepositives:
   - Installers and administrators
 ---
@@ -276,7 +278,7 @@ id: 9ff6b40d-dca1-402a-98d5-8a4ba28212d9
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1070.004]
+tags: [attack.t1070.004, attack.t1070.007]
 logsource: {product: windows, category: action}
 detection:
   sign:

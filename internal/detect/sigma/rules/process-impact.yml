@@ -22,7 +22,9 @@ logsource: {product: windows, category: action}
 detection:
   sign:
     Command|re: [' (rar|winrar|7z|7za|7zr) a ', 'compress-archive -', ' tar -?c[a-z]*f ', 'zipfile\]::createfromdirectory']
-  condition: sign
+  graver:
+    Command|re: [' (rar|winrar|7z|7za|7zr) (.* )?a (.* )?-h?p', ' a .*-hp[^ ]']
+  condition: sign and not graver
 falsepositives:
   - Backups and file transfers
 ---

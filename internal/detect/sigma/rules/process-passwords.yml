@@ -53,7 +53,7 @@ id: 11b86ac6-c46e-5aa6-9758-3e7a00e8223e
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1552.001, attack.t1552.002]
+tags: [attack.t1552.001, attack.t1552.002, attack.t1552.003]
 logsource: {product: windows, category: action}
 detection:
   sign1:

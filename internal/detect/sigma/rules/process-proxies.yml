@@ -175,7 +175,7 @@ id: a81c8276-441a-526c-973c-b9ac1e3345a5
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1218, attack.t1127]
+tags: [attack.t1218.004, attack.t1218.009, attack.t1127.001]
 logsource: {product: windows, category: process_creation}
 detection:
   sign1:
@@ -247,7 +247,7 @@ id: a47f774f-3c84-4871-96cd-bf260d513687
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1216]
+tags: [attack.t1216.001, attack.t1216.002]
 logsource: {product: windows, category: action}
 detection:
   sign:

@@ -263,7 +263,7 @@ id: 8c8f29cc-7a8d-40c0-a9be-3b2c3ba421d3
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1574.012]
+tags: [attack.t1574.012, attack.t1574.014]
 logsource: {product: windows, category: action}
 detection:
   sign:
@@ -281,7 +281,7 @@ id: bc4f2e6d-5e89-473d-b329-e8a2bbad6a77
 status: experimental
 author: Exhibit
 level: medium
-tags: [attack.t1137, attack.t1112]
+tags: [attack.t1137.002, attack.t1137.004, attack.t1112]
 logsource: {product: windows, category: action}
 detection:
   sign1:
@@ -339,7 +339,15 @@ tags: [attack.t1685, attack.t1112]
 logsource: {product: windows, category: registry_delete}
 detection:
   sign:
-    TargetObject|contains: ['\microsoft\amsi\providers\{', '\scriptblocklogging', '\services\sysmon']
+    TargetObject|contains:
+      - '\microsoft\amsi\providers\{'
+      - '\scriptblocklogging'
+      - '\services\sysmon'
+      - '\lsa\runasppl'
+      - '\lsacfgflags'
+      - '\services\eventlog\security'
+      - '\control\safeboot\minimal'
+      - '\control\safeboot\network'
   usual1:
     Image|endswith: [
       '\system32\svchost.exe', '\system32\services.exe', '\system32\msiexec.exe', 'c:\windows\winsxs\\*\tiworker.exe',

@@ -275,3 +275,62 @@ correlation:
   timespan: 1m
 falsepositives:
   - A machine with a stale password, while another renews its own
+---
+title: Account created and soon deleted from another session
+id: bc8a9a5c-fffb-4a49-a853-c295bd1a4d3a
+status: experimental
+description: When a password is refused, Windows itself deletes the new account, but in the session that made it.
+author: Exhibit
+level: medium
+tags: [attack.t1136, attack.t1070.009]
+correlation:
+  type: value_count
+  rules: [user_made, account_deleted]
+  group-by: [Computer, TargetSid]
+  timespan: 15m
+  condition: {field: SubjectLogonId, gte: 2}
+falsepositives:
+  - A mistake put right
+---
+title: 'Step: a service is installed'
+id: 0b1ee7fb-f3c1-46d6-9b7a-b637ad46aa80
+name: service_made
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: system}
+detection:
+  sign:
+    EventID: 7045
+    ServiceName|exists: true
+  condition: sign
+---
+title: 'Step: a service does not answer at its start'
+id: 42a19851-daee-49cf-89a3-71a7d4321d22
+name: service_silent
+status: experimental
+author: Exhibit
+level: informational
+logsource: {product: windows, service: system}
+detection:
+  sign:
+    EventID: 7009
+    param2|exists: true
+  condition: sign
+---
+title: New service ran a program that is no service
+id: 591ff771-ce6a-4ba2-8542-377cb44ca038
+status: experimental
+description: A plain command runs as SYSTEM all the same, but never reports to the service manager.
+author: Exhibit
+level: medium
+tags: [attack.t1569.002, attack.t1543.003]
+correlation:
+  type: temporal_ordered
+  rules: [service_made, service_silent]
+  group-by: [Computer, service]
+  timespan: 1m
+  aliases:
+    service: {service_made: ServiceName, service_silent: param2}
+falsepositives:
+  - A faulty installer

@@ -80,7 +80,11 @@ detection:
     EventID: 29
     Configuration|endswith: '/httpLogging/@dontLog'
     NewValue: 'true'
-  condition: sign
+  sign_site:
+    EventID: 29
+    Configuration|endswith: '/logFile/@enabled'
+    NewValue: 'false'
+  condition: 1 of sign*
 fields: [Configuration]
 falsepositives:
   - Sites that log elsewhere
@@ -165,3 +169,117 @@ detection:
 fields: [Data]
 falsepositives:
   - Servers of one farm with different keys
+---
+title: Exchange's auditing or malware filter turned off
+id: d5769572-c4de-42b8-a831-255f4af5aaae
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1685]
+logsource: {product: windows, service: msexchange-management}
+detection:
+  sign:
+    Data|contains:
+      - 'Set-AdminAuditLogConfig'
+      - 'Set-MailboxAuditBypassAssociation'
+      - '-AuditEnabled "False"'
+      - 'Disable-MalwareFilterRule'
+      - '-BypassFiltering "True"'
+      - 'Disable-TransportAgent'
+  condition: sign
+fields: [Data]
+falsepositives:
+  - Troubleshooting and set-up
+---
+title: Exchange told to search or purge mailboxes, or to forget an export
+id: 1347fad7-1af1-40a8-aed6-3859d66c8c69
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1114.002, attack.t1070.008]
+logsource: {product: windows, service: msexchange-management}
+detection:
+  sign:
+    Data|contains: ['Search-Mailbox', 'New-MailboxSearch', 'New-ComplianceSearchAction', 'Remove-MailboxExportRequest']
+  condition: sign
+fields: [Data]
+falsepositives:
+  - Legal requests, and removing a phishing message
+---
+title: Handler added to the web server
+id: 26079429-5950-43f8-b6c0-9718f561af84
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.004]
+logsource: {product: windows, service: iis-configuration}
+detection:
+  sign:
+    EventID: 29
+    Configuration|contains: '/system.webServer/handlers/add'
+  usual:
+    Security_UserID: 'S-1-5-18'
+  condition: sign and not usual
+fields: [Configuration, NewValue]
+falsepositives:
+  - Installing a web application
+---
+title: DNS zone deleted, or the server's forwarders replaced
+id: c7ed26e8-8600-4cfe-8904-8ef292608326
+status: experimental
+author: Exhibit
+level: low
+tags: [attack.t1565.001, attack.t1557]
+logsource: {product: windows, service: dns-server-audit}
+detection:
+  sign:
+    EventID: [513, 537]
+  condition: sign
+falsepositives:
+  - Administration of DNS
+---
+title: AD FS's database opened by a shell or a stray program
+id: ee76af49-cf49-42af-a4a9-a59aa50aec4d
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1552.004, attack.t1606.002]
+logsource: {product: windows, category: pipe_created}
+detection:
+  sign:
+    PipeName|contains: '##wid\tsql\query'
+    Image|contains:
+      - '\cmd.exe'
+      - '\powershell.exe'
+      - '\pwsh.exe'
+      - '\wscript.exe'
+      - '\cscript.exe'
+      - '\mshta.exe'
+      - '\rundll32.exe'
+      - '\regsvr32.exe'
+      - '\users\public\'
+      - '\perflogs\'
+      - '\windows\tasks\'
+      - '\windows\temp\'
+      - '\appdata\local\temp\'
+      - '\downloads\'
+      - '\desktop\'
+  condition: sign
+falsepositives:
+  - Maintenance of the database for AD FS or for updates
+---
+title: Tool started that takes AD FS's keys or forges its tokens
+id: 04ac6f34-2204-4b78-b0a3-27a418aa43ee
+status: experimental
+author: Exhibit
+level: high
+tags: [attack.t1606.002, attack.t1552.004]
+logsource: {product: windows, category: action}
+detection:
+  sign:
+    Command|re:
+      - ' (export-aadintadfs\w+|new-aadintsaml2?token|convertto-aadintbackdoor|install-aadintptaspy) '
+      - ' adfs(dump|spoof)(\.py)? '
+  condition: sign
+falsepositives:
+  - A test of security

@@ -330,3 +330,98 @@ detection:
 fields: [ShareName, SubjectUserName, IpAddress]
 falsepositives:
   - People who try a path that they may not open
+---
+title: Group policy file that can hold a password read by a user
+id: 11b6f67f-7ad7-4c06-99ea-89964ea27057
+status: experimental
+description: Only computers need the machine half of a policy.
+author: Exhibit
+level: medium
+tags: [attack.t1552.006]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5145
+    ShareName|endswith: '\SYSVOL'
+    RelativeTargetName|contains: '\Machine\Preferences\'
+    RelativeTargetName|endswith: ['\Groups.xml', '\Services.xml', '\ScheduledTasks.xml', '\DataSources.xml']
+  usual_machine:
+    SubjectUserName|endswith: '$'
+  usual_written:
+    AccessList|contains: '%%4417'
+  condition: sign and not 1 of usual*
+fields: [SubjectUserName, IpAddress]
+falsepositives:
+  - An administrator who opens the policy in its editor
+---
+title: File planted on a share that makes its visitors log on elsewhere
+id: aefe88e9-a3b4-4a26-80b1-805a0e6548a0
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1080, attack.t1187]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5145
+    RelativeTargetName|endswith: ['.scf', '.searchConnector-ms', '.SettingContent-ms']
+    AccessList|contains: '%%4417'
+  condition: sign
+fields: [ShareName, SubjectUserName, IpAddress]
+falsepositives:
+  - Copies of old profiles
+---
+title: Server page written through an administrative share
+id: 354b057f-0323-4eca-ad60-4079f6e15fd0
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.003, attack.t1021.002]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5145
+    ShareName|endswith: ['\admin$', '\\?$']
+    RelativeTargetName|endswith: ['.aspx', '.ashx', '.asmx', '.asp', '.jsp', '.php']
+    AccessList|contains: '%%4417'
+  condition: sign
+fields: [RelativeTargetName, SubjectUserName, IpAddress]
+falsepositives:
+  - Publishing a site by hand
+---
+title: Mailbox file reached through an administrative share
+id: 5a241ffb-c0f7-49f7-8ada-c2fb0a4e8afa
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1114.001, attack.t1039]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 5145
+    ShareName|endswith: ['\admin$', '\\?$']
+    RelativeTargetName|endswith: ['.pst', '.ost']
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [SubjectUserName, IpAddress]
+falsepositives:
+  - Moving a user to a new computer
+---
+title: File server's own log shows an administrative share refused
+id: a5b9354d-e5c4-42cd-80a7-f903193816ed
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1021.002, attack.t1135]
+logsource: {product: windows, service: smbserver-security}
+detection:
+  sign:
+    EventID: 1006
+    ShareName|endswith: ['\admin$', '\\?$']
+  usual:
+    UserName|endswith: '$'
+  condition: sign and not usual
+fields: [UserName, ClientName]
+falsepositives:
+  - Inventory tools without the right to enter

@@ -81,7 +81,14 @@ detection:
   event:
     EventID: 33205
   sign_statement:
-    Data|contains: ['alter server audit', 'drop server audit', 'alter database audit', 'drop database audit']
+    Data|contains:
+      - 'alter server audit'
+      - 'drop server audit'
+      - 'alter database audit'
+      - 'drop database audit'
+      - 'sp_trace_setstatus'
+      - 'sp_configure*default trace enabled'', 0'
+      - 'sp_configure*c2 audit mode'', 0'
   sign_session:
     Data|contains|all: ['action_id:AUSC', 'destroyed']
   usual:
@@ -101,7 +108,13 @@ logsource: {product: windows}
 detection:
   sign:
     EventID: 33205
-    Data|contains: ['action_id:APRL', 'grant control', 'grant impersonate', 'grant alter any']
+    Data|contains:
+      - 'action_id:APRL'
+      - 'grant control'
+      - 'grant impersonate'
+      - 'grant alter any'
+      - 'sp_addsrvrolemember'
+      - 'alter server role*add member'
   condition: sign
 fields: [Data]
 falsepositives:
@@ -257,3 +270,91 @@ detection:
 fields: [Data]
 falsepositives:
   - Administration of databases
+---
+title: SQL Server's audit shows a logon tried with a disabled login
+id: 3ed67491-bcae-4796-8366-915efc68105a
+status: experimental
+description: State 7 is a disabled login with a wrong password, and error 18470 one with the right password.
+author: Exhibit
+level: medium
+tags: [attack.t1078.001, attack.t1110]
+logsource: {product: windows}
+detection:
+  event:
+    EventID: 33205
+    Data|contains: 'action_id:LGIF'
+  sign:
+    Data|contains: ['<state>7</state>', '<error>0x00004826</error>']
+  condition: event and sign
+falsepositives:
+  - A program that still has the old login
+---
+title: SQL Server loaded the means to run commands
+id: 09fae64c-27f6-4a1e-9cc9-09807f9463d2
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.001, attack.t1059]
+logsource: {product: windows, service: application}
+detection:
+  sign:
+    EventID: 8128
+    Data: ['xp_cmdshell', 'sp_OACreate']
+  condition: sign
+falsepositives:
+  - Old jobs that call the shell
+---
+title: SQL Server given a job that runs commands, or a link to another server
+id: 4c12236a-0897-4a49-b5cf-0e6cbb3ecd77
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1505.001, attack.t1053]
+logsource: {product: windows}
+detection:
+  sign:
+    EventID: 33205
+    Data|contains:
+      - 'sp_add_jobstep*CmdExec'
+      - 'sp_add_jobstep*PowerShell'
+      - 'sp_addlinkedserver'
+      - 'sp_addlinkedsrvlogin'
+      - 'sp_add_trusted_assembly'
+      - ' on all server*for logon'
+  condition: sign
+falsepositives:
+  - Administration of the database
+---
+title: SQL Server user acted as its administrator
+id: a56386e9-8768-4af2-82bf-5fdb24ba619a
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1078.001, attack.t1548]
+logsource: {product: windows}
+detection:
+  sign:
+    EventID: 33205
+    Data|re|i: 'exec(ute)? as (login ?= ?n?''sa''|user ?= ?n?''dbo'')'
+  condition: sign
+falsepositives:
+  - Deployment scripts
+---
+title: Database backed up to a folder that anyone can read
+id: 87c1488b-8a34-4d0b-9069-dee1ec934382
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1213.006, attack.t1074.001]
+logsource: {product: windows}
+detection:
+  sign_log:
+    EventID: 18264
+  sign_audit:
+    EventID: 33205
+    Data|contains: 'backup database'
+  also:
+    Data|contains: ['\users\public\', '\perflogs\', '\windows\tasks\', '\windows\temp\', '\wwwroot\']
+  condition: 1 of sign* and also
+falsepositives:
+  - A copy made in a hurry

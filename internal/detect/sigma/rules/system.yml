@@ -255,14 +255,20 @@ tags: [attack.t1197, attack.t1105]
 logsource: {product: windows, service: bits-client}
 detection:
   sign_address:
-    EventID: 59
+    EventID: [59, 60, 61]
     url|re: '^https?://\d+\.\d+\.\d+\.\d+[:/]'
   sign_site:
-    EventID: 59
-    url|contains: ['githubusercontent.com', 'pastebin.com', 'transfer.sh', 'cdn.discordapp.com', 'dropboxusercontent.com', '.ngrok',
-      'trycloudflare.com']
+    EventID: [59, 60, 61]
+    url|contains:
+      - 'githubusercontent.com'
+      - 'pastebin.com'
+      - 'transfer.sh'
+      - 'cdn.discordapp.com'
+      - 'dropboxusercontent.com'
+      - '.ngrok'
+      - 'trycloudflare.com'
   sign_script:
-    EventID: 59
+    EventID: [59, 60, 61]
     url|endswith: ['.ps1', '.bat', '.vbs', '.hta', '.sct', '.scr']
   sign_folder:
     EventID: 16403
@@ -310,6 +316,10 @@ detection:
     Param4|contains: ['kernelbase.dll', 'kernel32.dll', 'ntdll.dll', 'winhttp.dll']
   usual:
     PluginDllName|endswith: '\PrintConfig.dll'
+  sign_queue:
+    EventID: 354
+    Channel|contains: 'PrintService'
+    Param2: '\\\\?*.dll'
   condition: 1 of sign* and not usual
 fields: [PluginDllName, Context, Param1, Param4]
 falsepositives:
@@ -529,7 +539,9 @@ detection:
     pwszProxy: '?*'
   sign_script:
     pwszAutoConfigUrl: '?*'
-  condition: event and 1 of sign*
+  graver:
+    pwszAutoConfigUrl|re|i: '^(file:|https?://\d+\.\d+\.\d+\.\d+[:/])'
+  condition: event and 1 of sign* and not graver
 fields: [pwszProxy, pwszAutoConfigUrl, Security_UserID]
 falsepositives:
   - Company proxies and VPN clients

@@ -152,7 +152,22 @@ detection:
     EventID: 129
     Path|contains: ['\users\public\', '\perflogs\', '\$recycle.bin\', '\windows\tasks\', '\windows\debug\', '\windows\tracing\',
       '\windows\fonts\', '\windows\help\', '\spool\drivers\color\', '%public%', '\appdata\local\temp\', '\windows\temp\']
-  condition: sign
+  sign_action:
+    EventID: 200
+    ActionName|contains:
+      - '\users\public\'
+      - '\perflogs\'
+      - '\$recycle.bin\'
+      - '\windows\tasks\'
+      - '\windows\debug\'
+      - '\windows\tracing\'
+      - '\windows\fonts\'
+      - '\windows\help\'
+      - '\spool\drivers\color\'
+      - '%public%'
+      - '\appdata\local\temp\'
+      - '\windows\temp\'
+  condition: 1 of sign*
 fields: [TaskName]
 falsepositives:
   - Updaters
@@ -175,3 +190,23 @@ detection:
 fields: [TaskName, SubjectUserName]
 falsepositives:
   - Programs that are installed outside Program Files
+---
+title: Task put among Windows' own by a user
+id: a0e87ff5-6328-4504-ac48-93cc6c9713b7
+status: experimental
+author: Exhibit
+level: medium
+tags: [attack.t1053.005, attack.t1036.004]
+logsource: {product: windows, service: security}
+detection:
+  sign:
+    EventID: 4698
+    TaskName|startswith: '\Microsoft\Windows\'
+    TaskContent|contains: '<Command>'
+    SubjectUserSid|startswith: 'S-1-5-21-'
+  usual:
+    SubjectUserName|endswith: '$'
+  condition: sign and not usual
+fields: [TaskName, SubjectUserName]
+falsepositives:
+  - Features of Windows that a user sets up, such as backup
