@@ -148,6 +148,13 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 	task := func(command string) string {
 		return event(90, 4698, "SubjectUserName", "WS$", "TaskName", `\Microsoft\Windows\Scan`, "TaskContent", "<Exec><Command>"+command+"</Command></Exec>")
 	}
+	audited := func(second int, kind, message string) string {
+		return fmt.Sprintf("type=%s msg=audit(%d.000:%d): pid=7 uid=0 msg='%s'\n", kind, 1717372800+second, second, message)
+	}
+	checked := func(second int, result string) string {
+		return audited(second, "USER_AUTH", `op=PAM:authentication acct="ann" addr=`+intruder+" res="+result)
+	}
+	nameless := downloaded + began(10, 100, 40, lure, explorer, "Company", "-", "Description", "-") + called(12, 100, lure, intruder, "443")
 	looked := func(second, id int) string {
 		return began(second, id, 100, shell+" /c", lure) + began(second, id+1, id, `C:\Windows\System32\whoami.exe /all`, shell)
 	}
@@ -166,6 +173,8 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 		"a spray that works": {log: failures(0, 8, 60, "user#", "10.0.0.9") + loggedOn(200, "ann", "3", "10.0.0.9", "0x5000"), want: "logon/spraying medium, logon/after-guessing high"},
 		"an office's gateway": {log: failures(0, 6, 60, "user#", "10.0.0.9") +
 			repeat(0, 6, func(i int) string { return loggedOn(10+60*i, fmt.Sprint("user", i), "3", "10.0.0.9", "0x5000") })},
+		"a large office's, with an old phone": {log: failures(0, 300, 10, "ann", "10.0.0.9") + failures(0, 40, 60, "user#", "10.0.0.9") +
+			repeat(0, 40, func(i int) string { return loggedOn(10+60*i, fmt.Sprint("user", i), "3", "10.0.0.9", "0x5000") })},
 		"a spray from many places":     {log: repeat(0, 10, func(i int) string { return failures(i, 1, 0, fmt.Sprint("user", i), fmt.Sprint("10.0.0.", i+1)) }), want: "logon/spraying medium"},
 		"one account from many places": {log: repeat(0, 100, func(i int) string { return failures(i, 1, 0, "ann", fmt.Sprint("10.0.0.", i+1)) }), want: "logon/guessing medium"},
 		"from one place fewer":         {log: repeat(0, 99, func(i int) string { return failures(i, 1, 0, "ann", fmt.Sprint("10.0.0.", i+1)) })},
@@ -242,7 +251,9 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 
 		"an installer":                   {log: lured + called(12, 100, lure, intruder, "443"), want: "download/ran low"},
 		"an odd port":                    {log: lured + called(12, 100, lure, intruder, "4444"), want: "download/ran medium"},
-		"an installer that looks around": {log: lured + called(12, 100, lure, intruder, "4444") + looked(13, 200) + looked(14, 300), want: "download/ran medium"},
+		"an installer that looks around": {log: nameless + looked(13, 200) + looked(14, 300), want: "download/ran medium"},
+		"a person who looks around":      {log: nameless + looked(13, 200) + looked(90, 300), want: "download/ran high, session/ordinary-act low, session/ordinary-act low"},
+		"a look, by an odd port":         {log: lured + called(12, 100, lure, intruder, "4444") + looked(13, 200), want: "download/ran high, session/ordinary-act low"},
 		"not downloaded":                 {log: began(10, 100, 40, lure, explorer) + called(12, 100, lure, intruder, "4444")},
 		"an implant": {lured + called(12, 100, lure, "10.0.0.9", "4444") + event(60, 8, "SourceImage", lure, "SourceProcessId", "100", "TargetImage", `C:\Windows\System32\svchost.exe`, "TargetProcessId", "700") +
 			dumped(90, 200, 700, `C:\Windows\System32\svchost.exe`), "download/ran high", `isolate_host ws, reset_password LAB\ann, block_ip 10.0.0.9, quarantine_file ` + lure},
@@ -254,6 +265,9 @@ func TestEachBehaviourHasAHitAndANearMiss(t *testing.T) {
 			syslog(50, "useradd", "new user: name=spare, UID=1005, GID=1005, home=/home/spare, shell=/bin/bash"),
 			entered + ", session/ordinary-act low, persistence/after-entry high", "isolate_host web, reset_password ann, block_ip " + intruder + ", disable_account spare"},
 
+		"audit's log alone": {repeat(0, 20, func(i int) string { return checked(i, "failed") }) + checked(30, "success") +
+			audited(31, "USER_LOGIN", "op=login id=1000 addr="+intruder+" res=success") + audited(50, "ADD_USER", `op=add-user acct="spare" res=success`),
+			sure + ", persistence/after-entry high", "reset_password ann, block_ip " + intruder + ", disable_account spare"},
 		"a second root": {sshFailures(12) + syslog(20, "sshd", "Accepted password for ann from "+intruder+" port 4000 ssh2") + syslog(50, "useradd", "new user: name=spare, UID=0, GID=0, home=/root, shell=/bin/bash"),
 			entered + ", persistence/after-entry high", "isolate_host web, reset_password ann, block_ip " + intruder + ", disable_account spare"},
 
@@ -282,6 +296,19 @@ func TestAShellThatIsWorkedFromAfar(t *testing.T) {
 		inEachWay(t, log+look, func(c *bundle.Case) string {
 			if strings.Contains(behaviours(c), "session/remote-shell high") != want || strings.Contains(responseOf(c), "block_ip "+intruder) != want {
 				return behaviours(c) + "; " + responseOf(c)
+			}
+			return ""
+		})
+	}
+}
+
+func TestAnAdministratorsShellIsNotWorkedFromAfar(t *testing.T) {
+	const powerShell = `C:\Windows\System32\WindowsPowerShell\v1.0\powershell.exe`
+	log := began(0, 90, 40, powerShell, explorer) + began(30, 100, 90, `C:\Windows\System32\whoami.exe /all`, powerShell) + began(60, 110, 90, `C:\Windows\System32\wevtutil.exe cl Application`, powerShell)
+	for call, isAttack := range map[[2]string]bool{{intruder, "443"}: false, {"10.0.0.9", "5985"}: false, {intruder, "4444"}: true} {
+		inEachWay(t, log+called(5, 90, powerShell, call[0], call[1]), func(c *bundle.Case) string {
+			if (c.Triage.Label == bundle.TruePositive) != isAttack {
+				return fmt.Sprint(call, c.Triage.Label)
 			}
 			return ""
 		})

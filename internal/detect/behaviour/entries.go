@@ -113,7 +113,7 @@ func (f *following) findComebacks() {
 	}
 	logons := map[key]*Trace{}
 	f.scan(func(t *Trace) {
-		if e := breakIns[t.address]; e != nil && t.act == logon && t.way != party.Check && t.time > e.time {
+		if e := breakIns[t.address]; e != nil && t.act == logon && t.way != party.Check && t.time > e.time+5*second {
 			f.keepWitness(logons, join(t.host, t.account, t.address, key(t.time/(10*minute))), t)
 		}
 	})
@@ -156,7 +156,7 @@ func (f *following) findStrangers() {
 		sold := slices.IndexFunc(guessedEntries, func(e *entry) bool { return e.isSure && follows(e, resale) })
 		// Guessing that goes on long after a logon had not found the password. Any exposed server has some.
 		blind := slices.IndexFunc(f.unaddressed, func(b *burst) bool {
-			return b.host == t.host && b.covers(t, afterBurst) && b.last.time <= t.time+5*minute && slices.Contains(b.accounts, t.account)
+			return b.host == t.host && b.covers(t, afterBurst) && b.last.time <= t.time+5*minute && (len(b.accounts) == mostAccounts || slices.Contains(b.accounts, t.account))
 		})
 		first, isKnown := f.known[join(t.host, t.account)]
 		switch {

@@ -76,7 +76,11 @@ var (
 	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
 	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same process tree connected to this address.", ordinary}
 
-	remoteShell = &kind{RemoteShell, bundle.High, "T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary}
+	// remoteShell is by whether there is more to it than a call to the web.
+	remoteShell = map[bool]*kind{
+		true:  {RemoteShell, bundle.High, "T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary},
+		false: {RemoteShell, bundle.Medium, "T1071.001", "A shell in the same process tree called the web, and was then used to look around. That may be a download, or control from afar.", ordinary},
+	}
 
 	reached = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
 	// moved and metController are by whether the story so far is hostile.

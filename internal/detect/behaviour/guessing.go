@@ -3,6 +3,7 @@ package behaviour
 import (
 	"cmp"
 	"maps"
+	"math/bits"
 	"slices"
 
 	"exhibit/internal/detect/party"
@@ -38,9 +39,10 @@ type burst struct {
 	accounts    []key
 	isScattered bool
 	origin
-	// successes are the first logons of each account from its source while it lasted, and logons counts them all.
+	// successes are the first logons of each account from its source while it lasted.
 	successes []Trace
-	logons    int
+	// gotIn has a bit for each of its accounts that logged on meanwhile.
+	gotIn uint32
 	// gaveDesktop is true if any of those was to a desktop or a shell.
 	gaveDesktop bool
 }
@@ -56,8 +58,9 @@ type origin struct {
 func (b *burst) failures() int { return int(slices.Max(b.counts[:])) }
 
 func (b *burst) addAccount(account key) {
-	if account != 0 && len(b.accounts) < mostAccounts && !slices.Contains(b.accounts, account) {
-		b.accounts = append(b.accounts, account)
+	// Those with the lowest keys are a fair sample, and the same in any order.
+	if at, isKnown := slices.BinarySearch(b.accounts, account); account != 0 && !isKnown && at < mostAccounts {
+		b.accounts = slices.Insert(b.accounts[:min(len(b.accounts), mostAccounts-1)], at, account)
 	}
 }
 
@@ -211,7 +214,10 @@ func (f *following) findSuccesses(found bursts, sourceOf func(*Trace) (key, bool
 		if b == nil {
 			return
 		}
-		b.logons, b.gaveDesktop = b.logons+1, b.gaveDesktop || t.way == party.Remote
+		b.gaveDesktop = b.gaveDesktop || t.way == party.Remote
+		if at, isKnown := slices.BinarySearch(b.accounts, t.account); isKnown {
+			b.gotIn |= 1 << at
+		}
 		at := slices.IndexFunc(b.successes, func(s Trace) bool { return s.account == t.account })
 		if at < 0 && len(b.successes) < mostAccounts {
 			b.successes = append(b.successes, *t)
@@ -230,9 +236,9 @@ func isBetterWitness(a, b *Trace) bool {
 }
 
 // isGateway is true where many people log on from one address, and some of them mistype.
-// Where there are more accounts than a burst remembers, the attempts are compared too.
+// Where there are more accounts than a burst remembers, half of its sample must have got in.
 func (b *burst) isGateway() bool {
-	return b.isSpray() && 2*len(b.successes) >= len(b.accounts) && (len(b.accounts) < mostAccounts || 4*b.logons >= b.failures())
+	return b.isSpray() && 2*len(b.successes) >= len(b.accounts) && (len(b.accounts) < mostAccounts || 2*bits.OnesCount32(b.gotIn) >= mostAccounts)
 }
 
 // isShared reports whether many people log on from a burst's address: they did before it began, or did while it tried others.

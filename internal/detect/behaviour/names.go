@@ -77,10 +77,10 @@ func hasAny[T ~string](techniques []T, set map[string]bool) bool {
 	})
 }
 
-func isLooking(techniques []claim.Technique) bool {
+func hasTactic(techniques []claim.Technique, tactic attack.Tactic) bool {
 	return slices.ContainsFunc(techniques, func(id claim.Technique) bool {
 		technique, _ := attack.Lookup(string(id))
-		return slices.Contains(technique.Tactics, attack.Discovery)
+		return slices.Contains(technique.Tactics, tactic)
 	})
 }
 

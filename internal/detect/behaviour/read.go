@@ -31,6 +31,7 @@ func (t *Trace) Read(r *bundle.Record, number int, m Mark) bool {
 	t.readParties(r, &p)
 	t.set(lasting, m.Lasting && !cloud.Failed(r) && !IsTransient(r) && (m.Rank >= mediumRank || !isRoutine(r)))
 	t.set(looking, m.Looking)
+	t.set(stealing, m.Stealing)
 	read(t, r)
 	if p.Attempt.Times > 0 {
 		t.readAttempt(r, &p)
@@ -210,13 +211,16 @@ func (t *Trace) readStart(r *bundle.Record, id, image, parentID, parent bundle.T
 // Every member of a domain calls its controller on these.
 var domainPorts = strings.Fields("53 88 135 137 389 445 464 636 3268")
 
+// An administrator's shell calls the network's servers on these.
+var managementPorts = strings.Fields("22 1433 3389 5985 5986 9389")
+
 // isCaller reports whether a program's connections are worth following.
 func isCaller(image bundle.Text) bool { return IsInterpreter(string(image)) || !isInstalled(image) }
 
 func (t *Trace) readConnection(image, port bundle.Text) {
 	if t.address != 0 && (t.rank > 0 || isCaller(image)) && (t.has(outside) && port != "53" || !slices.Contains(domainPorts, string(port))) {
 		t.act = connection
-		t.set(shell, shells[winpath.Base(image)])
+		t.set(shell, shells[winpath.Base(image)] && (t.has(outside) || !slices.Contains(managementPorts, string(port))))
 		t.set(oddPort, port != "80" && port != "443")
 	}
 }

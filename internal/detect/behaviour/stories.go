@@ -121,9 +121,12 @@ func (f *following) tell() {
 		}
 	})
 	slices.SortFunc(all, func(a, b told) int { return a.compare(b.point) })
-	seen := map[key]bool{}
+	seen, steals := map[key]bool{}, map[*story]bool{}
+	for _, t := range all {
+		steals[t.story.whole()] = steals[t.story.whole()] || t.has(stealing)
+	}
 	for i := range all {
-		f.tellRemoteShell(&all[i], all[i+1:], seen)
+		f.tellRemoteShell(&all[i], all[i+1:], seen, steals[all[i].story.whole()])
 		f.tellOne(&all[i], all[:i], seen)
 	}
 	for n, id := range f.Story {
@@ -175,13 +178,15 @@ func (f *following) tellOne(t *told, earlier []told, seen map[key]bool) {
 }
 
 // tellRemoteShell looks for a shell that connects to another machine and then has children that look around.
-func (f *following) tellRemoteShell(t *told, later []told, seen map[key]bool) {
-	if t.act != connection || !t.has(shell) || !t.inTree || seen[t.process.id] {
+// Administrators' shells call the web all day, so such a call is grave only in a story in which credentials are stolen.
+func (f *following) tellRemoteShell(t *told, later []told, seen map[key]bool, steals bool) {
+	k := remoteShell[steals || t.has(oddPort)]
+	if t.act != connection || !t.has(shell) || !t.inTree || seen[join(t.process.id, keyOf(k.says))] {
 		return
 	}
-	seen[t.process.id] = true
+	seen[join(t.process.id, keyOf(k.says))] = true
 	if at := slices.IndexFunc(later, func(c told) bool { return c.act == start && c.has(looking) && c.other.id == t.process.id }); at >= 0 {
-		f.see(remoteShell, t.number, later[at].number)
+		f.see(k, t.number, later[at].number)
 		f.add(t.story, t.number)
 		seen[join(key(t.story.whole().id), key(t.act), t.address)] = true
 	}

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"encoding/binary"
 
+	"exhibit/internal/base/attack"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/party"
@@ -73,6 +74,8 @@ const (
 	// lasting is a match of a rule for persistence, and looking one for discovery.
 	lasting
 	looking
+	// stealing is a grave match of one for the theft of credentials.
+	stealing
 	// notable is worth a step of its own, if it turns out to be the intruder's.
 	notable
 	shell
@@ -99,14 +102,15 @@ func (t *Trace) source() key { return cmp.Or(t.address, t.station, t.host) }
 // A Mark sums up the findings that a record gives by itself.
 type Mark struct {
 	// Rank is that of the heaviest.
-	Rank             int
-	Lasting, Looking bool
+	Rank                       int
+	Lasting, Looking, Stealing bool
 }
 
 // Add takes a finding with that rank into account.
 func (m *Mark) Add(techniques []claim.Technique, rank int) {
 	if rank > 0 {
-		m.Rank, m.Lasting, m.Looking = max(m.Rank, rank), m.Lasting || IsLasting(techniques), m.Looking || isLooking(techniques)
+		m.Rank, m.Lasting, m.Looking = max(m.Rank, rank), m.Lasting || IsLasting(techniques), m.Looking || hasTactic(techniques, attack.Discovery)
+		m.Stealing = m.Stealing || rank >= graveRank && hasTactic(techniques, attack.CredentialAccess)
 	}
 }
 

@@ -15,7 +15,7 @@ const (
 	// A downloaded file is followed for so long.
 	shelfLife = 7 * day
 	// An installer looks around all at once, and a person takes at least this long.
-	typing = 10 * second
+	typing = minute
 )
 
 // A life is the time for which a process's or a session's id was the intruder's.
@@ -222,8 +222,9 @@ func (r *run) note(t *Trace) {
 
 // judge weighs a download that ran. Every installer is one, and most call home.
 func (r *run) judge() *kind {
-	isOdd := r.has(nameless) || r.call != nil && r.call.has(oddPort)
-	switch isHandsOn := r.injects || r.shells && r.lastLook-r.firstLook >= typing; {
+	callsOddly := r.call != nil && r.call.has(oddPort)
+	isOdd, looks := r.has(nameless) || callsOddly, r.lastLook-r.firstLook >= typing || callsOddly && r.firstLook != 0
+	switch isHandsOn := r.injects || r.shells && looks; {
 	case r.call == nil && !r.isGrave:
 		return nil
 	case r.call == nil:

@@ -52,7 +52,7 @@ func (p *Parties) readAttempt(r *bundle.Record) bool {
 			read(p, r)
 		}
 	case coverage.LinuxEvent, coverage.CloudEvent:
-		if r.Get("Action") == "logon" {
+		if r.Get("Action") == "logon" || isPasswordCheck(r) {
 			p.readCommon(r)
 		}
 	}
@@ -61,12 +61,23 @@ func (p *Parties) readAttempt(r *bundle.Record) bool {
 
 var linuxLogs = map[bundle.Text]int{"linux/auditd": 1, "linux/wtmp": 2, "linux/btmp": 2}
 
+// isPasswordCheck is true of audit's word on a password from afar. Its record of the logon itself may give only the account's number.
+func isPasswordCheck(r *bundle.Record) bool {
+	return r.Get("Action") == "authenticate" && r.Get("op") == "PAM:authentication" && r.Get("SourceIp") != ""
+}
+
 func (p *Parties) readCommon(r *bundle.Record) {
 	p.Account, p.Address = First(r, "TargetUserName", "User"), firstAddress(r, "SourceIp")
 	repeated, _ := strconv.ParseUint(string(r.Get("Repeated")), 10, 16)
 	p.Attempt = Attempt{
 		Times: max(int(repeated), 1), Failed: r.Get("Outcome") != "success", Way: Console, Log: linuxLogs[r.Get("LogSource")],
 		ByKey: r.Get("Method") == "publickey", Station: First(r, "SourceHostname"),
+	}
+	if r.Get("LogSource") == "linux/auditd" {
+		p.Account = First(r, "TargetUserName") // its user is the server's own
+		if isPasswordCheck(r) {
+			p.Attempt.Log = 3
+		}
 	}
 	if r.Kind == coverage.CloudEvent {
 		p.Attempt.Way, p.Attempt.Log = Cloud, len(r.Get("LogSource"))%Logs

@@ -113,6 +113,9 @@ func Person(r *bundle.Record, account bundle.Quote) bundle.Text {
 		}
 		return account.Value
 	}
+	if r.Kind == coverage.LinuxEvent && name == "0" { // root's number, under which every daemon and every use of sudo runs
+		return ""
+	}
 	if domain, rest, found := strings.Cut(name, `\`); found {
 		if isSystemDomain(domain) {
 			return ""

@@ -69,7 +69,7 @@ func MilestoneOf(r *bundle.Record) Milestone {
 	return ""
 }
 
-// These are kept as milestones are, though they are findings'. Near either, nothing is explained.
+// These are kept as milestones are, though they are findings'. Near either, less is explained.
 const (
 	brokenInto Milestone = "a grave logon"
 	robbed     Milestone = "a command that reaches for credentials"
@@ -215,22 +215,23 @@ func (t *trial) upkeep() opinion {
 	p, n := t.past, t.records[0]
 	r := t.Record(n)
 	bySystem, machine := party.Person(r, party.Of(r).Account) == "", p.machine(r.Get("Computer"))
-	if isTheft(t.Finding, r) || p.find(n, machine, 0, 24*time.Hour, brokenInto).record != 0 || p.find(n, machine, visit, visit, robbed).record != 0 {
+	if isTheft(t.Finding, r) || p.find(n, machine, 0, 24*time.Hour, brokenInto).record != 0 {
 		return opinion{}
 	}
-	if bySystem {
+	isRobbed := p.find(n, machine, visit, visit, robbed).record != 0
+	if bySystem && !isRobbed {
 		if agent := p.agentAbove(n); agent != 0 {
 			return say(bundle.Demoted, "It was done as the system, under a management agent or Windows' own servicing, which record %d shows in its own protected folder.", agent)
 		}
 	}
 	// A promotion makes built-in groups too, and is the better name for that.
 	for _, sort := range []Milestone{Promoted, Installed} {
-		if record := p.near(n, place{sort, machine, true}, moments, moments); record != 0 && bySystem && isAccountChange(r) {
+		if record := p.near(n, place{sort, machine, true}, moments, moments); record != 0 && bySystem && !isRobbed && isAccountChange(r) {
 			return say(bundle.Refuted, "Windows itself makes this change, and made it within minutes of when %s, as record %d shows.", sort, record)
 		}
 	}
 	isInstall := t.isOnly(installs) && isProtectedProgram(r)
-	if m := p.find(n, machine, clockChange, building, Promoted, Installed); m.record != 0 && (t.isOnly(settings) || isInstall) {
+	if m := p.find(n, machine, clockChange, building, Promoted, Installed); m.record != 0 && (t.isOnly(settings) && !isRobbed || isInstall) {
 		return say(bundle.Demoted, "Setting a machine up takes such changes, and this one was made within two days of when %s, as record %d shows.", m.Milestone, m.record)
 	}
 	if m := p.find(n, machine, updating, updating, Updated); m.record != 0 && bySystem && isInstall {

@@ -109,7 +109,7 @@ func (r *response) withoutBystanders(deeds []deed, story map[int]int) []deed {
 		if checks.AtLeast(d.Finding, bundle.High) {
 			address := r.addressOf(d)
 			stories[story[d.record]], people[r.personOf(d)] = story[d.record] != 0, true
-			addresses[address] = indicator.IsOutside(address) && !r.answered["address "+address]
+			addresses[address] = address != "" && (indicator.IsOutside(address) || r.Record(d.record).Kind == cloud.Kind) && !r.answered["address "+address]
 		}
 	}
 	if len(people) == 1 {
