@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/verifier"
+	"exhibit/verifier/cover"
 )
 
 // A State is what a page may say of itself. It is the root's data-result.
@@ -37,6 +38,8 @@ type View struct {
 	Arrived Arrival
 	// Checked says on what and when the Report was made.
 	Checked Checked
+	// Cover says what a cover sheet or a fingerprint showed, if the reader gave one in place of a key.
+	Cover cover.Outcome
 	// Asked is set once the reader has asked a chain.
 	Asked *Asked
 

@@ -8,6 +8,7 @@ import (
 
 	"exhibit/internal/base/display"
 	"exhibit/verifier"
+	"exhibit/verifier/cover"
 )
 
 var statusWords = map[State][2]string{
@@ -21,13 +22,26 @@ var statusWords = map[State][2]string{
 func (v View) status() g.Node {
 	state := v.State()
 	words, causes := statusWords[state][1], v.causes(state)
+	var next g.Node
+	if state == Incomplete {
+		next = v.nextSteps(causes)
+	}
+	// Where the sealer is not known, it says nothing more that the page's signer is not.
+	if slices.ContainsFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckSealer }) {
+		causes = slices.DeleteFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckWriter || c.NeedsWithheld() && c.ID != verifier.CheckWithheld })
+	}
 	switch {
+	case state == Incomplete && v.Cover == cover.NoMatch:
+		words, causes = "Either it was mistyped, or this is another file.", nil
 	case state == Incomplete && v.Alone && v.Arrived == Edited:
-		words = "The text of this file is not what was written. Ask whoever sent it for a fresh copy."
+		words, next = "The text of this file is not what was written. Ask whoever sent it for a fresh copy.", nil
 	case state == Incomplete && !slices.ContainsFunc(causes, func(c verifier.Check) bool { return !c.NeedsWithheld() }):
 		words, causes = "No check failed, but this copy withholds parts, and what is withheld cannot be checked.", nil
 	case state == Confirmed && (!passed(v.Report, verifier.CheckQuotes) || !passed(v.Report, verifier.CheckGate)):
 		words = "The case is unchanged since a key that you trust sealed it. Its quotes and gate could not be checked, because this copy withholds what they rest on."
+	}
+	if state == Confirmed && v.Cover == cover.Vouched {
+		words += " The key is known from the cover sheet or fingerprint that you gave. You said that it reached you by another way than the case, and this rests on that."
 	}
 	if state == SelfCheck || state == Confirmed {
 		words += " Checked at " + timeText(v.Checked.At) + "."
@@ -38,7 +52,7 @@ func (v View) status() g.Node {
 	}
 	b := v.Shown()
 	return h.Div(h.ID("status"), h.Class("status "+string(state)),
-		h.Div(h.Role("status"), h.P(g.Text(v.heading())), h.P(g.Text(words)), list),
+		h.Div(h.Role("status"), h.P(g.Text(v.heading())), h.P(g.Text(words)), list), next,
 		g.Iff(b != nil, func() g.Node {
 			return g.Group{v.answers(b), h.P(h.Class("caveat"), g.Text("None of this shows that the conclusion is right, or that the evidence was true when it was collected."))}
 		}),
@@ -50,6 +64,9 @@ func (v View) heading() string {
 	state := v.State()
 	if state == Confirmed && slices.ContainsFunc(v.Report.Checks, func(c verifier.Check) bool { return c.Excused && c.ID != verifier.CheckWithheld }) {
 		return "Confirmed as unchanged only"
+	}
+	if state == Incomplete && v.Cover == cover.NoMatch {
+		return "Incomplete: the fingerprint does NOT match this file"
 	}
 	return statusWords[state][0]
 }
@@ -95,6 +112,8 @@ func affected(failed []verifier.Check) string {
 
 func (v View) advice(failed []verifier.Check) string {
 	switch {
+	case v.Cover == cover.OtherCase:
+		return "See that you chose the file and the sheet that belong together. If you did, keep both as they are, and tell the sender by a telephone number or an address that you already had."
 	case isPageAlone(failed) && v.Report.Bundle != nil:
 		return "The bundle in the page is unchanged, but the page around it has changed. Do not open that page. " +
 			"Check its .zip instead, or choose “Check only the bundle” under More options, and read the case here."

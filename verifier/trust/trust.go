@@ -47,6 +47,9 @@ func Parse(file []byte, zone *time.Location) (Signers, error) {
 	if bytes.Contains(text, []byte("PRIVATE KEY-----")) {
 		return nil, errors.New("that is a private key; give its public half, the .pub file")
 	}
+	if bytes.HasPrefix(text, []byte("COVER SHEET")) {
+		return nil, errors.New("that is a cover sheet; give a file of its ssh-ed25519 lines, as it says, or give it to verify.html")
+	}
 	var list Signers
 	for i, line := range strings.Split(string(text), "\n") {
 		// Files that were joined keep their byte order marks, which would hide a #.

@@ -17,6 +17,7 @@ interface Question {
   scripts?: { boot: string; selfCheck: string };
   name?: string;
   trust?: string;
+  origin?: string;
   policy?: string;
   authorities?: string;
   now?: number;

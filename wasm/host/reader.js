@@ -1,8 +1,11 @@
-// verify.html: checks a file that the reader gives, as data, under the reader's keys.
+// verify.html: checks a file that the reader gives, as data, under the reader's keys or cover sheet.
 
 const LARGEST_SETTING = 1024 * 1024;
 
 const { boot = "", selfCheck = "" } = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+
+/** How the reader says that a cover sheet reached them. It is asked again of each sheet and each case. */
+let sheetOrigin = "";
 
 /**
  * @param {Blob | undefined} blob
@@ -10,7 +13,7 @@ const { boot = "", selfCheck = "" } = /** @type {HTMLScriptElement} */ (document
  */
 async function toBase64(blob, what) {
   if (!blob) return "";
-  if (blob.size > LARGEST_SETTING) throw new Error(`${what} is larger than the limit of 1 MiB`);
+  if (blob.size > LARGEST_SETTING) throw new Error(`${what} is larger than the limit of 1 MiB. If it is the case, give it under step 1`);
   return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }
 
@@ -32,7 +35,8 @@ async function questionAbout(file) {
   const trust = field("trust-file").files?.[0] ?? (typed ? new Blob([typed]) : undefined);
   return {
     name: file.name,
-    trust: await toBase64(trust, "the key file"),
+    trust: await toBase64(trust, "the file under step 2"),
+    origin: sheetOrigin,
     policy: await toBase64(field("policy").files?.[0], "the policy"),
     authorities: await toBase64(field("tsa-root").files?.[0], "the authority’s certificate"),
     allowWithheld: field("allow-withheld").checked,
@@ -48,7 +52,10 @@ async function recheck() {
   const file = field("file").files?.[0];
   setState("not-checked");
   field("result").replaceChildren();
-  if (!file) return;
+  if (!file) {
+    if (field("trust").value || field("trust-file").value) say("NOT CHECKED", "Now give the case, under step 1.");
+    return;
+  }
   say("NOT CHECKED", "Checking…");
   /** @type {Answer} */
   const answer = await questionAbout(file).then(
@@ -58,8 +65,31 @@ async function recheck() {
   );
   if (thisCheck !== latestCheck) return;
   if (!show(answer)) say("NOT CHECKED", `The check could not run: ${answer.error}.`);
-  // Not while the reader is typing, or has yet to give a key.
-  else if (document.activeElement !== field("trust") && answer.state !== "incomplete") field("result").scrollIntoView();
+  revealVerdict();
+}
+
+/** Whoever is typing keeps their field, and sees as much of the verdict as there is room for below it. */
+function revealVerdict() {
+  const verdict = field("result").querySelector(".status");
+  if (!(verdict instanceof HTMLElement)) return;
+  if (document.activeElement === field("trust")) return field("trust").scrollIntoView({ block: "start" });
+  if (verdict.getBoundingClientRect().bottom > innerHeight || verdict.getBoundingClientRect().top < 0) verdict.scrollIntoView({ block: "start" });
+  // The button that was pressed has gone with the last verdict.
+  if (document.activeElement === document.body) Object.assign(verdict, { tabIndex: -1 }).focus({ preventScroll: true });
+}
+
+/** @param {MouseEvent} event on a button under "What to do next" */
+function takeNextStep({ target }) {
+  if (!(target instanceof HTMLButtonElement) || !target.closest("#next")) return;
+  const { origin, control } = target.dataset;
+  if (origin) {
+    sheetOrigin = origin;
+    recheck();
+  } else if (control) {
+    field(control).closest("details")?.setAttribute("open", "");
+    if (field(control).type === "checkbox") field(control).click();
+    else field(control).focus();
+  }
 }
 
 /**
@@ -68,13 +98,17 @@ async function recheck() {
  */
 function fieldForDrop(target) {
   if (target instanceof HTMLInputElement && target.type === "file") return target;
-  return target?.closest(".tool")?.querySelector("input") ?? field(target === field("trust") ? "trust-file" : "file");
+  return target?.closest(".tool")?.querySelector("input") ?? field(target?.closest("#vouching") ? "trust-file" : "file");
 }
 
 addEventListener("DOMContentLoaded", () => {
   startWorker();
   field("trust").addEventListener("input", () => (field("trust-file").value = ""));
   field("trust-file").addEventListener("input", () => (field("trust").value = ""));
+  for (const id of ["file", "trust", "trust-file"]) {
+    for (const change of ["input", "cancel"]) field(id).addEventListener(change, () => (sheetOrigin = ""));
+  }
+  field("result").addEventListener("click", takeNextStep);
   field("given").addEventListener("input", recheck);
   // Choosing the same file again is no input to a browser, though the file may have changed.
   field("given").addEventListener("cancel", recheck);

@@ -4,6 +4,7 @@
 package protocol
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"exhibit/site/report"
 	"exhibit/verifier"
 	"exhibit/verifier/chain"
+	"exhibit/verifier/cover"
 	"exhibit/verifier/derive"
 	"exhibit/verifier/timestamp"
 	"exhibit/verifier/trust"
@@ -30,6 +32,8 @@ type Request struct {
 	Authorities []byte `json:"authorities"`
 	Trust       []byte `json:"trust"`
 	Policy      []byte `json:"policy"`
+	// Origin says how Trust reached the reader, where that is a cover sheet or a fingerprint.
+	Origin cover.Origin `json:"origin,omitzero"`
 	// Now is the reader's clock in Unix seconds, and Zone its seconds east of UTC.
 	Now           int64 `json:"now"`
 	Zone          int   `json:"zone"`
@@ -64,6 +68,9 @@ type Response struct {
 type Handler struct {
 	file    []byte
 	options verifier.Options
+	// sheet, if set, stands in place of the options' keys.
+	sheet   *cover.Sheet
+	origin  cover.Origin
 	view    report.View
 	desk    desk
 	auditor auditor
@@ -98,11 +105,20 @@ func (h *Handler) handle(request, file []byte) (*Response, error) {
 		return h.proceed(r.Replies)
 	}
 	*h = Handler{}
+	sheet, err := cover.Parse(r.Trust)
+	if err != nil {
+		return nil, err
+	} else if sheet != nil {
+		r.Trust = nil
+	}
 	o, err := r.options()
 	if err != nil {
 		return nil, err
 	}
-	h.file, h.options = file, o
+	if cover.IsSheet(file) {
+		return nil, errors.New("that is a cover sheet. Give it under step 2, and the case that it is for under step 1")
+	}
+	h.file, h.options, h.sheet, h.origin = file, o, sheet, r.Origin
 	h.view = report.View{Checked: report.Checked{Name: r.Name, SHA256: bundle.Sum(file), At: o.Now.UTC()}}
 	return h.check(), nil
 }
@@ -132,7 +148,13 @@ func (h *Handler) check() *Response {
 	return h.render()
 }
 
-func (h *Handler) verify() { h.view.Report, h.desk = verifier.Verify(h.file, h.options), desk{} }
+func (h *Handler) verify() {
+	if h.desk = (desk{}); h.sheet != nil {
+		h.view.Report, h.view.Cover = h.sheet.Verify(h.file, h.options, h.origin)
+	} else {
+		h.view.Report = verifier.Verify(h.file, h.options)
+	}
+}
 
 func (h *Handler) render() *Response {
 	v := &h.view
@@ -146,7 +168,7 @@ func (r *Request) options() (o verifier.Options, err error) {
 	}
 	if len(r.Trust) > 0 {
 		if o.Trust, err = trust.Parse(r.Trust, time.FixedZone("", r.Zone)); err != nil {
-			return o, fmt.Errorf("the key that you trust cannot be read: %w", err)
+			return o, fmt.Errorf("what you gave under step 2 is no cover sheet or fingerprint, and cannot be read as a key: %w", err)
 		}
 	}
 	if len(r.Authorities) > 0 {

@@ -23,7 +23,7 @@ func goList(t *testing.T, env []string, args ...string) []string {
 }
 
 func TestImportGraph(t *testing.T) {
-	checking := []string{"bundle", "verifier", "verifier/chain", "verifier/derive", "verifier/timestamp", "verifier/trust", "verifier/warrant"}
+	checking := []string{"bundle", "verifier", "verifier/chain", "verifier/cover", "verifier/derive", "verifier/timestamp", "verifier/trust", "verifier/warrant"}
 	rendering := append([]string{"internal/base/attack", "internal/base/display", "internal/detect/party", "internal/evidence/coverage", "site/report"}, checking...)
 	documents := append([]string{"site/document", "internal/base/release"}, rendering...)
 	for pattern, allowed := range map[string][]string{
