@@ -13,7 +13,7 @@ import (
 )
 
 const readerStyle = `#given .pair{gap:0 1rem}#given .drop{margin:.5rem 0;padding:.6rem 1rem}#given h2{font-size:1.15rem;margin:0;padding:0;border:0}` +
-	`#reader details{margin:.25rem 0}#result{margin-top:1rem}#next{margin:.4rem 0 .6rem}#next>div{margin-top:.3rem}#status:focus{outline:0}`
+	`#reader details{margin:.25rem 0}#result{margin-top:1rem}#result #status{margin-bottom:1.25rem}#next{margin:.4rem 0 .6rem}#next>div{margin-top:.3rem}#status:focus{outline:0}`
 
 // VerifyPage returns verify.html. It has the same bytes in every site of a
 // release and needs no other file, so a reader can keep one and check its digest.

@@ -19,7 +19,7 @@ import (
 //go:embed verifier.wasm.gz
 var Module string
 
-//go:embed host/*.js
+//go:embed host/*.js host/*.css
 var host embed.FS
 
 //go:embed notices.txt
@@ -33,12 +33,20 @@ func source(name string) string {
 	return string(text)
 }
 
+// literal returns a file as a string of JavaScript.
+func literal(name string) string {
+	text, _ := json.Marshal(source(name)) // a string always encodes
+	return string(text)
+}
+
 // Boot returns the script in a case's page. It loads [SelfCheck] from its
 // element's data-src, and holds it to data-integrity where a browser can.
 func Boot() string { return source("boot.js") }
 
 // SelfCheck returns the script with which a case's page checks itself.
-func SelfCheck() string { return assemble("self.js") }
+func SelfCheck() string {
+	return assemble("self.js", "const DRAFT_STYLE = "+literal("draft.css")+";", source("draft.js"))
+}
 
 // Scripts returns the digests of those two.
 var Scripts = sync.OnceValue(func() document.Scripts {
@@ -49,10 +57,9 @@ var Scripts = sync.OnceValue(func() document.Scripts {
 func Reader() string { return assemble("reader.js") }
 
 // assemble leaves the module for last, so that the code can be read in the file.
-func assemble(main string) string {
-	worker, _ := json.Marshal(source("worker.js")) // a string always encodes
+func assemble(main string, more ...string) string {
 	return strings.Join([]string{
-		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), `})(`,
-		strconv.FormatBool(main == "reader.js") + ",", string(worker) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
+		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), strings.Join(more, "\n"), `})(`,
+		strconv.FormatBool(main == "reader.js") + ",", literal("worker.js") + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
 	}, "\n")
 }

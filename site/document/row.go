@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/detect/party"
 	"exhibit/site/report"
 )
 
@@ -76,9 +77,9 @@ func RowOf(b *bundle.Bundle, public bool) *Row {
 		r.Date = first.Value.Time.UTC().Format(time.DateOnly)
 	}
 	r.Title, r.Began = report.CaseTitle(c), began(c)
-	r.Host = named(c, func(s *bundle.Step) *bundle.Citation { return s.Host }, "DeviceName", "Computer")
+	r.Host = named(c, func(s *bundle.Step) *bundle.Citation { return s.Host }, func(p party.Parties) bundle.Text { return p.Host.Value })
 	if c.Intake.Kind != bundle.Collection || len(c.Triage.Episodes) > 0 {
-		r.Account = named(c, func(s *bundle.Step) *bundle.Citation { return s.Account }, "AccountUpn", "AccountName")
+		r.Account = named(c, func(s *bundle.Step) *bundle.Citation { return s.Account }, func(p party.Parties) bundle.Text { return p.Account.Value })
 	}
 	return r
 }
@@ -140,14 +141,12 @@ func began(c *bundle.Case) string {
 		return ""
 	case !hasEpisode && c.Intake.Kind == bundle.Collection:
 		return first.Time.Format(time.DateOnly) + " (first record)"
-	case first.Source > 0 && c.Intake.Sources[first.Source-1].File.Value.Unzoned > 0:
-		return first.Time.Format(toTheMinute) + " (zone assumed)"
 	}
-	return first.Time.Format(toTheMinute)
+	return report.TimeOf(c, n, toTheMinute)
 }
 
-// named lists the first few values that the gravest episode quotes or, without one, that the records have in any of the fields.
-func named(c *bundle.Case, quoted func(*bundle.Step) *bundle.Citation, fields ...bundle.Text) string {
+// named lists the first few values that the gravest episode quotes or, without one, that the records have.
+func named(c *bundle.Case, quoted func(*bundle.Step) *bundle.Citation, held func(party.Parties) bundle.Text) string {
 	const most = 3
 	var names []string
 	add := func(value bundle.Text) {
@@ -167,11 +166,7 @@ func named(c *bundle.Case, quoted func(*bundle.Step) *bundle.Citation, fields ..
 	} else {
 		// The newest first, since a host may have been renamed.
 		for i := len(c.Records) - 1; i >= 0 && len(names) <= most; i-- {
-			var value bundle.Text
-			for _, field := range fields {
-				value = cmp.Or(value, c.Records[i].Value.Get(field))
-			}
-			add(value)
+			add(held(party.Of(&c.Records[i].Value)))
 		}
 	}
 	if len(names) > most {

@@ -17,7 +17,7 @@ func (v View) Body() g.Node {
 	} else {
 		c, reviews, stories := b.Case, v.reviews(), storiesOf(b.Case)
 		content = g.Group{
-			h.Div(h.ID("summary"), v.masthead(b), v.summary(c, stories, reviews), v.status()), v.contents(len(stories) > 0),
+			h.Div(h.ID("summary"), v.aroundVerdict(v.masthead(b), v.summary(c, stories, reviews))), v.contents(len(stories) > 0),
 			v.storySection(c, stories), v.response(c), v.reasons(c), v.corrections(c), v.reviewSection(reviews), notes(c), v.blindSpots(b),
 			v.findings(c), v.connections(c), v.gate(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
 			v.confirming(b), v.when(), v.checks(), v.seal(b), v.declaration(b),
@@ -30,6 +30,14 @@ func (v View) Body() g.Node {
 		return h.Main(article)
 	}
 	return article
+}
+
+// aroundVerdict puts the verdict after the story in a case's page, and first in verify.html, whose reader came for it.
+func (v View) aroundVerdict(opening ...g.Node) g.Node {
+	if v.Self {
+		return g.Group{g.Group(opening), v.status()}
+	}
+	return g.Group{v.status(), g.Group(opening)}
 }
 
 // isLive reports whether the module is there to answer the page's controls.
@@ -69,6 +77,6 @@ func (v View) contents(hasStory bool) g.Node {
 	return h.Nav(h.Aria("label", "Contents"),
 		g.If(hasStory, link("#story", "What happened")), link("#response", "Response"), link("#why", "Why"), link("#blind-spots", "Blind spots"), link("#findings", "Findings"),
 		g.If(v.isFull(), link("#steps", "Every step")), link("#evidence", "Records"), link("#files", "Files"),
-		link("#confirm", "How to confirm it"), g.If(v.isLive(), link("#break", "Break it yourself")),
+		link("#confirm", "How to confirm it"), g.If(v.isLive(), link("#break", "Break it yourself")), v.draftButton(),
 	)
 }

@@ -118,3 +118,8 @@ func spaced(name bundle.Text) string {
 	}
 	return b.String()
 }
+
+// TimeOf gives a record's time as its page does, with what was assumed about it.
+func TimeOf(c *bundle.Case, record int, layout string) string {
+	return momentOf(c, record).format(layout)
+}

@@ -4,6 +4,8 @@
 declare const MODULE: string;
 /** The text of worker.js. */
 declare const WORKER: string;
+/** The text of draft.css, in a case's page. */
+declare const DRAFT_STYLE: string;
 /** True in verify.html, and false in a case's page. */
 declare const IS_READER: boolean;
 
@@ -52,6 +54,7 @@ interface Answer {
   html?: string;
   excluded?: number[];
   lost?: number[];
+  quote?: { shown: string; yaml: string };
   requests?: ChainRequest[];
 }
 

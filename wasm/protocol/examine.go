@@ -58,6 +58,9 @@ func (h *Handler) examine(e *Examination, file []byte) (*Response, error) {
 		node = v.Appendix()
 	case "more":
 		node = v.More(e.Text, e.Number)
+	case "quote":
+		quote, err := v.Quote(e.Number, e.Text)
+		return &Response{Quote: quote}, err
 	case "text":
 		node = v.Part(e.Number)
 	case "step":

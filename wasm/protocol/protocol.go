@@ -62,6 +62,8 @@ type Response struct {
 	Excluded []int `json:"excluded,omitempty"`
 	Lost     []int `json:"lost,omitempty"`
 	Step     *Step `json:"step,omitzero"`
+	// Quote is for an examiner's draft.
+	Quote *report.DraftQuote `json:"quote,omitzero"`
 }
 
 // A Handler remembers the file that it checked last.

@@ -5,6 +5,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,4 +31,22 @@ func until(t *testing.T, what string, holds func() bool) {
 			t.Fatalf("never true: %s", what)
 		}
 	}
+}
+
+// draftsAQuote and sortsTheIndex are conditions to wait for in turn. Each engine must let their styles past the page's policy.
+var draftsAQuote = []string{
+	`!document.getElementById("draft-open").click()`,
+	`getComputedStyle(document.getElementById("draft")).position == "fixed"`,
+	`!document.querySelector("#records dd[data-field=Category] > .draft-button").click()`,
+	`document.querySelector("#draft li")?.dataset.yaml.includes("Category")`,
+	`!document.querySelector("#draft fieldset > .draft-remove").click()`,
+}
+
+var sortsTheIndex = []string{
+	`!document.querySelector("#finder .of-name button").click()`,
+	`location.hash == "#sort=name" && document.querySelector("#finder tbody span").textContent == "example/1" && getComputedStyle(document.querySelector(".queue")).tableLayout == "fixed"`,
+}
+
+func indexBeside(page string) string {
+	return page[:strings.LastIndex(page, bundle.CasesDir)] + bundle.IndexPath
 }

@@ -101,5 +101,12 @@ func TestFirefoxChecksAndBreaksACase(t *testing.T) {
 		f.waitFor(`document.documentElement.dataset.result == "self-check"`)
 		f.waitFor(`!document.querySelector("[data-break=step]").click()`)
 		f.waitFor(`document.querySelector("#broken [data-check=chain] .fail")`)
+		for _, step := range draftsAQuote {
+			f.waitFor(step)
+		}
+	}
+	f.call("browsingContext.navigate", map[string]any{"context": f.tab, "url": indexBeside(addresses[2]), "wait": "complete"})
+	for _, step := range sortsTheIndex {
+		f.waitFor(step)
 	}
 }

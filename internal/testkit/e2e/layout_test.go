@@ -33,39 +33,42 @@ func TestTheFirstScreenFits(t *testing.T) {
 	}
 }
 
-func TestPagesAreAccessibleAtAnyWidth(t *testing.T) {
+// wantAccessible runs axe-core in the light on a desk, and in the dark on a phone.
+func (b *tab) wantAccessible(name string) {
+	t := b.t
+	t.Helper()
 	axe, err := os.ReadFile(filepath.Join(testenv.Root(), "node_modules", "axe-core", "axe.min.js"))
 	if err != nil {
 		testenv.Missing(t, "axe-core, from npm ci")
 	}
-	tab, dir, _ := openCase(t)
-	examine := func(name string) {
-		t.Helper()
-		tab.eval("(() => {" + string(axe) + "\n})()")
-		for scheme, width := range map[string]int64{"light": 1366, "dark": 360} {
-			tab.resize(width, 768)
-			media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
-			if _, err := chromedp.Call(tab.ctx, emulation.SetEmulatedMedia, media); err != nil {
-				t.Fatal(err)
-			}
-			tab.eval(`(window.found = null, axe.run({preload: false}).then(r => window.found = r))`)
-			tab.waitFor(`window.found?.passes.length`)
-			if found := tab.eval(`found.violations.filter(v => v.impact != "minor").map(v => v.id + " at " + v.nodes[0].target)`); found != "" {
-				t.Errorf("%s, %s: %s", name, scheme, found)
-			}
-			if tab.eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
-				t.Errorf("%s is wider than %d pixels", name, width)
-			}
+	b.eval("(() => {" + string(axe) + "\n})()")
+	for scheme, width := range map[string]int64{"light": 1366, "dark": 360} {
+		b.resize(width, 768)
+		media := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}
+		if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, media); err != nil {
+			t.Fatal(err)
+		}
+		b.eval(`(window.found = null, axe.run({preload: false}).then(r => window.found = r))`)
+		b.waitFor(`window.found?.passes.length`)
+		if found := b.eval(`found.violations.filter(v => v.impact != "minor").map(v => v.id + " at " + v.nodes[0].target)`); found != "" {
+			t.Errorf("%s, %s: %s", name, scheme, found)
+		}
+		if b.eval(`document.documentElement.scrollWidth <= innerWidth`) != "true" {
+			t.Errorf("%s is wider than %d pixels", name, width)
 		}
 	}
+}
+
+func TestPagesAreAccessibleAtAnyWidth(t *testing.T) {
+	tab, dir, _ := openCase(t)
 	tab.openEverything()
 	tab.click("[data-break=record]")
 	tab.click("#records [data-exclude]")
 	tab.waitFor(`document.querySelector("#broken .altered") && document.querySelector("#what-if dl")`)
-	examine("a case")
+	tab.wantAccessible("a case")
 	for _, name := range []string{bundle.IndexPath, bundle.VerifierPath} {
 		tab.open(filepath.Join(dir, name))
-		examine(name)
+		tab.wantAccessible(name)
 	}
 }
 

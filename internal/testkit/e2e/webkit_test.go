@@ -103,4 +103,11 @@ func TestWebKitChecksACaseAndAnotherCopy(t *testing.T) {
 		w.post("/element/"+id+"/value", map[string]any{"text": sealed}, nil)
 	}
 	w.waitFor(`document.getElementById("other-result").textContent.includes("They match.")`)
+	for _, step := range draftsAQuote {
+		w.waitFor(step)
+	}
+	w.post("/url", map[string]any{"url": indexBeside(addresses[2])}, nil)
+	for _, step := range sortsTheIndex {
+		w.waitFor(step)
+	}
 }
