@@ -19,6 +19,7 @@ func demoCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) (err error) {
 			j.Policy = derive.Released()
+			j.work = map[bundle.Text]triage.Contribution{demo.CorrectedIncident: {Author: bundle.ByExaminer, Name: demo.Examiner, Work: bundle.Text(demo.Correction)}}
 			if j.History, err = demo.History(c.Context()); err != nil {
 				return err
 			}
@@ -27,7 +28,7 @@ func demoCommand() *cobra.Command {
 					s.Model, s.History, s.Notes = demo.RecordedModel(), nil, demo.RecordedNotes
 				}
 			}
-			return j.do(c.Context(), []collection.Input{demo.Input(), demo.RecordedInput(), demo.Intrusion()})
+			return j.do(c.Context(), []collection.Input{demo.Input(), demo.RecordedInput(), demo.Intrusion(), demo.Corrected()})
 		},
 	}
 	j.addFlags(c, "exhibit-demo")

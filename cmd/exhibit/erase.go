@@ -209,6 +209,9 @@ func (e *eraser) tellPlan(p *erase.Plan) {
 		}
 	}
 	e.tell("Recorded replies of a model that go: %s", display.Number(len(p.Replies)))
+	for _, folder := range p.Sessions {
+		e.tell("An assistant's unsealed sessions that go: %s", folder)
+	}
 	e.tell("Out of this command's reach:")
 	for _, place := range beyondErasure {
 		e.tell("  %s", place)

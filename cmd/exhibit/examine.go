@@ -223,7 +223,7 @@ func (j *examineJob) sealInSite(ctx context.Context, dir, path string, b *bundle
 	defer w.Close()
 	var row *document.Row
 	if b, err = latestIn(w, b, path); err == nil {
-		row, err = batch.AddWork(w, b, c, key, nil)
+		row, _, err = batch.AddWork(w, b, c, key, nil)
 	}
 	if err != nil {
 		return "", bundle.Digest{}, err

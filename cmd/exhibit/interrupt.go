@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,12 +13,16 @@ const grace = time.Second
 var quitting struct {
 	sync.Mutex
 	chores []func()
+	// waits is true of a command that must be left to end by itself. A second Ctrl-C still ends it.
+	waits atomic.Bool
 }
 
 // quitSoon ends a command that is deep in work that takes no context, such as
 // sealing or checking one large case. Every write is safe against a kill.
 func quitSoon() {
-	time.Sleep(grace)
+	if time.Sleep(grace); quitting.waits.Load() {
+		return
+	}
 	quitting.Lock()
 	for _, chore := range quitting.chores {
 		chore()

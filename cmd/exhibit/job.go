@@ -24,6 +24,7 @@ type job struct {
 	teller
 	evidence               evidenceFlags
 	vary                   func(bundle.Text, *triage.Settings)
+	work                   map[bundle.Text]triage.Contribution
 	site, key              string
 	changeKey, skipBadRows bool
 	revive                 []bundle.CaseKey

@@ -10,12 +10,14 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"exhibit/bundle"
 	"exhibit/internal/audit"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/triage"
 	"exhibit/internal/triage/mcp"
+	"exhibit/site"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -25,27 +27,42 @@ func mcpCommand() *cobra.Command {
 	// The account of the files goes to standard error, since standard output is the protocol's.
 	j := job{teller: teller{json: true}}
 	c := &cobra.Command{
-		Use:   "mcp FOLDER|BUNDLE [ORIGINAL...]",
+		Use:   "mcp FOLDER|BUNDLE [ORIGINAL...] [--seal SITE]",
 		Short: "Let your own assistant question a case, over the Model Context Protocol",
 		Long: `Mcp serves read-only tools on standard input and output: overview, findings,
 search, record, entity, timeline, path and similar. It takes a sealed case, which
-it checks first, or evidence, which it triages in memory. It changes nothing.
+it checks first, or evidence, which it triages in memory. Without --seal it writes nothing.
 A large case keeps only some of its records: given its originals, the tools reach all.
 
+With --seal it also has add_finding, refute_finding and conclude, and seals every call
+and reply as the case's next revision in SITE: at conclude, or when the client goes.
+The assistant can hold a case back. It cannot take weight from a finding, or close one.
+
 Whatever the assistant asks for goes to that assistant's model.`,
-		Example: "  exhibit mcp ./collection\n  exhibit mcp site/cases/0f3a….zip",
+		Example: "  exhibit mcp ./collection\n  exhibit mcp site/cases/0f3a….zip --seal site",
 		Args:    needs("a FOLDER or BUNDLE", 1, -1),
 		RunE: func(c *cobra.Command, args []string) error {
 			collectLessOften()
 			// A bundle that is damaged must be refused, and not read as a ZIP of evidence.
-			if info, err := os.Stat(args[0]); err == nil && !info.IsDir() && isSealed(args[0]) {
+			info, err := os.Stat(args[0])
+			switch isCase := err == nil && !info.IsDir() && isSealed(args[0]); {
+			case isCase && j.site != "":
+				return j.sealBundle(c.Context(), &r, args[0], args[1:])
+			case isCase:
 				return serveSealed(c.Context(), &r, args[0], args[1:])
-			} else if len(args) > 1 {
+			case len(args) > 1:
 				return usage(fmt.Errorf("%s is not a sealed case, so it takes no ORIGINAL after it", args[0]))
+			case j.site != "":
+				c.Flags().Visit(func(f *pflag.Flag) { j.Stated = append(j.Stated, f.Name) })
+				return j.sealEvidence(c.Context(), args[0])
 			}
-			return j.serveEvidence(c.Context(), args[0])
+			j.Marking = triage.DefaultMarking
+			return j.withIncident(c.Context(), args[0], nil, func(in *intake.Incident) error { return j.serveIncident(c.Context(), in) })
 		},
 	}
+	c.Flags().Var(fileFlag{&j.site}, "seal", "let the assistant add to the case, and seal its investigation in this `SITE`")
+	c.Flags().BoolVar(&j.changeKey, "change-key", false, "go on with a site that another key signed")
+	addKeyFlag(c, &j.key)
 	r.addFlags(c)
 	j.evidence.addFlags(c)
 	c.Flags().Lookup("incident").Usage = "the `NAME` of the incident to serve, if an export holds several"
@@ -54,13 +71,17 @@ Whatever the assistant asks for goes to that assistant's model.`,
 
 func serve(ctx context.Context, c *bundle.Case, rest *intake.Rest, standing string) error {
 	policy, err := derive.ParsePolicy(c.Policy)
-	if err == nil {
-		err = mcp.New(ctx, c, rest, policy, standing).Run(ctx, &sdk.StdioTransport{})
+	if err != nil {
+		return err
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
+	return listen(ctx, mcp.New(ctx, c, rest, policy, standing))
+}
+
+func listen(ctx context.Context, server *sdk.Server) error {
+	if err := server.Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, io.EOF) {
+		return err
 	}
-	return err
+	return nil
 }
 
 func serveSealed(ctx context.Context, r *reader, path string, originals []string) error {
@@ -81,14 +102,19 @@ func isSealed(path string) bool {
 	return r.Check(verifier.CheckSeal) != nil || r.Check(verifier.CheckFormat) != nil
 }
 
-func (j *job) serveEvidence(ctx context.Context, path string) error {
-	j.Policy, j.Marking = derive.Released(), triage.DefaultMarking
+// withIncident reads evidence, and gives use the one incident that is meant. w is the site that it is for, or nil.
+func (j *job) withIncident(ctx context.Context, path string, w *site.Writer, use func(*intake.Incident) error) error {
+	j.Policy = derive.Released()
 	if err := j.evidence.apply(&j.Settings); err != nil {
 		return err
 	}
 	wanted := bundle.Text(j.evidence.incident)
 	j.evidence.incident = ""
-	set, err := j.read(ctx, inputsAt([]string{path}), j.anyEvidence())
+	reading := j.anyEvidence()
+	if w != nil {
+		reading.Site = w
+	}
+	set, err := j.read(ctx, inputsAt([]string{path}), reading)
 	if err != nil {
 		return err
 	}
@@ -98,7 +124,7 @@ func (j *job) serveEvidence(ctx context.Context, path string) error {
 			return err
 		}
 		if in.ID == wanted || wanted == "" && (set.Len() == 1 || in.Kind == bundle.Collection) {
-			return j.serveIncident(ctx, in)
+			return use(in)
 		}
 	}
 	return usage(fmt.Errorf("%s holds %s; name one of them with --incident", path, bundle.Count(set.Len(), "incident")))

@@ -29,6 +29,7 @@ func (j *job) addFlags(c *cobra.Command, defaultSite string) {
 
 func runCommand() *cobra.Command {
 	var j job
+	var trace bool
 	var notes, policy, marking, past, errorRate, keep string
 	var spotChecks float64
 	c := &cobra.Command{
@@ -102,6 +103,9 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 					return err
 				}
 			}
+			if trace {
+				j.Trace = func(incident bundle.Text, line string) { note("[%.60s] %s", incident, line) }
+			}
 			if j.dryRun {
 				return j.forecast(c.Context(), args)
 			}
@@ -121,6 +125,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the cases as made-up evidence")
 	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read; each case records how many")
 	c.Flags().Bool("no-notes", false, "drop the notes that a case has")
+	c.Flags().BoolVar(&trace, "trace", false, "print each stage, call and verdict to standard error as it happens. A call may show evidence")
 	c.Flags().BoolVar(&j.DropWork, "no-work", false, "drop what examiners and assistants added to a case")
 	c.Flags().BoolVar(&j.Replace, "replace", false, "make each revision from this run's evidence, rules, intelligence, history, model and policy alone")
 	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
@@ -172,7 +177,7 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 		incidents, count = batch.Outdated(w), -1
 	}
 	sealing := newBar("Sealing", int64(count))
-	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, SpotChecks: j.spotChecks, Vary: j.vary, Revive: j.revive, Progress: func() { _ = sealing.Add(1) }}
+	b := batch.Batch{Settings: j.Settings, Revising: j.Revising, Site: w, Key: key, SpotChecks: j.spotChecks, Vary: j.vary, Work: j.work, Revive: j.revive, Progress: func() { _ = sealing.Add(1) }}
 	outcomes, err := b.Run(ctx, incidents)
 	_ = sealing.Finish()
 	if err != nil {

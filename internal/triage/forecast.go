@@ -25,7 +25,7 @@ type Forecast struct {
 // Add counts a case from [Begin], and has the builtin agents finish it.
 // It is safe for concurrent use.
 func (f *Forecast) Add(c *Draft, s *Settings) {
-	s.judgeByRules(c, time.Now)
+	s.judgeByRules(c, time.Now, func(int) {})
 	var one model.Forecast
 	if s.Model != nil {
 		one = model.Estimate(c.Case, s.Policy, s.Model.Model)

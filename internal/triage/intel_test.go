@@ -34,7 +34,7 @@ func TestAnIncidentWithAMatchIsNeverClosed(t *testing.T) {
 	for feed, want := range map[string]bundle.Route{"203.0.113.90": bundle.Auto, "203.0.113.9": bundle.Review} {
 		s.Intel = intel.NewSet(feedsOf(t, feed))
 		ruled := runRowsWith(t, &s, row)
-		s.judgeByRules(&Draft{Case: ruled}, time.Now)
+		s.judgeByRules(&Draft{Case: ruled}, time.Now, func(int) {})
 		for backend, c := range map[string]*bundle.Case{"the rules": ruled, "a model": dismissed(t, s, row)} {
 			if c.Gate.Route != want || (len(listedIn(c)) == 1) != (want == bundle.Review) || len(c.Detection.Rules) != len(listedIn(c)) {
 				t.Errorf("with %s and %s: %s, and %d matches", feed, backend, decision(c), len(listedIn(c)))

@@ -13,7 +13,7 @@ import (
 // agents. A model's stage that fails falls back; an error should stop the run.
 func (s *Settings) Judge(ctx context.Context, d *Draft, now func() time.Time) error {
 	if s.Model == nil {
-		s.judgeByRules(d, now)
+		s.judgeByRules(d, now, s.tracer(d.Case).stage)
 		return nil
 	}
 	return s.judgeByModel(ctx, d, now)
@@ -22,11 +22,13 @@ func (s *Settings) Judge(ctx context.Context, d *Draft, now func() time.Time) er
 func (s *Settings) judgeByModel(ctx context.Context, d *Draft, now func() time.Time) error {
 	// The fixed rules go first, on a copy: a model may not let through what they would not.
 	c, baseline := d.Case, *d.Case
-	rules := s.judgeByRules(&Draft{Case: &baseline, census: d.census}, now)
+	rules := s.judgeByRules(&Draft{Case: &baseline, census: d.census}, now, func(int) {})
 	c.Correlation.Graph = baseline.Correlation.Graph
 	g := s.grounder(c)
 	g.rules = rules
-	agents := model.New(g.View, &baseline, *s.Model)
+	trace, config := s.tracer(c), *s.Model
+	config.Called = trace.call
+	agents := model.New(g.View, &baseline, config)
 	detected, investigated := g.standing(&baseline)
 	c.Detection.Findings, c.Detection.Rules = slices.Clone(detected.Findings), detected.Rules
 	for i, stage := range [len(bundle.Stages)]func() error{
@@ -46,6 +48,7 @@ func (s *Settings) judgeByModel(ctx context.Context, d *Draft, now func() time.T
 			return err
 		}
 		c.Times[i] = stamp(now)
+		trace.stage(i)
 	}
 	return nil
 }
@@ -61,7 +64,7 @@ func ask[R any](ctx context.Context, stage func(context.Context) (R, bundle.Agen
 }
 
 // judgeByRules has the builtin agents fill in the remaining steps of a case that has at least one record.
-func (s *Settings) judgeByRules(d *Draft, now func() time.Time) ruleAgents {
+func (s *Settings) judgeByRules(d *Draft, now func() time.Time, done func(stage int)) ruleAgents {
 	c := d.Case
 	c.Detection, c.Investigation = bundle.Detection{}, bundle.Investigation{} // findings are added to these
 	g := s.grounder(c)
@@ -86,6 +89,7 @@ func (s *Settings) judgeByRules(d *Draft, now func() time.Time) ruleAgents {
 	} {
 		stage()
 		c.Times[i] = stamp(now)
+		done(i)
 	}
 	return agents
 }

@@ -259,6 +259,9 @@ func TestRealLogsGiveTheSameWhenOnlySomeRecordsAreKept(t *testing.T) {
 		if !maps.Equal(heaviest(c), heaviest(whole)) || c.Triage.Label != whole.Triage.Label || len(c.Findings()) != len(whole.Findings()) {
 			t.Errorf("%s: %s with %d findings, %v; want %s with %d, %v", name, c.Triage.Label, len(c.Findings()), heaviest(c), whole.Triage.Label, len(whole.Findings()), heaviest(whole))
 		}
+		if fault := retoldOtherwise(whole) + retoldOtherwise(c); fault != "" {
+			t.Errorf("%s: %.2000s", name, fault)
+		}
 		t.Logf("%s: %d findings, with %d of %d records", name, len(c.Findings()), len(c.Records), len(whole.Records))
 	}
 }

@@ -48,6 +48,8 @@ type Settings struct {
 	ErrorRates []bundle.ErrorRate
 	// Model is nil for the builtin agents.
 	Model *model.Config
+	// Trace, if set, is told of each stage, call and verdict as it happens, for several cases at once.
+	Trace func(incident bundle.Text, line string)
 	// Parallel is how many cases are worked on at once. Zero goes by the cores.
 	Parallel int
 }

@@ -59,7 +59,7 @@ func rejudge(c *bundle.Case) {
 	for i, kinds := range coverage.KindsOf(c) {
 		d.count(i, kinds, kinds.Total().Read)
 	}
-	(&Settings{Policy: policy}).judgeByRules(d, func() time.Time { return corpus.Now })
+	(&Settings{Policy: policy}).judgeByRules(d, func() time.Time { return corpus.Now }, func(int) {})
 }
 
 func runRows(t *testing.T, rows ...string) *bundle.Case {

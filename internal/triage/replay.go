@@ -242,7 +242,13 @@ func compare(ctx context.Context, b *bundle.Bundle, d *Draft, s *Settings) (*Rep
 		return nil, err
 	case stage == "":
 		return replayed(verifier.Pass, "The originals give the sealed records, and those give every sealed step.%s", beyondKept(sealed)), nil
-	case c.Intake.Records != sealed.Intake.Records:
+	case c.Intake.Records == sealed.Intake.Records:
+	case slices.EqualFunc(c.Records, sealed.Records, func(a, b bundle.Part[bundle.Record]) bool {
+		return a.Value.Source == b.Value.Source && intake.IsSame(&a.Value, &b.Value)
+	}):
+		// A record that is quoted has another commitment.
+		return differs(sealed, "The records are the sealed ones, but the steps that come out quote others of them"), nil
+	default:
 		return otherRecords, nil
 	}
 	return differs(sealed, "The "+stage+" step does not come out as sealed"), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -41,16 +42,21 @@ type Session struct {
 
 // An Exchange is a call and its reply.
 type Exchange struct {
-	Tool      string      `json:"tool"`
-	Arguments bundle.Text `json:"arguments"`
-	Reply     bundle.Text `json:"reply"`
+	Tool      string
+	Arguments bundle.Text
+	Reply     bundle.Text
 	// Records are those that the reply shows.
-	Records []int `json:"records"`
-	Refused bool  `json:"refused"`
+	Records []int
+	Refused bool
 }
 
 // Writes reports whether a tool adds to the case.
 func Writes(tool string) bool { return tool == AddFinding || tool == RefuteFinding || tool == Conclude }
+
+// IsTool reports whether a session has a tool of that name.
+func IsTool(name string) bool {
+	return Writes(name) || slices.ContainsFunc(tools.Served, func(t tools.Tool) bool { return t.Name == name })
+}
 
 // Session starts one, which must be closed.
 func (e *Examination) Session(ctx context.Context) (_ *Session, err error) {
@@ -62,8 +68,39 @@ func (e *Examination) Session(ctx context.Context) (_ *Session, err error) {
 	}
 	const standing = "A sealed case. Every call and reply of this session is sealed in its next revision. " +
 		"These tools show the case as it was when the session began, without what you have added since."
-	return &Session{Examination: e, box: tools.Open(ctx, e.Case, rest, e.Policy, standing), work: examiner.Work{Originals: rest != nil}, now: e.Case}, nil
+	// The tools must say the same of a case that was opened and of one that a replay has made again. The gate
+	// of the former went by the revisions before it, and that of the next revision will say review.
+	shown := *e.Case
+	shown.Gate = bundle.Gate{Route: bundle.Review}
+	for _, step := range []any{&shown.Intake, &shown.Detection, &shown.Correlation, &shown.Investigation, &shown.Triage, &shown.Remediation, &shown.Challenge} {
+		fillLists(reflect.ValueOf(step))
+	}
+	return &Session{Examination: e, box: tools.Open(ctx, &shown, rest, e.Policy, standing), work: examiner.Work{Originals: rest != nil}, now: e.Case}, nil
 }
+
+// fillLists puts an empty list in place of each nil one. The two are sealed alike, and a reply's JSON tells them apart.
+func fillLists(v reflect.Value) {
+	switch kind := v.Kind(); {
+	case kind == reflect.Pointer && !v.IsNil():
+		fillLists(v.Elem())
+	case kind == reflect.Struct:
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				fillLists(field)
+			}
+		}
+	case kind != reflect.Slice || v.Type().Elem().Kind() == reflect.Uint8:
+	case v.IsNil():
+		v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	default:
+		for i := range v.Len() {
+			fillLists(v.Index(i))
+		}
+	}
+}
+
+// HasOriginals reports whether the tools reach the records that the case did not keep.
+func (s *Session) HasOriginals() bool { return s.work.Originals }
 
 // Close ends the reading of the originals.
 func (s *Session) Close() { s.box.Close() }
@@ -77,7 +114,7 @@ func (s *Session) Call(ctx context.Context, tool string, arguments []byte, keep 
 	if s.Len() >= MostCalls && tool != Conclude || s.Len() >= MostCalls+10 {
 		return x, fmt.Errorf("a session takes %d calls; conclude this one, and the next starts", MostCalls)
 	}
-	if !Writes(tool) && tool != unknownTool && !slices.ContainsFunc(tools.Served, func(t tools.Tool) bool { return t.Name == tool }) {
+	if tool != unknownTool && !IsTool(tool) {
 		tool, arguments = unknownTool, tools.Encode(map[string]string{"tool": tool, "arguments": string(arguments)})
 	}
 	x = Exchange{Tool: tool, Arguments: bundle.Text(arguments[:min(len(arguments), longestArguments)])}

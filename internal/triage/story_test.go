@@ -129,7 +129,7 @@ func inEachWay(t *testing.T, log string, check func(c *bundle.Case) string) {
 		if _, err := derive.CheckEpisodes(c); err != nil {
 			t.Errorf("%s: %v", way, err)
 		}
-		if fault := check(c); fault != "" {
+		if fault := check(c) + retoldOtherwise(c); fault != "" {
 			t.Errorf("%s: %s\n%s", way, fault, statements(c))
 		}
 	}

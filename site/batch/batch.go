@@ -33,6 +33,8 @@ type Batch struct {
 	SpotChecks int
 	// Vary, if set, may change one incident's settings.
 	Vary func(id bundle.Text, s *triage.Settings)
+	// Work has, by incident, any that a new case is sealed with.
+	Work map[bundle.Text]triage.Contribution
 	// Progress, if set, is called as each case is done, never twice at once.
 	Progress func()
 	// Revive names the erased cases that their evidence may bring back.
@@ -156,6 +158,15 @@ func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) 
 	}
 	if err := s.Judge(ctx, d, time.Now); err != nil {
 		return Outcome{}, err
+	}
+	if work, isGiven := b.Work[in.ID]; isGiven {
+		e, err := triage.Examine(ctx, d.Case, d.Portions)
+		if err == nil {
+			d.Case, err = e.Apply(ctx, work)
+		}
+		if err != nil {
+			return Outcome{}, err
+		}
 	}
 	outcome := outcomeOf(d.Case, nil)
 	outcome.Row, err = b.add(d.Case)

@@ -36,16 +36,16 @@ func SealWork(w *site.Writer, last *bundle.Bundle, c *bundle.Case, key ssh.Signe
 }
 
 // AddWork is [SealWork] that also puts the revision into the site.
-func AddWork(w *site.Writer, last *bundle.Bundle, c *bundle.Case, key ssh.Signer, lapsed []string) (*site.Row, error) {
+func AddWork(w *site.Writer, last *bundle.Bundle, c *bundle.Case, key ssh.Signer, lapsed []string) (_ *site.Row, sealed []byte, _ error) {
 	sealed, err := SealWork(w, last, c, key, lapsed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	row, err := w.Add(sealed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return row, w.Commit()
+	return row, sealed, w.Commit()
 }
 
 func noteOf(lapsed []string) *bundle.Part[bundle.Text] {

@@ -13,6 +13,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/llm/recording"
 	"exhibit/site"
+	"exhibit/site/batch"
 )
 
 // A Job erases cases from one site.
@@ -31,6 +32,8 @@ type Plan struct {
 	Cases []*Case `json:"cases"`
 	// Replies are the paths of the recorded replies that go.
 	Replies []string `json:"recordings"`
+	// Sessions are the folders of assistants' sessions that were never sealed, which go too.
+	Sessions []string `json:"sessions,omitempty"`
 
 	site *site.Writer
 }
@@ -75,6 +78,11 @@ func (j *Job) Plan(ctx context.Context, now time.Time) (*Plan, error) {
 		}
 		for _, b := range revisions {
 			c.Revisions = append(c.Revisions, b.Case)
+		}
+		if folder, err := batch.JournalFolder(key); err == nil {
+			if left, _ := os.ReadDir(folder); len(left) > 0 {
+				p.Sessions = append(p.Sessions, folder)
+			}
 		}
 		c.clues = cluesOf(c.Revisions)
 		c.ReasonTells, p.Cases = c.clues.areIn(string(c.Reason)) || repeatsARecord(c.Reason, c.Revisions), append(p.Cases, c)
@@ -133,6 +141,11 @@ func (p *Plan) Do() error {
 	for _, path := range p.Replies {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("a recorded reply cannot be removed, so the site was left as it is: %w", err)
+		}
+	}
+	for _, folder := range p.Sessions {
+		if err := os.RemoveAll(folder); err != nil {
+			return fmt.Errorf("an unsealed session cannot be removed, so the site was left as it is: %w", err)
 		}
 	}
 	return p.site.Commit()

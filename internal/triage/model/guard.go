@@ -73,5 +73,5 @@ func fieldOf(q tools.Query) string {
 }
 
 func (in *inquiry) log(tool string, arguments, result []byte) {
-	in.calls = append(in.calls, bundle.Call{Tool: tool, Prompt: bundle.Hold(bundle.Text(arguments)), Reply: bundle.Hold(bundle.Text(result))})
+	in.keep(bundle.Call{Tool: tool, Prompt: bundle.Hold(bundle.Text(arguments)), Reply: bundle.Hold(bundle.Text(result))})
 }

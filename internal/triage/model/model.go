@@ -24,6 +24,8 @@ type Config struct {
 	CaseTokens int
 	// MaxOutput bounds one reply. Zero is [llm.DefaultMaxOutput].
 	MaxOutput int
+	// Called, if set, is told of each exchange with the model or a tool once it is over.
+	Called func(bundle.Call)
 }
 
 // Name returns the model's name as it is sealed.

@@ -49,11 +49,18 @@ func (s *stage) Complete(ctx context.Context, r *llm.Request) (llm.Reply, error)
 		return llm.Reply{}, err
 	}
 	call, err := recording.Call(&r.Prompt, reply)
-	s.calls, s.tokens = append(s.calls, call), s.tokens.Plus(reply.Tokens)
+	s.tokens = s.tokens.Plus(reply.Tokens)
+	s.keep(call)
 	if reply.Failure != llm.OverBudget {
 		s.saw = append(s.saw, s.showing...)
 	}
 	return reply, err
+}
+
+func (s *stage) keep(call bundle.Call) {
+	if s.calls = append(s.calls, call); s.config.Called != nil {
+		s.config.Called(call)
+	}
 }
 
 // fallBack keeps the first cause.
