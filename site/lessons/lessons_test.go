@@ -27,7 +27,8 @@ var edits = map[string]func(*bundle.Case){
 	"examined": func(c *bundle.Case) {
 		c.Triage.Credit = casetest.Contribute(c, bundle.ByExaminer, "Ada")
 	},
-	"merged": func(c *bundle.Case) { c.Intake.MergedInto = new(casetest.Text("9")) },
+	"amended": func(c *bundle.Case) { casetest.Contribute(c, bundle.ByExaminer, "Ada") },
+	"merged":  func(c *bundle.Case) { c.Intake.MergedInto = new(casetest.Text("9")) },
 	"grown": func(c *bundle.Case) {
 		r := &c.Records[0].Value
 		r.Fields = append(slices.Clone(r.Fields), bundle.Field{Name: "City", Value: "7"})
@@ -112,6 +113,7 @@ func TestWhatACaseTeaches(t *testing.T) {
 		"closed examined approved:stranger":        {Unapproved, ""},
 		"closed rejected:bo examined approved:ada": {Examined, attack},
 		"closed approved:ada examined":             {Unapproved, ""},
+		"closed approved:ada amended":              {Unapproved, ""},
 		"closed approved:ada attack":               {Approved, mistaken},
 		"closed approved:ada attack rejected:bo":   {Rejected, ""},
 		"examined approved:ada examined":           {Examined, attack},

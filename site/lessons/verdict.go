@@ -21,6 +21,11 @@ func blocks(v verifier.Review) bool   { return v.Blocks }
 
 func (r revision) isExamined() bool { return r.Triage.Author == bundle.ByExaminer }
 
+// hasExaminersWork is also true where the rules gave the label, from findings that an examiner added or refuted.
+func (r revision) hasExaminersWork() bool {
+	return slices.ContainsFunc(r.Investigation.Contributions, func(c bundle.Contribution) bool { return c.Author == bundle.ByExaminer })
+}
+
 // A stretch is revisions with the same evidence, the latest first. They differ in who
 // judged it: a new history revises every case that it meets, and a review must outlive that.
 type stretch []revision
@@ -44,7 +49,7 @@ func (s stretch) verdict() (Fate, bundle.Label) {
 			return Examined, r.Triage.Label
 		case r.has(trusted):
 			return Approved, r.Triage.Label
-		case r.isExamined():
+		case r.hasExaminersWork():
 			fate, overruling = Unapproved, r.Triage.Label
 		case r.has(approves) && overruling == "":
 			fate = Untrusted
