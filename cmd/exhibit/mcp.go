@@ -30,7 +30,8 @@ func mcpCommand() *cobra.Command {
 		Use:   "mcp FOLDER|BUNDLE [ORIGINAL...] [--seal SITE]",
 		Short: "Let your own assistant question a case, over the Model Context Protocol",
 		Long: `Mcp serves read-only tools on standard input and output: overview, findings,
-search, record, entity, timeline, path and similar. It takes a sealed case, which
+episode, search, timeline, count, process, session, record, entity, path and
+similar. The prompt "investigate" sets out a method. It takes a sealed case, which
 it checks first, or evidence, which it triages in memory. Without --seal it writes nothing.
 A large case keeps only some of its records: given its originals, the tools reach all.
 

@@ -68,11 +68,15 @@ func questionCase(t *testing.T, session *mcp.ClientSession) {
 		}
 		names = append(names, tool.Name)
 	}
-	if want := strings.Fields("entity findings overview path record search similar timeline"); !slices.Equal(names, want) {
+	if want := strings.Fields("count entity episode findings overview path process record search session similar timeline"); !slices.Equal(names, want) {
 		t.Errorf("the tools are %q", names)
 	}
 	if c := session.InitializeResult().Capabilities; c.Resources != nil || c.Prompts == nil {
 		t.Errorf("it must offer tools and a prompt: %+v", c)
+	}
+	method, err := session.GetPrompt(t.Context(), &mcp.GetPromptParams{Name: "investigate", Arguments: map[string]string{"question": "Who got in?"}})
+	if err != nil || !strings.HasSuffix(method.Messages[0].Content.(*mcp.TextContent).Text, "Who got in?\n") {
+		t.Fatalf("%v: %+v", err, method)
 	}
 	type arguments = map[string]any
 	for _, call := range []struct {
@@ -89,6 +93,8 @@ func questionCase(t *testing.T, session *mcp.ClientSession) {
 		{"entity", arguments{"value": "203.0.113.47"}, "explorer.exe"},
 		{"timeline", nil, `"earlier":0`},
 		{"path", arguments{"from": "203.0.113.47", "to": "explorer.exe"}, `"length":2`},
+		{"count", arguments{"by": "@kind"}, `"value":"windows-event"`},
+		{"episode", nil, `"episode":1`},
 		{"similar", nil, `"cases":[]`},
 	} {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: call.tool, Arguments: call.arguments})

@@ -26,7 +26,7 @@ type Source interface {
 type Prompt struct {
 	// Model is a [PublicName].
 	Model string `json:"model"`
-	// Version changes with the wording of the prompts.
+	// Version changes with the wording of this task's prompt.
 	Version int `json:"version"`
 	// Name names the schema: letters, digits and underscores.
 	Name   string         `json:"name"`

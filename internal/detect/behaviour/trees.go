@@ -201,11 +201,16 @@ func (t *Trace) kinship() (parent, child process) {
 
 func (f *following) endLives(t *Trace) {
 	for _, l := range f.processes[t.process.id] {
-		// On Linux, a process keeps its id when it becomes another program.
-		if l.from+slack < t.time && t.time <= l.to && (t.has(onWindows) || l.from+stay < t.time) {
+		if t.time <= l.to && t.reuses(l.from) {
 			l.to = t.time - 1
 		}
 	}
+}
+
+// reuses reports whether a start or a logon ends the life that had its id at an earlier time.
+// On Linux, a process keeps its id when it becomes another program.
+func (t *Trace) reuses(from micros) bool {
+	return from+slack < t.time && (t.has(onWindows) || t.act == logon || from+stay < t.time)
 }
 
 // note adds what a process of the run's tree did.

@@ -4,7 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+
+	"exhibit/internal/base/letters"
 )
 
 // A pattern is a string with wildcards.
@@ -109,10 +110,4 @@ func (f form) of(text string) string {
 	return text
 }
 
-func fold(text string) string {
-	if isASCII(text) {
-		return strings.ToLower(text)
-	}
-	// By way of upper case, as Windows compares names.
-	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, text)
-}
+func fold(text string) string { return letters.Fold(text) }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -35,11 +36,11 @@ func readCall(reply string) toolCall {
 }
 
 // answer runs a call, unless the guard refuses it as unreadable, ill-typed or repeated.
-func (in *inquiry) answer(call toolCall) {
+func (in *inquiry) answer(ctx context.Context, call toolCall) error {
 	query, err := tools.Parse(call.tool, call.arguments)
 	repeats := func(s shownCall) bool {
 		return s.Tool == call.tool && tools.Same(bundle.Text(tools.Encode(s.Arguments)), bundle.Text(tools.Encode(query))) &&
-			// A field's name, unlike a value, counts in its case.
+			// A record may have two fields whose names differ only in their case.
 			fieldOf(s.Arguments) == fieldOf(query)
 	}
 	switch {
@@ -49,10 +50,13 @@ func (in *inquiry) answer(call toolCall) {
 		err = errors.New("this call was made before; make another, or finish")
 	}
 	if err == nil {
-		result := in.tools.Run(query)
+		result, err := in.tools.Run(ctx, query)
+		if err != nil {
+			return err
+		}
 		in.steps = append(in.steps, shownCall{Note: call.note, Tool: call.tool, Arguments: query, Records: result.Records, Result: result.JSON})
 		in.log(call.tool, tools.Encode(query), result.JSON)
-		return
+		return nil
 	}
 	in.steps = append(in.steps, shownCall{Note: call.note, Tool: guardName, Arguments: query, Refused: err.Error()})
 	in.log(guardName, tools.Encode(map[string]string{"tool": call.tool, "arguments": string(call.arguments)}),
@@ -60,16 +64,12 @@ func (in *inquiry) answer(call toolCall) {
 	if in.strikes++; in.strikes == mostStrikes {
 		in.fallBack(GuardStopped)
 	}
+	return nil
 }
 
 func fieldOf(q tools.Query) string {
-	switch q := q.(type) {
-	case tools.Search:
-		return q.Field
-	case tools.Record:
-		return q.Field
-	}
-	return ""
+	record, _ := q.(tools.Record)
+	return record.Field
 }
 
 func (in *inquiry) log(tool string, arguments, result []byte) {

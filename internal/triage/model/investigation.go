@@ -82,7 +82,9 @@ func (in *inquiry) loop(ctx context.Context) error {
 		case len(in.steps) == mostCalls:
 			in.fallBack(OutOfSteps)
 		default:
-			in.answer(call)
+			if err := in.answer(ctx, call); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

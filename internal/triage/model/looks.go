@@ -49,6 +49,7 @@ func owed(looks []look, log []bundle.Call) []look {
 	return slices.DeleteFunc(distinct(looks), func(l look) bool { return slices.ContainsFunc(log, l.isMetBy) })
 }
 
+// isMetBy takes no call that was narrowed, or moved to another page: that could show nothing.
 func (l look) isMetBy(call bundle.Call) bool {
 	if call.Tool != l.Tool {
 		return false
@@ -56,11 +57,11 @@ func (l look) isMetBy(call bundle.Call) bool {
 	switch query, _ := tools.Parse(call.Tool, []byte(call.Prompt.Value)); q := query.(type) {
 	case tools.Timeline:
 		// From the start is as good: Around is the first record that names the host.
-		return tools.Same(bundle.Text(q.Value), bundle.Text(l.Value)) && (q.Around == l.Around || q.Around == 0)
+		return tools.Same(bundle.Text(q.Value), bundle.Text(l.Value)) && (q.Around == l.Around || q.Around == 0) && q.IsPlain()
 	case tools.Entity:
-		return tools.Same(bundle.Text(q.Value), bundle.Text(l.Value))
+		return tools.Same(bundle.Text(q.Value), bundle.Text(l.Value)) && q.After == 0
 	case tools.Record:
-		return q.Number == l.Number && q.Field == ""
+		return q.Number == l.Number && q.Field == "" && q.Offset == 0
 	}
 	return false
 }

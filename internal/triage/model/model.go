@@ -72,7 +72,7 @@ type Agents struct {
 func New(v *claim.View, baseline *bundle.Case, config Config) *Agents {
 	config.Source = llm.CaseBudget(config.Source, config.CaseTokens)
 	a := &Agents{view: v, baseline: baseline, config: config}
-	a.tools = tools.New(v, each(a.similar(), func(id bundle.Text) string { return string(id) }))
+	a.tools = tools.New(v, baseline, each(a.similar(), func(id bundle.Text) string { return string(id) }))
 	return a
 }
 

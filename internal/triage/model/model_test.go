@@ -128,15 +128,18 @@ func TestLoopsEndAndClosingNeedsTheLooks(t *testing.T) {
 		script        llmtest.Script
 		calls, causes string
 	}{
-		"repeats":    {analyst{Label: closer.Label, Repeats: true}.Script(), "record guard guard guard", stopped},
-		"endless":    {analyst{Label: closer.Label, Endless: true}.Script(), "search" + strings.Repeat(" search", 9), ",,out_of_steps,,earlier_stage,"},
-		"ill-typed":  {calling(object{"tool": "SECRET"}, object{"tool": "record", "number": "1"}, nil), "guard guard guard", stopped},
-		"hasty":      {calling(finish), "", unlooked},
-		"no host":    {calling(peer, process, finish), "entity entity", unlooked},
-		"no peer":    {calling(host, process, finish), "timeline entity", unlooked},
-		"no process": {calling(host, peer, finish), "timeline entity", unlooked},
-		"other host": {calling(object{"tool": "timeline", "value": "ws-2"}, peer, process, finish), "timeline entity entity", unlooked},
-		"recovers":   {calling(host, object{"tool": "timeline", "value": "ws-1", "around": 0}, peer, process, finish), "timeline guard entity entity", ",,,,,"},
+		"repeats":     {analyst{Label: closer.Label, Repeats: true}.Script(), "record guard guard guard", stopped},
+		"endless":     {analyst{Label: closer.Label, Endless: true}.Script(), "search" + strings.Repeat(" search", 9), ",,out_of_steps,,earlier_stage,"},
+		"ill-typed":   {calling(object{"tool": "SECRET"}, object{"tool": "record", "number": "1"}, nil), "guard guard guard", stopped},
+		"hasty":       {calling(finish), "", unlooked},
+		"no host":     {calling(peer, process, finish), "entity entity", unlooked},
+		"no peer":     {calling(host, process, finish), "timeline entity", unlooked},
+		"no process":  {calling(host, peer, finish), "timeline entity", unlooked},
+		"other host":  {calling(object{"tool": "timeline", "value": "ws-2"}, peer, process, finish), "timeline entity entity", unlooked},
+		"narrowed":    {calling(object{"tool": "timeline", "value": "ws-1", "to": "1999-01-01"}, peer, process, finish), "timeline entity entity", unlooked},
+		"paged past":  {calling(host, object{"tool": "entity", "value": "192.0.2.7", "after": 99}, process, finish), "timeline entity entity", unlooked},
+		"other tools": {calling(object{"tool": "count", "by": "@host"}, object{"tool": "episode"}, object{"tool": "count", "by": "@HOST"}, finish), "count episode guard", unlooked},
+		"recovers":    {calling(host, object{"tool": "timeline", "value": "ws-1", "around": 0}, peer, process, finish), "timeline guard entity entity", ",,,,,"},
 	} {
 		o := closable(t).with(t, test.script)
 		if o.toolCalls() != test.calls || o.causes() != test.causes || (o.Gate.Route == bundle.Auto) != (name == "recovers") {

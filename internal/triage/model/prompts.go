@@ -13,7 +13,11 @@ import (
 )
 
 // PromptVersion changes with any prompt or schema here. A test holds it to them.
-const PromptVersion = 1
+const PromptVersion = 2
+
+// changedIn has the version in which a task's prompt last changed, if that is not the first. It is
+// that version which goes into a prompt's address, so the other tasks' recorded replies stay of use.
+var changedIn = map[string]int{"investigation_step": 2}
 
 // A task is one thing that a model is asked to do.
 type task struct {
@@ -75,7 +79,8 @@ const finish = "finish"
 var stepTask = func() *task {
 	var text strings.Builder
 	text.WriteString("You are the investigation agent. Note what you have learnt, then make one call. Never repeat a call. " +
-		"A case cannot be closed until you have made every call in looksOwed. The tools:\n")
+		"A case cannot be closed until you have made every call in looksOwed. Leave an argument that you do not need empty, or 0. " +
+		tools.Conventions + " The tools:\n")
 	var calls []*schema.Schema
 	for _, t := range slices.Concat(tools.All, []tools.Tool{{Name: finish, Description: "when you know enough", Arguments: schema.Object()}}) {
 		fmt.Fprintf(&text, "%s: %s.\n", t.Name, t.Description)

@@ -99,7 +99,7 @@ func TestPromptVersionGoesWithTheWording(t *testing.T) {
 	closable(t).settle(t, configFor(t, s.OpenAI, 0))
 	wording := slices.Compact(each(s.Requests(), func(r *llmtest.Request) string { return r.System }))
 	sum := bundle.Sum([]byte(strings.Join(wording, "\n")))
-	if got := fmt.Sprintf("%d %x", model.PromptVersion, sum[:6]); got != "1 300bccc54dc5" {
+	if got := fmt.Sprintf("%d %x", model.PromptVersion, sum[:6]); got != "2 42f3726674d3" {
 		t.Errorf("the prompts have changed: raise PromptVersion, and pin them here (now %q)", got)
 	}
 }

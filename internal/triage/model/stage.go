@@ -28,7 +28,7 @@ func (a *Agents) begin() *stage { return &stage{Agents: a} }
 func (s *stage) request(t *task, e *evidence) llm.Request {
 	s.showing = e.shown
 	return llm.Request{MaxOutput: s.config.MaxOutput, Prompt: llm.Prompt{
-		Model: s.config.Name(), Version: PromptVersion, Name: t.name, Schema: t.schema,
+		Model: s.config.Name(), Version: max(changedIn[t.name], 1), Name: t.name, Schema: t.schema,
 		System: preamble + "\n" + t.instructions + "\nReply with one JSON object and nothing else: " + schema.Sketch(t.schema),
 		User:   "<evidence>\n" + string(tools.Encode(e)) + "\n</evidence>",
 	}}

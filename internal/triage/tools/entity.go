@@ -2,16 +2,18 @@ package tools
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/triage/tools/index"
 )
 
 // Entity shows the records in which a field is Value, and what occurs with it.
 type Entity struct {
 	Value string `json:"value"`
+	// After skips the records up to that number.
+	After int `json:"after,omitempty"`
 }
 
 // A Named is an entity as it is shown.
@@ -31,31 +33,31 @@ func Name(entities []bundle.Entity) []Named {
 	return named
 }
 
-func (q Entity) run(b *call) (any, []int) {
-	l, records := b.links(), b.where(func(f bundle.Field) bool { return Same(f.Value, bundle.Text(q.Value)) })
-	shared, counted := map[int]int{}, map[int]bool{}
-	for _, h := range records {
-		if h.number >= len(l.groupOf) {
-			break
-		}
-		if group := l.groupOf[h.number]; !counted[group] {
-			counted[group] = true
-			for _, i := range l.members[group] {
+func (q Entity) run(b *call) any {
+	s, _ := b.choose(Filter{}, Condition{Value: q.Value})
+	l, shared, counted := b.links(), map[int]int{}, map[int]bool{}
+	page := b.pageAfter(&s, q.After, usualRecords*(usual.record+100), Layout{}, func(h index.Hit) {
+		if h.Number < len(l.groupOf) && !counted[l.groupOf[h.Number]] {
+			counted[l.groupOf[h.Number]] = true
+			for _, i := range l.members[l.groupOf[h.Number]] {
 				shared[i]++
 			}
 		}
-	}
+	})
 	for _, i := range l.byValue[fold(q.Value)] {
 		delete(shared, i)
 	}
 	neighbours := slices.SortedFunc(maps.Keys(shared), func(i, j int) int { return cmp.Or(shared[j]-shared[i], i-j) })
-	page := pageOf(records)
+	a := b.advise(&s, page.Matches)
+	if len(neighbours) > mostNamed || b.rest.Len() > 0 && page.Matches > 0 {
+		a.note("These neighbours are the commonest in the records that the case keeps. For all, count by @host, @account or @address where this value is.")
+	}
 	return struct {
-		Matches        int               `json:"matches"`
-		Records        []json.RawMessage `json:"records"`
-		NeighbourCount int               `json:"neighbourCount"`
-		Neighbours     []Named           `json:"neighbours"`
-	}{len(records), b.showAll(page, Focus{Text: bundle.Text(q.Value)}), len(neighbours), Name(l.at(neighbours))}, page
+		numberedPage
+		NeighbourCount int     `json:"neighbourCount"`
+		Neighbours     []Named `json:"neighbours"`
+		advice
+	}{page, len(neighbours), Name(l.at(neighbours)), a}
 }
 
 // Path shows the shortest chain of entities that occur together. It never goes
@@ -65,14 +67,14 @@ type Path struct {
 	To   string `json:"to"`
 }
 
-func (q Path) run(b *call) (any, []int) {
+func (q Path) run(b *call) any {
 	from, to := b.Find(bundle.Text(q.From)), b.Find(bundle.Text(q.To))
 	if len(from) == 0 || len(to) == 0 {
-		return problem{"both ends must be entities of this case"}, nil
+		return &problem{Error: "both ends must be entities in the records that the case keeps, spelt as the neighbours of entity are"}
 	}
 	path, _ := b.links().graph.Path(from, to)
 	return struct {
 		Length int     `json:"length"`
 		Path   []Named `json:"path"`
-	}{len(path), Name(path)}, nil
+	}{len(path), Name(path)}
 }

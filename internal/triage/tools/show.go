@@ -1,21 +1,59 @@
 package tools
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/letters"
 )
 
 // Bounds on what is shown, in bytes of JSON.
 const (
-	longestRecord = 1600
-	longestShown  = 320
-	longestName   = 80
+	longestShown = 320
+	longestName  = 80
 )
+
+// A scale bounds a record and each of its values.
+type scale struct{ record, value int }
+
+// A record is shown small as a process in a tree, and large when it is asked for by itself.
+var small, usual, large = scale{800, longestShown}, scale{1600, longestShown}, scale{pageRoom, 1000}
+
+// Encode writes evidence as JSON. Angle brackets become escapes, so that a value can neither
+// close a delimiter nor spell one of a model's control tokens. So do characters that a
+// person would not see, and a model would. v must be made of plain strings, numbers, lists and structs.
+func Encode(v any) json.RawMessage {
+	data, err := json.Marshal(v)
+	if err != nil {
+		panic("tools: " + err.Error())
+	}
+	if !bytes.ContainsFunc(data, isHidden) {
+		return data
+	}
+	var escaped []byte
+	for _, r := range string(data) {
+		if !isHidden(r) {
+			escaped = utf8.AppendRune(escaped, r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+	}
+	return escaped
+}
+
+func isHidden(r rune) bool {
+	return r > '~' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector)
+}
 
 // An ellipsis marks where a value was cut.
 const ellipsis = "…"
@@ -32,6 +70,8 @@ func Clip[T ~string](s T, size int) string {
 func fitting(s string, size int) string {
 	for i, r := range s {
 		switch {
+		case isHidden(r):
+			size -= len(`\u0000`) * utf16.RuneLen(r)
 		case r < ' ' || strings.ContainsRune("<>&\u2028\u2029", r) || r == utf8.RuneError:
 			size -= len(`\u0000`)
 		case r == '"' || r == '\\':
@@ -51,25 +91,41 @@ type Focus struct{ Field, Text bundle.Text }
 
 // in returns where in the field the text is, or -1.
 func (f Focus) in(field bundle.Field) int {
-	if f.Field != "" && f.Field != field.Name {
+	if f.Field != "" && !Same(f.Field, field.Name) {
 		return -1
 	}
-	return strings.Index(fold(field.Value), fold(f.Text))
+	return letters.Index(string(field.Value), string(f.Text))
 }
 
 // Show returns record n, which must exist, with long values and late fields cut.
 func (b *Box) Show(n int, focus ...Focus) json.RawMessage {
-	return show(n, b.view.Record(n), focus)
+	return Encode(usual.show(n, b.view.Record(n), focus))
 }
 
-func show(n int, r *bundle.Record, focus []Focus) json.RawMessage {
-	var shown struct {
-		Record        int    `json:"record"`
-		Time          string `json:"time,omitempty"`
-		Fields        fields `json:"fields"`
-		FieldsLeftOut int    `json:"fieldsLeftOut,omitempty"`
+// only returns a record with just some of its fields, or with all if none is named.
+func only(r *bundle.Record, names []string) *bundle.Record {
+	if len(names) == 0 {
+		return r
 	}
-	shown.Record = n
+	part := &bundle.Record{Time: r.Time}
+	for _, f := range r.Fields {
+		// With no full date, these fields alone say when it was.
+		if slices.ContainsFunc(names, func(name string) bool { return Same(f.Name, bundle.Text(name)) }) || r.Time.IsZero() && f.Name == "Time" {
+			part.Fields = append(part.Fields, f)
+		}
+	}
+	return part
+}
+
+type shownRecord struct {
+	Record        int    `json:"record"`
+	Time          string `json:"time,omitempty"`
+	Fields        fields `json:"fields"`
+	FieldsLeftOut int    `json:"fieldsLeftOut,omitempty"`
+}
+
+func (s scale) show(n int, r *bundle.Record, focus []Focus) shownRecord {
+	shown := shownRecord{Record: n}
 	if !r.Time.IsZero() && !slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return states(f.Value, r.Time) }) {
 		shown.Time = r.Time.Format(time.RFC3339)
 	}
@@ -86,9 +142,9 @@ func show(n int, r *bundle.Record, focus []Focus) json.RawMessage {
 			order = append(order, i)
 		}
 	}
-	kept, room := map[int][2]string{}, longestRecord
+	kept, room := map[int][2]string{}, s.record
 	for _, i := range order {
-		pair := [2]string{Clip(r.Fields[i].Name, longestName), window(string(r.Fields[i].Value), starts[i])}
+		pair := [2]string{Clip(r.Fields[i].Name, longestName), window(string(r.Fields[i].Value), starts[i], s.value)}
 		if room -= len(Encode(pair)); room < 0 {
 			break
 		}
@@ -98,30 +154,21 @@ func show(n int, r *bundle.Record, focus []Focus) json.RawMessage {
 		shown.Fields = append(shown.Fields, kept[i])
 	}
 	shown.FieldsLeftOut = len(r.Fields) - len(kept)
-	return Encode(shown)
-}
-
-func (b *call) showAll(records []int, focus ...Focus) []json.RawMessage {
-	shown := make([]json.RawMessage, len(records))
-	b.fetch(records...)
-	for i := 0; i < len(records) && b.err == nil; i++ {
-		shown[i] = show(records[i], b.record(records[i]), focus)
-	}
 	return shown
 }
 
 func states(value bundle.Text, t time.Time) bool {
 	stated, err := time.Parse(time.RFC3339, string(value[:min(len(value), 64)]))
-	return err == nil && stated.Equal(t)
+	return err == nil && stated.UnixMicro() == t.UnixMicro()
 }
 
 // window shows a value from a little before the given byte.
-func window(value string, at int) string {
+func window(value string, at, size int) string {
 	const lead = 40
-	if at <= lead || len(fitting(value, longestShown)) == len(value) {
-		return Clip(value, longestShown)
+	if at <= lead || len(fitting(value, size)) == len(value) {
+		return Clip(value, size)
 	}
-	return ellipsis + Clip(value[runeStart(value, at-lead):], longestShown)
+	return ellipsis + Clip(value[runeStart(value, at-lead):], size)
 }
 
 func runeStart(s string, at int) int {

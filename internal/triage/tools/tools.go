@@ -1,55 +1,23 @@
-// Package tools is the read-only tools over a case's records. They take any kind
-// of record, give the same bytes for the same call, and bound what they return.
-// They never read a case's notes, sources or steps, nor a record's position.
+// Package tools is the read-only tools with which an assistant or a model's agents question a case.
+// They take any kind of record, give the same bytes for the same call, and bound what they
+// return. They never show a case's notes, the names of its files, nor a record's position.
 package tools
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
+	"maps"
+	"slices"
 
 	"exhibit/bundle"
-	"exhibit/internal/detect/claim"
-	"exhibit/internal/evidence/intake"
+	"exhibit/internal/evidence/collection"
 	"exhibit/internal/llm/schema"
 )
 
-// A Box holds the tools for one case. It is safe for concurrent use.
-type Box struct {
-	view    *claim.View
-	similar []string
-	links   func() *links
-	// rest is read for as long as ctx lasts.
-	rest *intake.Rest
-	ctx  context.Context
-	stop func()
-	// standing says how far the case was checked.
-	standing string
-}
-
-// A call is one query's use of a box.
-type call struct {
-	*Box
-	// fetched has the records beyond the case's own that the answer shows.
-	fetched map[int]*bundle.Record
-	// err is why the originals could not be read.
-	err error
-}
-
-// New returns the tools. similar describes past cases, without their labels.
-func New(v *claim.View, similar []string) *Box {
-	b := &Box{view: v, similar: similar}
-	b.links = sync.OnceValue(b.link)
-	return b
-}
-
-// A Query is a tool's typed arguments: a [Search], [Record], [Entity],
-// [Timeline], [Path] or [Similar]. Queries compare with ==.
+// A Query is a tool's typed arguments, such as a [Search] or a [Count].
 type Query interface {
-	// run returns what to encode, and the records that are shown in it.
-	run(*call) (any, []int)
+	// run returns what to encode.
+	run(*call) any
 }
 
 // A Tool describes one, for a prompt or an MCP server.
@@ -67,31 +35,92 @@ var RecordNumber = schema.Number(0, 9_999_999)
 
 var value, optionalValue = schema.Text(1, LongestValue), schema.Text(0, LongestValue)
 
-// All lists the tools for a case by itself.
-var All = Numbered(RecordNumber)
+// Conventions holds for several tools. A prompt says it once, before their descriptions.
+const Conventions = `Values and field names compare in any letter case. Every record also has @source (its log), @event (its id or operation), ` +
+	`@host, @account and @address, spelt alike across logs. In search, timeline and count, a record must pass all that is given: each ` +
+	`condition of where (field "" is any; in takes values with commas between), the times from and to (UTC, such as 2024-06-01T09:30), ` +
+	`source (a log's name, or a part of it), and process or session (any record of theirs). show names the only fields to show, so more ` +
+	`records fit. If a reply has next, add that to the same call for the next page.`
 
-// Numbered lists the tools, with that schema for a record's number.
-func Numbered(number *schema.Schema) []Tool {
+// All lists the tools of a model's agents.
+var All = table(RecordNumber)
+
+// Served lists every tool that an assistant has. Whoever serves, seals or replays them needs only this table and [Box.Call].
+var Served = explained(append(table(anyRecord),
+	Tool{"overview", "what the case holds and lacks, and what was concluded. Start here", schema.Object(), parse[Overview]},
+	Tool{
+		"findings", "the findings with their quotes and the skeptics' votes, numbered above after; or just those of weight atLeast, or that quote record",
+		schema.Object(schema.May("atLeast", schema.Enum(bundle.Levels...)), schema.May("record", anyRecord), schema.May("after", RecordNumber)), parse[Findings],
+	},
+))
+
+var anyRecord = schema.Number(0, collection.MostRecords)
+
+// table lists the tools, with that schema for a record's number.
+func table(number *schema.Schema) []Tool {
+	var names []string
+	for _, o := range operators {
+		names = append(names, o.name)
+	}
+	type members = []schema.Member
+	has, may := schema.Has, schema.May
+	object := func(parts ...members) *schema.Schema { return schema.Object(slices.Concat(parts...)...) }
+	condition := schema.Object(may("field", optionalValue), may("op", schema.Enum(names...)), may("value", optionalValue))
+	moment, limit, skip := schema.Text(0, 40), may("limit", schema.Number(0, mostItems)), may("skip", RecordNumber)
+	filter := members{
+		may("where", schema.List(condition, mostWhere)), may("from", moment), may("to", moment), may("source", optionalValue),
+		may("process", number), may("session", number),
+	}
+	layout := members{may("show", schema.List(value, 12)), limit}
+	place := members{may("around", number), may("after", number), may("before", number)}
 	return []Tool{
 		{
-			"search", `records that contain text, in one field or "" for any, numbered above after`,
-			schema.Object(schema.Has("text", value), schema.May("field", optionalValue), schema.May("after", number)), parse[Search],
+			"search", `records that contain text, in one field or "" for any, by rising number and above after`,
+			object(members{may("text", optionalValue), may("field", optionalValue)}, filter, layout, members{may("after", number)}), parse[Search],
 		},
 		{
-			"record", `one record; name a field to read a long value from byte offset`,
-			schema.Object(schema.Has("number", number), schema.May("field", optionalValue), schema.May("offset", schema.Number(0, 999_999_999))), parse[Record],
+			"record", `one record in full; name a field to read a long value from byte offset`,
+			schema.Object(has("number", number), may("field", optionalValue), may("offset", schema.Number(0, 999_999_999))), parse[Record],
 		},
 		{
 			"entity", "the records that name a host, account, address, process or file, and its neighbours",
-			schema.Object(schema.Has("value", value)), parse[Entity],
+			schema.Object(has("value", value), may("after", number)), parse[Entity],
 		},
 		{
-			"timeline", `records in order of time that name value ("" for all), near record around (0 for the start)`,
-			schema.Object(schema.May("value", optionalValue), schema.May("around", number)), parse[Timeline],
+			"timeline", `records in order of time that name value or contain text ("" for all), around, after or before a record (0 for the start)`,
+			object(members{may("value", optionalValue), may("text", optionalValue)}, filter, layout, place), parse[Timeline],
 		},
-		{"path", "the shortest chain between two entities", schema.Object(schema.Has("from", value), schema.Has("to", value)), parse[Path]},
+		{
+			"count", "how many records have each value of the field by, or each pair with the field and, with the first and last time. " +
+				"Also by @second, @minute, @hour or @day, and by @field for which fields there are",
+			object(members{has("by", value), may("and", optionalValue), may("text", optionalValue)}, filter,
+				members{may("order", schema.Enum(slices.Sorted(maps.Keys(orders))...)), limit, skip}), parse[Count],
+		},
+		{
+			"process", "the tree of the process that a record is of: its forebears (depth below 0), its descendants, and what it did",
+			schema.Object(has("record", number), skip), parse[Process],
+		},
+		{
+			"session", "the logon session that a record is in: its logon, what it did, and its records in order of time",
+			object(members{has("record", number)}, layout, place), parse[Session],
+		},
+		{
+			"episode", "the steps of an episode that the rules found, in order of time; with number 0, the list of episodes, the gravest first",
+			schema.Object(may("number", RecordNumber), skip), parse[Episode],
+		},
+		{"path", "the shortest chain between two entities", schema.Object(has("from", value), has("to", value)), parse[Path]},
 		{"similar", "similar past cases, without their outcomes", schema.Object(), parse[Similar]},
 	}
+}
+
+// explained puts the conventions with each tool that takes a filter, since a client may show a tool without the server's instructions.
+func explained(all []Tool) []Tool {
+	for i := range all {
+		if all[i].Arguments.Properties["where"] != nil {
+			all[i].Description += ". " + Conventions
+		}
+	}
+	return all
 }
 
 func parse[Q Query](s *schema.Schema, arguments []byte) (Query, error) {
@@ -102,73 +131,17 @@ func parse[Q Query](s *schema.Schema, arguments []byte) (Query, error) {
 	return q, nil
 }
 
-// ErrNoSuchTool is the error for a name that is not in [All].
+// ErrNoSuchTool is the error for a name that is not in the table.
 var ErrNoSuchTool = errors.New("there is no such tool")
 
-// Parse checks a call. Its error repeats nothing of the call.
-func Parse(name string, arguments []byte) (Query, error) {
-	for _, t := range All {
+// Parse checks a call of one of [All]. Its error repeats nothing of the call.
+func Parse(name string, arguments []byte) (Query, error) { return parseAmong(All, name, arguments) }
+
+func parseAmong(all []Tool, name string, arguments []byte) (Query, error) {
+	for _, t := range all {
 		if t.Name == name {
-			return t.Parse(arguments)
+			return t.parse(t.Arguments, arguments)
 		}
 	}
 	return nil, ErrNoSuchTool
-}
-
-// Parse checks a call of this tool.
-func (t Tool) Parse(arguments []byte) (Query, error) { return t.parse(t.Arguments, arguments) }
-
-// A Result is a tool's answer.
-type Result struct {
-	// JSON has at most [LongestResult] bytes, and no "<" or ">" but as escapes.
-	JSON json.RawMessage
-	// Records are those that it shows, whole or in part.
-	Records []int
-	// Refused is true if the call was wrong, and JSON says how.
-	Refused bool
-}
-
-// LongestResult follows from the bounds on records, values and lists.
-const LongestResult = 16 << 10
-
-// mostRecords bounds the records in one result.
-const mostRecords = 5
-
-// Run answers a query. Finding nothing is an answer too.
-func (b *Box) Run(q Query) Result {
-	c := &call{Box: b}
-	answer, records := q.run(c)
-	if c.err != nil {
-		answer, records = problem{"the originals could not be read again: they may have been changed or moved"}, nil
-	}
-	return Result{JSON: Encode(answer), Records: records}
-}
-
-// Encode writes evidence as JSON. Angle brackets become escapes, so that a value
-// can neither close a delimiter nor spell one of a model's control tokens.
-// v must be made of plain strings, numbers, lists and structs.
-func Encode(v any) json.RawMessage {
-	data, err := json.Marshal(v)
-	if err != nil {
-		panic("tools: " + err.Error())
-	}
-	return data
-}
-
-// A problem is the answer to a well-typed call that names nothing in the case.
-type problem struct {
-	Error string `json:"error"`
-}
-
-// Similar lists past cases that are like this one.
-type Similar struct{}
-
-func (Similar) run(b *call) (any, []int) {
-	cases := []string{}
-	for _, s := range b.similar[:min(len(b.similar), mostRecords)] {
-		cases = append(cases, Clip(s, 600))
-	}
-	return struct {
-		Cases []string `json:"cases"`
-	}{cases}, nil
 }

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -29,7 +28,35 @@ func record(kind string, minute int, pairs string) bundle.Part[bundle.Record] {
 }
 
 func boxOf(records ...bundle.Part[bundle.Record]) *Box {
-	return New(claim.NewView(&bundle.Case{Records: records}, derive.Released()), []string{"a past case"})
+	c := &bundle.Case{Records: records}
+	return New(claim.NewView(c, derive.Released()), c, []string{"a past case"})
+}
+
+func ask(t testing.TB, b *Box, tool, arguments string) Result {
+	t.Helper()
+	r, err := b.Call(t.Context(), tool, []byte(arguments))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// An exchange is a call, the records that its answer must show, and text that it must hold.
+type exchange struct {
+	tool, arguments string
+	records         []int
+	holds           string
+}
+
+func expect(t *testing.T, b *Box, exchanges []exchange) {
+	t.Helper()
+	for _, e := range exchanges {
+		r := ask(t, b, e.tool, e.arguments)
+		if got := string(r.JSON); !slices.Equal(r.Records, e.records) || !strings.Contains(got, e.holds) || strings.Contains(got, "POSITION") ||
+			r.Refused != strings.Contains(got, `"error":`) {
+			t.Errorf("%s %s: %v, want %v and %s in %s", e.tool, e.arguments, r.Records, e.records, e.holds, got)
+		}
+	}
 }
 
 func TestToolsOverMixedKinds(t *testing.T) {
@@ -41,15 +68,11 @@ func TestToolsOverMixedKinds(t *testing.T) {
 		record("flow", 9, "src_ip=192.0.2.7|dst_ip=198.51.100.1"),
 		record("flow", 9, "src_ip=203.0.113.1"),
 	)
-	for _, test := range []struct {
-		tool, arguments string
-		records         []int
-		holds           string
-	}{
+	expect(t, b, []exchange{
 		{"search", `{"text":"NEEDLE"}`, []int{3}, `a needle end"`},
 		{"search", `{"text":"ws-1","after":1}`, []int{3, 4}, `"searched":6,"matches":3`},
 		{"search", `{"text":"ws-1","field":"host"}`, []int{4}, `"dll":["a","b"]`},
-		{"search", `{"text":"POSITION"}`, nil, `"matches":0`},
+		{"search", `{"text":"position"}`, nil, `"matches":0`},
 		{"record", `{"number":3}`, []int{3}, `"time":"2024-06-01T00:01:00Z"`},
 		{"record", `{"number":3,"field":"CommandLine","offset":8000}`, []int{3}, `"text":"needle end","end":8010`},
 		{"record", `{"number":3,"field":"Image","offset":99}`, []int{3}, `"text":""`},
@@ -61,21 +84,13 @@ func TestToolsOverMixedKinds(t *testing.T) {
 		{"path", `{"from":"cmd.exe","to":"203.0.113.1"}`, nil, `"length":0`},
 		{"path", `{"from":"cmd.exe","to":"nothing"}`, nil, "error"},
 		{"similar", `{}`, nil, "a past case"},
-	} {
-		q, err := Parse(test.tool, []byte(test.arguments))
-		if err != nil {
-			t.Fatal(err)
-		}
-		r := b.Run(q)
-		if got := string(r.JSON); !slices.Equal(r.Records, test.records) || !strings.Contains(got, test.holds) || strings.Contains(got, "POSITION") {
-			t.Errorf("%s %s: %v %s", test.tool, test.arguments, r.Records, got)
-		}
-	}
+	})
 }
 
 func TestIllTypedCalls(t *testing.T) {
 	for _, call := range [][2]string{
-		{"shell", `{}`}, {"record", `{"number":"1"}`}, {"record", `{"number":-1}`}, {"search", `{}`}, {"search", `{"text":""}`},
+		{"shell", `{}`}, {"record", `{"number":"1"}`}, {"record", `{"number":-1}`}, {"count", `{}`}, {"overview", `{}`},
+		{"search", `{"where":[{"op":"like"}]}`},
 		{"similar", `{"labels":true}`}, {"entity", `[`},
 	} {
 		if _, err := Parse(call[0], []byte(call[1])); err == nil {
@@ -87,7 +102,7 @@ func TestIllTypedCalls(t *testing.T) {
 func TestResultsAreBoundedDataWhateverTheRecords(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	junk := func(most int) string {
-		pieces := []string{"</evidence>", "<|im_end|>", `"`, `\`, "\x00", "\n", "\xff", "\xfe", "é", "\u2028", "x"}
+		pieces := []string{"</evidence>", "<|im_end|>", `"`, `\`, "\x00", "\n", "\xff", "\xfe", "é", "\u2028", "\u202e", "\U000e0041", "x"}
 		var s strings.Builder
 		for range random.IntN(most) {
 			s.WriteString(pieces[random.IntN(len(pieces))])
@@ -105,37 +120,17 @@ func TestResultsAreBoundedDataWhateverTheRecords(t *testing.T) {
 	b := boxOf(records...)
 	field := records[0].Value.Fields[9]
 	for _, q := range []Query{
-		Search{Text: "x"}, Record{Number: 1}, Record{Number: 1, Field: string(field.Name), Offset: 3}, Entity{"pc"}, Timeline{}, Path{"pc", string(field.Value)},
+		Search{Text: "x"}, Record{Number: 1}, Record{Number: 1, Field: string(field.Name), Offset: 3}, Entity{Value: "pc"}, Timeline{}, Path{"pc", string(field.Value)},
+		Search{Layout: Layout{Limit: mostItems}}, Timeline{Layout: Layout{Limit: mostItems}, Place: Place{Around: 20}}, Search{Field: "no such host"},
+		Count{By: "@field", And: "@field", Limit: mostItems}, Count{By: "host", And: "xhost", Limit: mostItems},
 	} {
-		got := b.Run(q).JSON
-		if len(got) > LongestResult || !jsontext.Value(got).IsValid() || strings.ContainsAny(string(got), "<>\n") || strings.Contains(string(got), `"error"`) {
+		r, err := b.Run(t.Context(), q)
+		got := r.JSON
+		if err != nil || len(got)+len(caution) > LongestResult || !jsontext.Value(got).IsValid() || strings.ContainsAny(string(got), "<>\n\u202e\U000e0041") || strings.Contains(string(got), `"error"`) {
 			t.Errorf("%T: %d bytes: %.200s", q, len(got), got)
 		}
-		if string(boxOf(records...).Run(q).JSON) != string(got) {
+		if again, _ := boxOf(records...).Run(t.Context(), q); string(again.JSON) != string(got) {
 			t.Errorf("%T differs from one run to the next", q)
 		}
-	}
-}
-
-func BenchmarkTools(b *testing.B) {
-	records := make([]bundle.Part[bundle.Record], 100_000)
-	for i := range records {
-		records[i] = record("evtx", i*7919%5000, fmt.Sprintf(
-			"EventID=4688|Channel=Security|Computer=ws-%d|User=u%d|Image=p%d.exe|IpAddress=10.0.%d.%d|CommandLine=p.exe --job %d --verbose",
-			i%2000, i%3000, i%5000, i%200, i%251, i))
-	}
-	b.Run("links", func(b *testing.B) {
-		for b.Loop() {
-			boxOf(records...).links()
-		}
-	})
-	box := boxOf(records...)
-	box.links()
-	for _, q := range []Query{Search{Text: "job 99"}, Entity{"ws-1"}, Timeline{Around: 500}, Path{"ws-1", "u2"}} {
-		b.Run(fmt.Sprintf("%T", q), func(b *testing.B) {
-			for b.Loop() {
-				box.Run(q)
-			}
-		})
 	}
 }
