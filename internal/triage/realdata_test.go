@@ -172,6 +172,13 @@ func TestRealCampaignsRunFromTheLureToTheDump(t *testing.T) {
 	}
 }
 
+func TestARealAttackRunsFromAServerToTheCloud(t *testing.T) {
+	c := judgeOne(t, collection.AtPath(testenv.Data(t, "cloud/golden-saml")), Settings{})
+	if c.Triage.Label != bundle.TruePositive || !tells(c, &c.Triage.Episodes[0], "adfs01", "SimuLandApp") {
+		t.Errorf("it is %s, and answered by %s", c.Triage.Label, responseOf(c))
+	}
+}
+
 func TestRealMemory(t *testing.T) {
 	c := judgeOne(t, collection.AtPath(testenv.Data(t, "volatility/vol2-gozi")), Settings{})
 	for _, want := range []string{"memory/hidden-process upheld", "memory/injected-and-connected upheld", "memory/hidden-and-connected upheld"} {

@@ -71,7 +71,8 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 		return ties
 	}
 	add(account, string(party.Person(r, p.Account)))
-	if add(host, string(party.HostName(p.Host.Value))); r.Kind != cloud.Kind {
+	// A cloud's record may name the device that an act came from.
+	if add(host, string(party.HostName(cmp.Or(p.Host.Value, r.Get("Computer"))))); r.Kind != cloud.Kind {
 		add(anyHost, "any")
 	}
 	if strings.HasPrefix(r.Kind, "memory-") || r.Kind == registry.Kind || artefact.SourceOf(r) == artefact.Task || m.start.IsZero() && p.Host.Value == "" && r.Kind != cloud.Kind {
