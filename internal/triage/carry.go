@@ -73,7 +73,7 @@ func (r *Revising) lacking(s *Settings, earlier *bundle.Case) (list []string) {
 // builtinRules has the digest of the built-in rules of each release so far.
 var builtinRules = []string{
 	"5a71d4e9f509db8bd10f389c240121249ab756a81489eebf99354505a1b68187",
-	"4d33a6ae02ec71a4cd0b7b27ae618d7bceeb37f40ea35b0a123406d3452c88c8",
+	"857715b1b0b7a9d06a009553452d777510ff7319f13c8824630d4d9f7057d3a1",
 }
 
 // lackingRules goes by the rules that matched once the run has any of the user's, since a collection of rules changes every week.

@@ -388,7 +388,7 @@ detection:
        AppRoleAssignment.ReadWrite, Application.ReadWrite, User.ReadWrite.All, Domain.ReadWrite, Policy.ReadWrite,
        UserAuthenticationMethod.ReadWrite, Exchange.ManageAsApp]
   condition: 1 of sign*
-fields: [targetResources.displayName, ObjectId]
+fields: [ModifiedProperties.ServicePrincipal.ObjectID.NewValue, targetResources.displayName, ObjectId]
 falsepositives:
   - An application that the organisation bought
 ---
