@@ -301,7 +301,7 @@ func staticRow(r *Row, public bool) g.Node {
 		cell(h.A(h.Href(bundle.PagePath(r.Case)), g.Text(r.Title))),
 		cell(text(nameOf(r)), "revision "+strconv.Itoa(r.Revision)),
 		g.If(!public, cell(text(r.Host), r.Account)),
-		cell(text(cmp.Or(day, "no time")), hour),
+		cell(text(cmp.Or(day, "no date")), hour),
 		cell(g.Text(report.LabelNames[r.Label]), append(slices.Clip(r.Notes), strings.ReplaceAll(strings.Join(r.Actions, ", "), "_", " "))...),
 		cell(h.I(g.Text(string(r.Severity)))),
 		cell(h.B(g.Text(standingNames[r.standing()])), r.Review.By, reviewed),

@@ -119,7 +119,7 @@ addEventListener("DOMContentLoaded", () => {
       techniquesOf(row).filter((text) => sought.some((word) => fold(text).includes(word))).join(", "));
     cell(element("span", row.name), `revision ${row.revision}`);
     if (!isPublic) cell(element("span", row.host), row.account);
-    cell(element("span", day || "no time"), hour.join(" "));
+    cell(element("span", day || "no date"), hour.join(" "));
     cell(names.get(row.label) ?? "", ...(row.notes ?? []), row.actions?.join(", ").replaceAll("_", " "));
     cell(element("i", row.severity));
     cell(element("b", names.get(row.decision)), row.review?.by, row.review?.at.split("T")[0]);
@@ -226,6 +226,10 @@ addEventListener("DOMContentLoaded", () => {
       [sort, isReversed] = [target.value, target.value === sort && !isReversed];
       changed();
     }
+  });
+  // A text that was cut to its column can be read whole by pointing at it.
+  control("finder").addEventListener("mouseover", ({ target }) => {
+    if (target instanceof HTMLElement && target.matches("td > *") && target.scrollHeight > target.clientHeight + 1) target.title = target.textContent ?? "";
   });
   addEventListener("hashchange", arrive);
   control("finder").hidden = false;

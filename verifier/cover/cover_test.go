@@ -2,6 +2,8 @@ package cover_test
 
 import (
 	"bytes"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/testkit/casetest"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/site"
 	"exhibit/verifier"
 	"exhibit/verifier/cover"
@@ -138,6 +141,24 @@ func TestASheetNamesTheExaminerOnALineOfItsOwn(t *testing.T) {
 	public, _ := bundle.Open(data)
 	if got := line(string(site.Cover("case.html", e.page, public, e.Sealer)), "Examiner"); !strings.HasSuffix(got, "withheld from this copy") {
 		t.Error(got)
+	}
+}
+
+func TestTheFirstReleasesSheetIsTaken(t *testing.T) {
+	testenv.Program(t, "xz")
+	frozen := func(name string) []byte {
+		data, err := exec.CommandContext(t.Context(), "tar", "-xJOf", filepath.Join(testenv.Root(), "testdata", "frozen", "format-1.tar.xz"), name).Output()
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		return data
+	}
+	sheet, err := cover.Parse(frozen("frozen/export.cover.txt"))
+	if sheet == nil {
+		t.Fatal(err)
+	}
+	if r, _ := sheet.Verify(frozen("frozen/export.html"), verifier.Options{Now: corpus.Now}, cover.Apart); r.Result != verifier.Pass {
+		t.Error(r.Cause())
 	}
 }
 
