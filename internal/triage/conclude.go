@@ -60,6 +60,8 @@ func (a *applying) label() {
 	switch {
 	case given != "" && a.refusesLabel(grave):
 		return
+	case given == was.Label && !a.byExaminer() && was.Author != bundle.ByExaminer && (given == bundle.TruePositive || !a.changed):
+		// An assistant that agrees leaves the label its author and its grounds.
 	case given != "" && was.Author == bundle.ByExaminer && given == was.Label && (!a.byExaminer() || a.work.Reasons == "" || bundle.Text(a.work.Reasons) == was.Reasons.Value):
 		a.restAgain()
 	case given != "":

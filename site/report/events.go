@@ -134,9 +134,16 @@ func inOrder(events []event) (folded []event) {
 }
 
 func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) event {
+	// Planted text may have dictated an assistant's words, so they never stand in place of another's grave finding.
+	standing := func(f *bundle.Finding) int {
+		if f.Author == bundle.ByAssistant {
+			return min(rank(f.Weight()), rank(bundle.Medium))
+		}
+		return rank(f.Weight())
+	}
 	lead := slices.MaxFunc(s.Findings, func(a, b int) int {
 		f, other := findings[a-1], findings[b-1]
-		return cmp.Or(rank(f.Weight())-rank(other.Weight()), min(f.By, 1)-min(other.By, 1))
+		return cmp.Or(standing(f)-standing(other), min(f.By, 1)-min(other.By, 1))
 	})
 	e := event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, findings: s.Findings}
 	e.host, e.account, e.address = citedName(c, s.Host, 0), citedName(c, s.Account, 1), citedName(c, s.Address, 2)

@@ -34,7 +34,11 @@ func (v View) notices(c *bundle.Case, reviews []verifier.Review) (list []notice)
 		list = append(list, notice{verifier.Fail, "Rejected,", "says the contract on the chain. This copy lacks that review, and no approval in it stands.", "#when"})
 	}
 	if text := correctionText(c); text != "" {
-		list = append(list, notice{verifier.Unknown, "Corrected.", text, "#corrections"})
+		lead := "Added to." // an assistant can correct nothing by itself
+		if slices.ContainsFunc(c.Investigation.Contributions, func(given bundle.Contribution) bool { return given.Author == bundle.ByExaminer }) {
+			lead = "Corrected."
+		}
+		list = append(list, notice{verifier.Unknown, lead, text, "#corrections"})
 	} else if f := c.Intake.Follows; f != nil && isRevived(f) {
 		list = append(list, notice{verifier.Unknown, "Brought back.", "Its earlier revisions were erased.", "#corrections"})
 	} else if f != nil {

@@ -20,9 +20,60 @@ func stepResults(c *bundle.Case) [len(bundle.Stages)]string {
 	}
 	read, _, _ := c.Counts()
 	return [...]string{
-		display.Count(read, "record"), display.Count(len(c.Detection.Findings), "finding"), clusters, display.Count(len(c.Investigation.Findings), "finding"),
+		display.Count(read, "record"), ownFindings(&c.Detection.Agent, c.Detection.Findings), clusters, ownFindings(&c.Investigation.Agent, c.Investigation.Findings),
 		LabelNames[c.Triage.Label], display.Count(len(c.Remediation.Actions), "action"), string(c.Challenge.Verdict), string(c.Gate.Route),
 	}
+}
+
+// ownFindings counts for a stage's agent only what it found: a model's stage holds the rules' findings too.
+func ownFindings(a *bundle.Agent, findings []bundle.Finding) string {
+	own := 0
+	for _, f := range findings {
+		// Format 1 names no author.
+		if byModel := f.Author == bundle.ByModel || strings.HasPrefix(f.Rule, "model/"); f.By == 0 && byModel == (a.Backend == bundle.Model) {
+			own++
+		}
+	}
+	if own == len(findings) {
+		return display.Count(own, "finding")
+	}
+	return display.Number(own) + " of " + display.Count(len(findings), "finding")
+}
+
+// stepAuthors says whose a stage's results are, unless they are all the rules'.
+func stepAuthors(c *bundle.Case, stage int) g.Node {
+	var credits []bundle.Credit
+	noun := "finding"
+	switch bundle.Stages[stage] {
+	case "detection", "investigation":
+		findings := c.Detection.Findings
+		if bundle.Stages[stage] == "investigation" {
+			findings = c.Investigation.Findings
+		}
+		for _, f := range findings {
+			credits = append(credits, f.Credit)
+		}
+	case "triage":
+		credits, noun = []bundle.Credit{c.Triage.Credit}, "label"
+	case "remediation":
+		noun = "action"
+		for _, a := range c.Remediation.Actions {
+			credits = append(credits, a.Credit)
+		}
+	}
+	var authors []bundle.Credit
+	counts := map[bundle.Credit]int{}
+	for _, credit := range credits {
+		if counts[credit]++; counts[credit] == 1 {
+			authors = append(authors, credit)
+		}
+	}
+	if c.Format < 2 || len(credits) == 0 || counts[bundle.Credit{Author: bundle.ByRules}] == len(credits) && agentOf(c, stage).Backend == bundle.Builtin {
+		return nil
+	}
+	return term("Authors", g.Text(join(authors, "; ", func(credit bundle.Credit) string {
+		return display.Count(counts[credit], noun) + " by " + authorName(c, credit)
+	})+"."))
 }
 
 // agentOf returns nil for the first and the last stage, which are code alone.
@@ -53,7 +104,7 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 		if a.Model != nil {
 			by = "The language model " + prose(*a.Model)
 		}
-		facts = append(facts, term("Done by", g.Text(by)), term("Was shown", v.spanLinks("saw-"+strconv.Itoa(stage), a.Saw)))
+		facts = append(facts, term("Done by", g.Text(by)), stepAuthors(c, stage), term("Was shown", v.spanLinks("saw-"+strconv.Itoa(stage), a.Saw)))
 		parts = v.calls(a.Calls)
 	}
 	if stage == 0 {
