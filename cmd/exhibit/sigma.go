@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,8 @@ type ruleFlags struct {
 	noInstalled bool
 	// load puts the rules into a run's settings, once. It is nil for a command that takes none, such as demo.
 	load func() error
+	// unusable has what the last call of combine could not use.
+	unusable []sigma.Problem
 }
 
 func (r *ruleFlags) need() error {
@@ -79,7 +82,29 @@ func (r *ruleFlags) loadInto(s *triage.Settings) (err error) {
 	if s.Rules, err = r.combine(zip); zip != nil {
 		s.Installed = new(zip.File)
 	}
+	s.Unusable = listUnusable(r.unusable)
 	return err
+}
+
+// listUnusable gives each file's name without its folders, so that a case does not depend on where the rules lay.
+func listUnusable(problems []sigma.Problem) *bundle.File {
+	const most = 100
+	if len(problems) == 0 {
+		return nil
+	}
+	var lines []string
+	for _, p := range problems {
+		line := fmt.Sprintf("%.100s: %.200s", filepath.Base(p.File), p.Reason)
+		lines = append(lines, strings.ReplaceAll(line, "; ", ", "))
+	}
+	slices.Sort(lines)
+	if len(lines) > most {
+		lines = append(lines[:most], display.Number(len(lines)-most)+" more, which a run with the same rules names")
+	}
+	return &bundle.File{
+		Name: "Sigma rules", Format: coverage.UnusableFormat,
+		Reason: bundle.Text(display.Number(len(problems)) + " could not be used" + coverage.LeftOut + strings.Join(lines, "; ")),
+	}
 }
 
 // rulesOf returns the rules to replay a case with. What is installed now is not used, unless the case names it.
@@ -102,6 +127,7 @@ func (r *ruleFlags) rulesOf(c *bundle.Case) (*sigma.Set, error) {
 // as one, since a filter or a correlation may name a rule from elsewhere. Of rules that share an id, a built-in one stands, then
 // the first --sigma's, and an installed one last. The set is nil if there are only the built-in rules.
 func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
+	r.unusable = nil
 	var sources []sigma.Source
 	unread := make([][]sigma.Problem, len(r.sigma))
 	// A name is sealed nowhere, so it can say which place a rule or a problem is from.
@@ -153,6 +179,7 @@ func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
 	for place, path := range r.sigma {
 		usable, unusable := outcome(place)
 		unusable = slices.Concat(unread[place], unusable)
+		r.unusable = append(r.unusable, unusable...)
 		note("Sigma: %s loaded from %s, %s not usable", display.Count(usable, "rule"), path, display.Number(len(unusable)))
 		for _, p := range unusable {
 			note("  %s", p)
@@ -162,7 +189,8 @@ func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
 		}
 	}
 	if zip != nil {
-		usable, _ := outcome(len(r.sigma))
+		usable, unusable := outcome(len(r.sigma))
+		r.unusable = slices.Concat(r.unusable, zip.unread, unusable)
 		note("Sigma: using %s, from the ZIP with the SHA-256 %s", display.Count(usable, "installed rule"), zip.SHA256)
 	}
 	return all, nil

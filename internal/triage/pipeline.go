@@ -35,6 +35,8 @@ type Settings struct {
 	Rules *sigma.Set
 	// Installed describes the ZIP that some of the Rules are from, if the user installed one.
 	Installed *bundle.File
+	// Unusable lists the rules that were given and could not be used, if there are any.
+	Unusable *bundle.File
 	// Intel is nil without threat intelligence.
 	Intel *intel.Set
 	// Originals lets a case include the files that hold more than its records show.

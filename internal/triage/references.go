@@ -17,8 +17,10 @@ func (d *Draft) listReferences(s *Settings) error {
 			return fmt.Errorf("%s is both evidence and --intel, so each of its indicators would match itself. Move it out of the evidence", quoted(f.Name))
 		}
 	}
-	if s.Installed != nil && d.Intake.Kind == bundle.Collection {
-		d.Intake.Sources = append(d.Intake.Sources, bundle.Source{File: bundle.Hold(*s.Installed)})
+	for _, f := range []*bundle.File{s.Installed, s.Unusable} {
+		if f != nil && d.Intake.Kind == bundle.Collection {
+			d.Intake.Sources = append(d.Intake.Sources, bundle.Source{File: bundle.Hold(*f)})
+		}
 	}
 	for _, f := range s.Intel.Feeds() {
 		d.Intake.Sources = append(d.Intake.Sources, bundle.Source{File: bundle.Hold(f.File)})
@@ -49,6 +51,10 @@ func whereFrom(earlier *bundle.Case) string {
 func (s *Settings) recallReferences(sealed *bundle.Case, given []*intel.Feed) (recalled []string, _ *Replayed) {
 	for _, f := range coverage.References(sealed, coverage.RulesFormat) {
 		s.Installed = &f
+	}
+	// They found nothing, so a replay has no need of them.
+	for _, f := range coverage.References(sealed, coverage.UnusableFormat) {
+		s.Unusable = &f
 	}
 	feeds := intel.Recall(sealed)
 	for _, f := range given {

@@ -137,15 +137,16 @@ func unusableRules(c *bundle.Case) (sentences []string) {
 		return []string{"This copy withholds which rules were run, and whether any could not be used."}
 	}
 	for _, f := range coverage.References(c, "") {
-		if coverage.HasUnused(&f) {
-			sentences = append(sentences, clip(f.Name)+": "+clip(f.Reason)+".")
+		if counts, unused, hasUnused := strings.Cut(string(f.Reason), coverage.LeftOut); hasUnused {
+			sentences = append(sentences, clip(f.Name)+": "+clip(counts)+". Left out:")
+			sentences = append(sentences, each(strings.Split(unused, "; "), clip)...)
 		}
 	}
 	return sentences
 }
 
-func lines(texts []string) g.Node {
-	return g.If(len(texts) > 0, some(texts, "", func(text string) g.Node { return h.Div(g.Text(text)) }))
+func (v View) lines(name string, texts []string) g.Node {
+	return g.If(len(texts) > 0, v.list(listing{name: name, total: len(texts), first: 6, rest: more("line"), item: func(i int) g.Node { return h.Div(g.Text(texts[i])) }}))
 }
 
 // unseenByAssistants says which records each assistant never asked for.
@@ -189,11 +190,11 @@ func (v View) blindSpots(b *bundle.Bundle) g.Node {
 		return g.Text("This copy leaves out " + withheldText(b, len(kindWords)) + " Nothing in them can be read, searched or checked here.")
 	}))
 	add("Files not read in full", "no file that could hold evidence went unread", v.unreadFiles(c, "unread", unread[:harmless]))
-	add("Failed steps", "", lines(fallbackSentences(c)))
+	add("Failed steps", "", v.lines("failed", fallbackSentences(c)))
 	add("Examined by no rule", "no record went unexamined", v.unexaminedRecords(b))
-	add("Rules that could not be used", "", lines(unusableRules(c)))
-	add("Gaps in the evidence", "the agents noted no gap", lines(each(c.Correlation.Gaps, prose)))
-	add("Doubtful times", "no time had to be assumed", lines(doubtfulTimes(c)))
+	add("Rules that could not be used", "", v.lines("unusable", unusableRules(c)))
+	add("Gaps in the evidence", "the agents noted no gap", v.lines("gap", each(c.Correlation.Gaps, prose)))
+	add("Doubtful times", "no time had to be assumed", v.lines("doubt", doubtfulTimes(c)))
 	add("Shown to no agent", "", g.If(len(unseen) > 0, g.Group{g.Text(display.Count(coverage.Count(unseen), "record") + ": "), v.spanLinks("unseen", unseen)}))
 	add("Not seen by an assistant", "", v.unseenByAssistants(c))
 	add("Not kept", "", g.If(keptText(c) != "", g.Text(keptText(c))))

@@ -337,3 +337,7 @@ func findingsByRecord(findings []*bundle.Finding) map[int][]int {
 	}
 	return quoting
 }
+
+func withholdsRecords(c *bundle.Case) bool {
+	return slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld })
+}

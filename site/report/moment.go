@@ -112,12 +112,15 @@ type period struct {
 	first, last moment
 	doubt       string
 	isSet       bool
+	// isPartial is true if the copy withholds some of the moments.
+	isPartial bool
 }
 
 func (p *period) add(m moment) {
+	p.isPartial = p.isPartial || m.doubt == withheld
 	switch {
 	case !p.isSet || m.class() < p.first.class():
-		*p = period{m, m, m.doubt, true}
+		*p = period{m, m, m.doubt, true, p.isPartial}
 	case m.class() > p.first.class():
 		return
 	case m.compare(p.first) < 0:
@@ -130,11 +133,18 @@ func (p *period) add(m moment) {
 
 // String can follow a verb, as in "on 1 May 2026, from 09:00 to 09:30 UTC".
 func (p period) String() string {
+	if p.isPartial && p.first.class() < 2 {
+		return p.extent() + ", as far as this copy shows"
+	}
+	return p.extent()
+}
+
+func (p period) extent() string {
 	const minute = "15:04"
 	first, last := p.first, p.last
 	var text string
 	switch {
-	case p.doubt == withheld:
+	case p.isPartial && first.class() == 2:
 		return "at a time that this copy withholds"
 	case first.class() == 2:
 		return "at a time that the records do not give"

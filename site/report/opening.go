@@ -81,7 +81,7 @@ func settingOf(c *bundle.Case, s *story) sentence {
 			alerts += e.count
 		}
 		text = plain("Detectors raised " + display.Count(alerts, "alert") + " ")
-		if len(c.Records) > 0 && slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) {
+		if withholdsRecords(c) {
 			text = plain("This copy shows " + display.Count(alerts, "alert") + ", raised ")
 		}
 	case c.Triage.Label == bundle.TruePositive && c.Challenge.Verdict != bundle.Reject:
@@ -90,6 +90,9 @@ func settingOf(c *bundle.Case, s *story) sentence {
 	text = text.say(periodOf(events).String())
 	if parties := partiesOf(events); len(parties) > 0 {
 		text = text.say(", involving ").then(series(parties, ", ", " and "))
+	}
+	if slices.ContainsFunc(events, func(e event) bool { return e.host.Withheld || e.account.Withheld || e.address.Withheld }) {
+		text = text.say("; names are withheld")
 	}
 	return text.say(".")
 }
@@ -105,13 +108,13 @@ func partiesOf(events []event) (parties []sentence) {
 	for _, e := range events {
 		// A sensor's address for a host is most often one that the logs name too.
 		if !hasName || !party.Address(e.host.Value).IsValid() {
-			hosts.add(e.host, party.HostName(e.host.Value))
+			hosts.add(e.host.Value, party.HostName(e.host.Value))
 		}
 		if e.isPerson || !hasPerson {
-			accounts.add(e.account, e.account.Value[strings.LastIndex(string(e.account.Value), `\`)+1:])
+			accounts.add(e.account.Value, e.account.Value[strings.LastIndex(string(e.account.Value), `\`)+1:])
 		}
 		if !hasOutside || party.IsOutside(e.address.Value) {
-			addresses.add(e.address, e.address.Value)
+			addresses.add(e.address.Value, e.address.Value)
 		}
 	}
 	return slices.Concat(hosts.named("computer", "computers"), accounts.named("account", "accounts"), addresses.named("address", "addresses"))
@@ -121,26 +124,22 @@ const longestName = 64
 
 // A roll has each name once, in whatever case or form it was first met.
 type roll struct {
-	names      []bundle.Text
-	has        map[string]bool
-	isWithheld bool
+	names []bundle.Text
+	has   map[string]bool
 }
 
-func (r *roll) add(n name, key bundle.Text) {
+func (r *roll) add(text, key bundle.Text) {
 	if r.has == nil {
 		r.has = map[string]bool{}
 	}
-	r.isWithheld = r.isWithheld || n.Withheld
-	if folded := strings.ToLower(string(key)); n.Value != "" && !r.has[folded] {
-		r.has[folded], r.names = true, append(r.names, n.Value)
+	if folded := strings.ToLower(string(key)); text != "" && !r.has[folded] {
+		r.has[folded], r.names = true, append(r.names, text)
 	}
 }
 
 func (r *roll) named(one, many string) []sentence {
 	var s sentence
 	switch n := len(r.names); {
-	case n == 0 && r.isWithheld:
-		return []sentence{plain("one or more " + many + " that this copy does not name")}
 	case n == 0:
 		return nil
 	case n == 1:
@@ -149,9 +148,6 @@ func (r *roll) named(one, many string) []sentence {
 		s = plain("the " + many + " ").then(value(r.names[0], longestName)).say(" and ").then(value(r.names[1], longestName))
 	default:
 		s = plain(display.Number(n) + " " + many + " (among them ").then(value(r.names[0], longestName)).say(")")
-	}
-	if r.isWithheld {
-		s = s.say(" (and any that this copy withholds)")
 	}
 	return []sentence{s}
 }
@@ -245,14 +241,14 @@ func quietSetting(c *bundle.Case) sentence {
 		if r := &c.Records[i]; !r.Withheld {
 			p.add(momentOf(c, i+1))
 			host := party.First(&r.Value, "Computer", "DeviceName").Value
-			hosts.add(name{Value: host}, party.HostName(host))
+			hosts.add(host, party.HostName(host))
 		}
 	}
 	read, _, kept := c.Counts()
 	text := plain("This copy does not show when or where the records were made.")
 	if p.isSet {
 		text = plain("The records were made ")
-		if kept < read || slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) {
+		if kept < read || withholdsRecords(c) {
 			text = plain("The records in this copy were made ")
 		}
 		text = text.say(p.String())

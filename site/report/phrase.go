@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -52,9 +51,16 @@ func count(n int, noun string) string {
 	return display.Count(n, noun)
 }
 
-// sortStably is compiled once, where package slices would put a sort into the module for each type.
+// sortStably sorts places and not items, since the module would otherwise hold a sort for each type.
 func sortStably[T any](items []T, compare func(a, b T) int) {
-	sort.SliceStable(items, func(i, j int) bool { return compare(items[i], items[j]) < 0 })
+	before, places := slices.Clone(items), make([]int, len(items))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return cmp.Or(compare(before[a], before[b]), a-b) })
+	for i, from := range places {
+		items[i] = before[from]
+	}
 }
 
 func distinct[T cmp.Ordered](items []T) []T {

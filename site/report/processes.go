@@ -116,7 +116,10 @@ func forestOf(c *bundle.Case, s *story) *forest {
 	findings := c.Findings()
 	for _, e := range s.events {
 		for _, n := range e.findings {
-			r := c.Record(findings[n-1].Quotes[0].Record)
+			var r *bundle.Part[bundle.Record]
+			if quotes := findings[n-1].Quotes; len(quotes) > 0 {
+				r = c.Record(quotes[0].Record)
+			}
 			if r == nil || r.Withheld {
 				continue
 			}

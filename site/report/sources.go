@@ -91,8 +91,8 @@ func fileRow(c *bundle.Case, n int, standing, terms g.Node) g.Node {
 
 func referenceTerms(f *bundle.File) g.Node {
 	return h.Dl(
-		term("Judged by", g.Text(capital(clip(f.Format)))), term("Holds", g.Text(clip(f.Reason))),
-		term("Size", g.Textf("%d bytes", f.Size)), term("SHA-256", evidence(f.SHA256.String())),
+		term("Kind", g.Text(capital(clip(f.Format)))), term("Holds", g.Text(clip(f.Reason))),
+		g.If(f.Format != coverage.UnusableFormat, g.Group{term("Size", g.Textf("%d bytes", f.Size)), term("SHA-256", evidence(f.SHA256.String()))}),
 	)
 }
 

@@ -13,7 +13,7 @@ import (
 
 var statusWords = map[State][2]string{
 	NotChecked: {"NOT CHECKED", "Nothing on this page has been checked. With scripts on, it checks itself in a moment."},
-	SelfCheck:  {"This page’s self-check passed", "But a page cannot vouch for itself: each line below has a way to confirm it."},
+	SelfCheck:  {"This page’s self-check passed", "But a page cannot vouch for itself: see “How to confirm it”, below."},
 	Confirmed:  {"Confirmed", "The case is unchanged since a key that you trust sealed it, and its quotes and gate follow from its records."},
 	Incomplete: {"Incomplete: not everything could be established", "No check failed, but that is not a pass. This is what is still open:"},
 	Failed:     {"FAILED: do not rely on this copy", "Its contents are not shown, since any of them may be false."},

@@ -39,7 +39,7 @@ func (s *story) caption(c *bundle.Case) string {
 	switch {
 	case s.source == fromFindings:
 		text += " The case does not say whether these belong together."
-	case s.source == fromAlerts && slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }):
+	case s.source == fromAlerts && withholdsRecords(c):
 		text += " Alerts whose records this copy withholds are not here."
 	}
 	return text
@@ -99,8 +99,12 @@ func (s *story) stretches(number int) (all []stretch) {
 func (s *story) orderNote(i int) string {
 	m := s.events[i].when
 	switch {
-	case m.doubt == withheld || m.class() == 0 || i > 0 && s.events[i-1].when.class() == m.class():
+	case m.class() == 0 || i > 0 && s.events[i-1].when.class() == m.class() && (s.events[i-1].when.doubt == withheld) == (m.doubt == withheld):
 		return ""
+	case m.doubt == withheld && s.source == fromEpisode:
+		return "" // an episode's order is sealed
+	case m.doubt == withheld:
+		return "This copy withholds the times of what follows, so it is not in order of time."
 	case m.class() == 1 && i == 0:
 		return "The log names no year or zone. Its times are given as it writes them."
 	case m.class() == 1:

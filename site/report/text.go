@@ -77,6 +77,10 @@ func printEvidence(p *printer, b *bundle.Bundle) {
 	p.terms("", custodyLines(c))
 	references := coverage.References(c, "")
 	for _, f := range references[:min(len(references), mostListed)] {
+		if f.Format == coverage.UnusableFormat {
+			p.line("%s: %s", clip(f.Name), clip(f.Reason))
+			continue
+		}
 		p.line("Judged by %s (%s), SHA-256 %s: %s", clip(f.Name), clip(f.Format), f.SHA256, clip(f.Reason))
 	}
 	for i, n := range unreadSources(c) {

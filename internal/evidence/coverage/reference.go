@@ -11,6 +11,8 @@ import (
 const (
 	IntelFormat = "threat intelligence: "
 	RulesFormat = "Sigma rules: "
+	// UnusableFormat is no file's. Its reference lists the rules that were given and could not be used.
+	UnusableFormat = "unusable Sigma rules"
 )
 
 // MatchedHeading starts a part, among the rules that matched, that has the indicators which did.
@@ -23,7 +25,7 @@ func IsIndicators(rule bundle.Text) bool { return strings.HasPrefix(string(rule)
 func IsReference(s *bundle.Source) bool {
 	f := &s.File.Value
 	gaveNothing := s.Read == 0 && f.Records == 0 && s.Status == bundle.WhollyRead && s.Original == nil
-	return gaveNothing && (strings.HasPrefix(string(f.Format), IntelFormat) || strings.HasPrefix(string(f.Format), RulesFormat))
+	return gaveNothing && (f.Format == UnusableFormat || strings.HasPrefix(string(f.Format), IntelFormat) || strings.HasPrefix(string(f.Format), RulesFormat))
 }
 
 // Evidence returns a case's sources without its references.
@@ -47,6 +49,3 @@ func References(c *bundle.Case, format string) (files []bundle.File) {
 
 // LeftOut follows a reference's counts in its Reason, if some of what it holds could not be used.
 const LeftOut = "; left out: "
-
-// HasUnused reports whether a reference says so.
-func HasUnused(f *bundle.File) bool { return strings.Contains(string(f.Reason), LeftOut) }

@@ -63,7 +63,7 @@ func manyAlerts(t *testing.T) (page string) {
 	t.Helper()
 	var rows []Row
 	for i := range 130 {
-		rows = append(rows, R(fmt.Sprintf("Timestamp=2024-06-01T%02d:%02d:00Z AlertId=%d DeviceName=device%d EntityType=Machine LastVerdict=Malicious", 10+i/60, i%60, i+1, i+1)))
+		rows = append(rows, R(fmt.Sprintf("Timestamp=2024-06-01T%02d:%02d:00Z AlertId=%d DeviceName=device%d EntityType=Machine LastVerdict=Malicious Roles=Attacker", 10+i/60, i%60, i+1, i+1)))
 	}
 	dir, cases := build(t, "", Input("a.csv", CSV(rows...)))
 	return filepath.Join(dir, bundle.PagePath(cases[0].Case))
