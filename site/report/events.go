@@ -32,8 +32,9 @@ type event struct {
 	// lane is the stage of an attack. Events of one kind have the same rule or technique, if they have either.
 	lane, rule, technique string
 	weight                bundle.Level
-	count, record         int
-	findings              []int
+	// record is that of the first time that it happened, and last that of the last, or 0.
+	count, record, last int
+	findings            []int
 	// credit is that of the finding which gave the headline.
 	credit bundle.Credit
 }
@@ -128,6 +129,7 @@ func inOrder(events []event) (folded []event) {
 			continue
 		}
 		first := &folded[at]
+		first.last = e.record
 		first.count, first.until, first.findings = first.count+e.count, e.when, distinct(slices.Concat(first.findings, e.findings))
 	}
 	return folded
@@ -145,7 +147,7 @@ func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) eve
 		f, other := findings[a-1], findings[b-1]
 		return cmp.Or(standing(f)-standing(other), min(f.By, 1)-min(other.By, 1))
 	})
-	e := event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, findings: s.Findings}
+	e := event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, last: s.Last, findings: s.Findings}
 	e.host, e.account, e.address = citedName(c, s.Host, 0), citedName(c, s.Account, 1), citedName(c, s.Address, 2)
 	if s.Account != nil {
 		e.isPerson = isPerson(c, s.Account.Record, s.Account.Quote.Value)
@@ -236,7 +238,7 @@ func headlineOf(c *bundle.Case, f *bundle.Finding) (headline, remark string) {
 // isTelling is false of a code or an identifier, which tells a reader nothing.
 func isTelling(q bundle.Quote) bool {
 	isCode := strings.Trim(strings.TrimPrefix(string(q.Value), "0x"), "%0123456789") == "" || strings.HasPrefix(string(q.Value), "0x") || strings.HasPrefix(string(q.Value), "S-1-")
-	return !isCode && !slices.Contains([]bundle.Text{"Channel", "Provider_Name", "CallTrace", "LogSource", "Initiated", "Plugin", "AccountName"}, q.Field)
+	return !isCode && !slices.Contains([]bundle.Text{"Channel", "Provider_Name", "CallTrace", "LogSource", "Initiated", "Plugin", "eventSource", "AccountName"}, q.Field)
 }
 
 // inContext widens an excerpt to the value that it is from, or to as much of that as a line can hold.

@@ -114,13 +114,15 @@ type period struct {
 	isSet       bool
 	// isPartial is true if the copy withholds some of the moments.
 	isPartial bool
+	// worst is the highest class among them.
+	worst int
 }
 
 func (p *period) add(m moment) {
-	p.isPartial = p.isPartial || m.doubt == withheld
+	p.isPartial, p.worst = p.isPartial || m.doubt == withheld, max(p.worst, m.class())
 	switch {
 	case !p.isSet || m.class() < p.first.class():
-		*p = period{m, m, m.doubt, true, p.isPartial}
+		*p = period{m, m, m.doubt, true, p.isPartial, p.worst}
 	case m.class() > p.first.class():
 		return
 	case m.compare(p.first) < 0:
@@ -133,8 +135,11 @@ func (p *period) add(m moment) {
 
 // String can follow a verb, as in "on 1 May 2026, from 09:00 to 09:30 UTC".
 func (p period) String() string {
-	if p.isPartial && p.first.class() < 2 {
+	switch {
+	case p.isPartial && p.first.class() < 2:
 		return p.extent() + ", as far as this copy shows"
+	case p.worst > p.first.class():
+		return p.extent() + ", as far as the records give times"
 	}
 	return p.extent()
 }

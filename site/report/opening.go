@@ -92,7 +92,7 @@ func settingOf(c *bundle.Case, s *story) sentence {
 		text = text.say(", involving ").then(series(parties, ", ", " and "))
 	}
 	if slices.ContainsFunc(events, func(e event) bool { return e.host.Withheld || e.account.Withheld || e.address.Withheld }) {
-		text = text.say("; names are withheld")
+		text = text.say("; some names are withheld")
 	}
 	return text.say(".")
 }
@@ -188,7 +188,7 @@ func actsOf(s *story) sentence {
 	return plain(lead).then(series(each(chosen, func(e event) sentence {
 		words := e.clause()
 		if thing := e.thing(); thing != "" && !slices.Contains(named, thing) {
-			words, named = words.say(" (").then(value(thing, longestThing)).say(")"), append(named, thing)
+			words, named = words.say(" (").then(value(thing, 3*longestThing)).say(")"), append(named, thing)
 		}
 		return e.timed(words, layout, p)
 	}), "; ", "; and ")).say(".")
@@ -214,6 +214,10 @@ func (e *event) thing() bundle.Text {
 		return ""
 	}
 	text := e.details[0].Value
+	// Such a statement means nothing without its quote.
+	if strings.Contains(e.headline, "the quoted ") {
+		return text
+	}
 	if file := programName(text); len(text) > longestThing && !strings.Contains(string(text), " ") && !strings.Contains(string(text), "://") && strings.Contains(string(file), ".") {
 		text = file
 	}

@@ -28,7 +28,9 @@ func (v View) status() g.Node {
 	}
 	// Where the sealer is not known, it says nothing more that the page's signer is not.
 	if slices.ContainsFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckSealer }) {
-		causes = slices.DeleteFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckWriter || c.NeedsWithheld() && c.ID != verifier.CheckWithheld })
+		causes = slices.DeleteFunc(causes, func(c verifier.Check) bool {
+			return c.ID == verifier.CheckWriter || c.NeedsWithheld() && c.ID != verifier.CheckWithheld
+		})
 	}
 	switch {
 	case state == Incomplete && v.Cover == cover.NoMatch:

@@ -190,7 +190,7 @@ func eventRow(c *bundle.Case, e *event, withDate bool) g.Node {
 			g.Map(e.details, func(q bundle.Quote) g.Node { return detail(q.Field, q.Value) }),
 			h.Div(h.Class("quiet"), g.If(len(e.findings) > 0, g.Group{weightMark(e.weight), g.Text(" "), findingLinks(e.findings)}),
 				g.If(len(e.findings) > 0 && len(about) > 0, g.Text(" · ")), g.Text(strings.Join(about, " · ")))),
-		h.Td(recordLink(e.record), source),
+		h.Td(recordLink(e.record), g.If(e.last > 0, h.Div(h.Class("quiet"), linkToRecord(e.last, "last: "+strconv.Itoa(e.last)))), source),
 	)
 }
 

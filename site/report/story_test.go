@@ -116,7 +116,7 @@ func TestDoubtfulTimesAreMarkedAndGiveNoOrder(t *testing.T) {
 		onFiles+"Weight=high|Says=Third.|A=three",
 	))
 	v := unsealed(c)
-	wantAll(t, v.opening(c, storiesOf(c)).sentences().String(), "at 09:00 UTC (zone assumed)", "Mar 3 08:00:00 (no year)", "at a time not known, third")
+	wantAll(t, v.opening(c, storiesOf(c)).sentences().String(), "at 09:00 UTC (zone assumed), as far as the records give times", "Mar 3 08:00:00 (no year)", "at a time not known, third")
 	for _, text := range []string{textOf(v.storySection(c, storiesOf(c))), v.Text()} {
 		wantAll(t, text, "zone assumed", "not known whether they came before or after", "no time for what follows")
 	}
@@ -204,4 +204,28 @@ func TestBlindSpotsPutTheGravestFileFirst(t *testing.T) {
 	wantAll(t, textOf(v.blindSpots(v.Bundle)), "Files not read in fulllogs/Security.evtx: partly read (it is cut short).other0", "25 more files")
 	wantAll(t, textOf(v.wanted.node), "other5:", "other29:", "!other4:")
 	wantAll(t, seen(c).words, "such as “Security.evtx”")
+}
+
+func TestAStepWhoseSecondFindingQuotesNothingIsTold(t *testing.T) {
+	c := asOneEpisode(breakIn())
+	c.Detection.Findings = append(c.Detection.Findings, bundle.Finding{Severity: bundle.Critical, Status: bundle.Upheld, Statement: casetest.Text("No log was cleared.")})
+	c.Triage.Episodes[0].Steps[0].Findings = []int{1, 3}
+	wantAll(t, textOf(unsealed(c).storySection(c, storiesOf(c))), "No log was cleared")
+}
+
+// BenchmarkALargeCase renders what a page has of a synthetic case of 85,000 records and 2,000 findings, in one episode.
+func BenchmarkALargeCase(b *testing.B) {
+	lines := make([]string, 85_000)
+	for i := range lines {
+		lines[i] = fmt.Sprintf("%sTime=%s|ProcessId=%d|ParentProcessId=%d|Image=p.exe|CommandLine=p %d", onFiles, time.Unix(1e9+int64(i), 0).UTC().Format(time.RFC3339), i+2, i/2+1, i)
+		if i%42 == 0 && i < 84_000 {
+			lines[i] += fmt.Sprintf("|Weight=%s|Says=Rule %d matched.|A=act %d", bundle.Levels[1+i%4], i%100, i)
+		}
+	}
+	c := asOneEpisode(host(lines...))
+	v := unsealed(c)
+	for b.Loop() {
+		stories := storiesOf(c)
+		b.ReportMetric(float64(len(HTML(g.Group{v.summary(c, stories, nil), v.storySection(c, stories), v.Findings("", 0)}))), "bytes")
+	}
 }

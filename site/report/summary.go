@@ -25,7 +25,7 @@ func (v View) summary(c *bundle.Case, stories []story, reviews []verifier.Review
 	notices := v.notices(c, reviews)
 	isRejected := slices.ContainsFunc(reviews, func(r verifier.Review) bool { return !r.Approves }) || v.judgement().HoldsRejection()
 	return g.Group{
-		h.P(h.Class("what"), kicker, g.Text(titleCredit(c))),
+		h.P(h.Class("what"), kicker, g.If(c.Revision > 1, g.Textf(" · revision %d", c.Revision)), g.Text(titleCredit(c))),
 		h.H1(g.El("bdi", g.Text(CaseTitle(c)))),
 		h.Div(h.ID("opening"), v.openingNode(c, v.opening(c, stories))),
 		h.P(h.Class("lead"), g.Text(conclusion(c))),

@@ -128,7 +128,7 @@ func (v View) askForm() g.Node {
 // askAnswer stands beside the button, since an inquiry about a case with no anchor may change nothing else.
 func (v View) askAnswer() g.Node {
 	j := v.judgement()
-	if len(j.Claims) == 0 && len(j.Answers) == 0 {
+	if len(j.Claims) == 0 && v.Asked.Contract == "" {
 		return g.Group{mark(verifier.Unknown, "No anchor was found."), g.Text(" This copy names none, so there was nothing to look up. If the sealer has a contract, name it above and ask again.")}
 	}
 	return g.Group{outcomeMark(j.Outcome), g.Text(": " + display.Visible(v.Report.Check(verifier.CheckAnchor).Detail))}

@@ -107,3 +107,12 @@ func TestTheAppendixIsPrintedOnRequest(t *testing.T) {
 		t.Errorf("without it:\n%s\nand with it:\n%s", short, long)
 	}
 }
+
+func TestAskingAboutAnUnanchoredCaseAnswersBesideTheButton(t *testing.T) {
+	tab, _, _ := openCase(t)
+	tab.ask("", "0x"+strings.Repeat("1", 64))
+	tab.waitForText("#ask-status", "No anchor was found")
+	if tab.eval(`(r => 0 <= r.top && r.bottom <= innerHeight)(document.getElementById("ask-status").getBoundingClientRect())`) != "true" {
+		t.Error("the answer is out of view")
+	}
+}
