@@ -2,6 +2,7 @@ package report
 
 import (
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 
@@ -25,12 +26,17 @@ func sequencePicture(c *bundle.Case) g.Node {
 		d.box(x+1, 1, width-2, 48, class)
 		d.text(x+width/2, 17, "mid", capital(bundle.Stages[i]))
 		d.text(x+width/2, 35, "mid small", by)
+		// A large count takes a line of its own.
+		if number, noun, _ := strings.Cut(result, " "); strings.Contains(number, ",") {
+			result = number
+			d.text(x+width/2, 84, "mid", noun)
+		}
 		d.text(x+width/2, 66, "mid", result)
 		if i > 0 {
 			d.arrow(x-gap+2, x-2, 25, "line")
 		}
 	}
-	return d.figure("sequence", "The agents’ sequence", "Six agents work between two steps of plain code. Under each is what it gave.", 80)
+	return d.figure("sequence", "The agents’ sequence", "Six agents work between two steps of plain code. Under each is what it gave.", 96)
 }
 
 func short(digest bundle.Digest) string { return digest.String()[:8] }

@@ -31,6 +31,8 @@ var flags = []string{
 	// These parts of the standard library are large, and do little of the work.
 	"-gcflags=archive/zip=-l", "-gcflags=compress/...=-l", "-gcflags=crypto/x509/...=-l", "-gcflags=encoding/asn1=-l", "-gcflags=fmt=-l",
 	"-gcflags=math/big=-l", "-gcflags=net/...=-l", "-gcflags=os=-l", "-gcflags=regexp/...=-l", "-gcflags=time=-l", "-gcflags=vendor/...=-l",
+	"-gcflags=crypto/ecdsa=-l", "-gcflags=crypto/elliptic=-l", "-gcflags=crypto/internal/fips140/mlkem=-l",
+	"-gcflags=crypto/internal/fips140/nistec=-l", "-gcflags=internal/poll=-l", "-gcflags=syscall=-l",
 }
 
 func main() {
