@@ -72,13 +72,12 @@ async function obey() {
   if (!field("what-if")) return;
   const { place, settings } = address();
   const [, kind = "", digits] = /^([a-z]+)-(\d{1,9})$/.exec(place) ?? [];
-  const lacking = (/** @type {string} */ wantedKind) => (kind === wantedKind && !field(place) ? Number(digits) : 0);
   const [without, q, hit] = ["without", "q", "hit"].map((name) => settings.get(name) ?? "");
 
   await refill("what-if", without, { what: "exclude", text: without });
 
-  const finding = lacking("finding");
-  if ((await refill("finding-list", forFindings(settings), { what: "findings", text: forFindings(settings), number: finding }, finding > 0)) && finding) {
+  const [finding, text] = [kind === "finding" ? Number(digits) : 0, forFindings(settings)];
+  if ((await refill("finding-list", text, { what: "findings", text, number: finding }, finding > 0 && !field(place))) && finding) {
     // The module has turned to that finding, and has dropped any filters that hid it.
     const menus = Array.from(document.querySelectorAll("select"), (menu) => [menu.dataset.filter, menu.value]).filter(([name]) => name);
     const first = field("finding-count")?.dataset.first ?? "";
