@@ -301,7 +301,7 @@ func policyOf(c *bundle.Case) *derive.Policy {
 
 func (e *event) takeEntities(p *derive.Policy, r *bundle.Record) {
 	for rule, text := range p.Entities(r) {
-		switch role := map[string]*name{"device": &e.host, "account": &e.account, "mailbox": &e.account, "ip": &e.address}[string(rule.Kind)]; {
+		switch role := map[string]*name{"device": &e.host, "account": &e.account, "mailbox": &e.account, "ip": &e.address}[rule.Kind]; {
 		case role != nil:
 			role.Value = cmp.Or(role.Value, text)
 		case len(e.details) < 2 && isTelling(bundle.Quote{Value: text}) && !strings.HasPrefix(string(rule.Field), "Sha") &&

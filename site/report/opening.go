@@ -139,12 +139,12 @@ func (r *roll) add(text, key bundle.Text) {
 
 func (r *roll) named(one, many string) []sentence {
 	var s sentence
-	switch n := len(r.names); {
-	case n == 0:
+	switch n := len(r.names); n {
+	case 0:
 		return nil
-	case n == 1:
+	case 1:
 		s = plain("the " + one + " ").then(value(r.names[0], longestName))
-	case n == 2:
+	case 2:
 		s = plain("the " + many + " ").then(value(r.names[0], longestName)).say(" and ").then(value(r.names[1], longestName))
 	default:
 		s = plain(display.Number(n) + " " + many + " (among them ").then(value(r.names[0], longestName)).say(")")

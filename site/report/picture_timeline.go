@@ -111,7 +111,7 @@ func timelinePicture(stories []story) g.Node {
 	}
 	axis := len(names)*laneHeight + 10
 	d.axis(events, places, cut, axis)
-	caption := "Times are in UTC. A filled mark is grave, a number counts steps that are close together, and each mark opens on a record. A repeated step stands at its first time."
+	caption := "Times are in UTC. A filled mark is grave, a number counts steps that are close together, and a repeated step stands at its first time."
 	if isFirstAlone && len(stories) > 1 {
 		caption = "This is the first episode. " + caption
 	}
