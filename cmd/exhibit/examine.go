@@ -63,7 +63,7 @@ itself is written beside it, and the bundle stays as it is.`,
 	f.VarP(fileFlag{&j.output}, "output", "o", "write the revision of a bundle that is in no site to this new `FILE` (default: NAME.rN.zip)")
 	f.BoolVar(&j.changeKey, "change-key", false, "go on with a site that another key signed")
 	addKeyFlag(c, &j.key)
-	j.reader.addFlags(c)
+	j.addFlags(c)
 	j.addFlag(c)
 	return c
 }
