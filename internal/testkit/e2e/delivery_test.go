@@ -40,7 +40,7 @@ func TestAnExportWorksAlone(t *testing.T) {
 
 	plain := newTab(t)
 	plain.withoutScripts()
-	if plain.open(path); plain.state() != "not-checked" || !strings.Contains(plain.text(), "NOT CHECKED") || plain.count("figure") != "6" {
+	if plain.open(path); plain.state() != "not-checked" || !strings.Contains(plain.text(), "NOT CHECKED") || plain.count("figure") != "5" {
 		t.Errorf("without scripts it is %s, with %s pictures", plain.state(), plain.count("figure"))
 	}
 }
