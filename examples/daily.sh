@@ -45,6 +45,8 @@ if ((${#teachers[@]} > 0)); then
       learnt+=(--error-rate rate.json)
     fi
   elif [[ -e team.history ]]; then
+    # Yesterday's may hold what has since been rejected or erased.
+    echo "Yesterday's history is not used again. Mend the cause above; if no grade is left, approve a case. Then run this again." >&2
     exit 1
   else
     echo "There is no history yet, so every case goes to review."

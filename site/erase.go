@@ -64,17 +64,24 @@ func (w *Writer) Erasures() (notes []*bundle.Erasure) {
 
 // Remains returns what can still be read of a case: its revisions that are sound, and the paths of all its files that hold evidence.
 func (w *Writer) Remains(key bundle.CaseKey) (revisions []*bundle.Bundle, paths []string) {
+	page, _ := w.read(bundle.PagePath(key))
+	carried, _ := bundle.BundleIn(page)
 	for _, e := range w.log.Entries {
 		if e.Case != key {
 			continue
 		}
-		if b, _, err := w.readBundle(w.pathOf(e), e.Fingerprint); err == nil {
+		b, _, err := w.readBundle(w.pathOf(e), e.Fingerprint)
+		if err != nil && w.IsLatest(e) {
+			// Whoever deletes a bundle by hand tends to leave its page, which has a copy.
+			b, _, err = w.checkBundle(bundle.PagePath(key), carried, e.Fingerprint)
+		}
+		if err == nil {
 			revisions = append(revisions, b)
 		}
 	}
 	last := w.latest[key].Revision
 	paths = slices.DeleteFunc((&bundle.Erasure{Case: key, Revision: last}).Bundles(last), func(name string) bool { return !w.dir.has(name) })
-	if page, _ := w.read(bundle.PagePath(key)); w.dir.has(bundle.PagePath(key)) && !bundle.IsNotice(page) {
+	if w.dir.has(bundle.PagePath(key)) && !bundle.IsNotice(page) {
 		paths = append(paths, bundle.PagePath(key))
 	}
 	return revisions, paths

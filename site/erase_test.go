@@ -236,7 +236,9 @@ func TestANewKeySignsTheNotesAgain(t *testing.T) {
 
 func TestErasedEvidenceIsKnownAgain(t *testing.T) {
 	incident := func(id, tenant bundle.Text) *bundle.Case {
-		c := &bundle.Case{Records: []bundle.Part[bundle.Record]{bundle.Hold(bundle.Record{Fields: []bundle.Field{{Name: "TenantId", Value: tenant}}})}}
+		c := &bundle.Case{Records: []bundle.Part[bundle.Record]{bundle.Hold(bundle.Record{Fields: []bundle.Field{
+			{Name: "Tool", Value: "defender"}, {Name: "IncidentId", Value: bundle.Text(filepath.Base(string(id)))}, {Name: "TenantId", Value: tenant},
+		}})}}
 		c.Intake.Kind, c.Intake.Incident.Value = "defender", id
 		return c
 	}

@@ -25,7 +25,8 @@ func (w *Writer) listedRows(index []byte) map[bundle.CaseKey]*Row {
 	for _, r := range document.RowsIn(index) {
 		e, isLogged := w.latest[r.Case]
 		file, err := os.Stat(w.dir.path(bundle.BundlePath(r.Case)))
-		if isLogged && e.Revision == r.Revision && err == nil && !file.ModTime().After(written.ModTime()) {
+		// The same time proves nothing: a coarse clock, or an archive, gives it to files that came later.
+		if isLogged && e.Revision == r.Revision && err == nil && file.ModTime().Before(written.ModTime()) {
 			r.Fingerprint, listed[r.Case] = e.Fingerprint, r
 		}
 	}

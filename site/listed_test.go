@@ -41,6 +41,14 @@ func TestALargeSiteReadsOnlyTheBundlesThatItUsesOrThatChanged(t *testing.T) {
 	put(sound[:100], -time.Hour)
 	stops(options, "d:1")
 
+	same := time.Now().Truncate(time.Second)
+	for _, name := range []string{path, filepath.Join(dir, bundle.IndexPath)} {
+		if err := os.Chtimes(name, time.Time{}, same); err != nil {
+			t.Fatal(err)
+		}
+	}
+	stops(options, "d:1")
+
 	put(sound[:100], time.Hour)
 	run(t, dir, "a:2", "d:1")
 	stops(options, "b:2")

@@ -2,6 +2,7 @@ package site
 
 import (
 	"cmp"
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"exhibit/bundle"
+	exports "exhibit/internal/evidence/incident"
 )
 
 // A site has to know an erased case's evidence when it comes again, without keeping
@@ -41,10 +43,13 @@ func (t *traits) addIncident(c *bundle.Case) {
 	kind, id := bundle.Text(c.Intake.Kind), c.Intake.Incident.Value
 	var tenants []bundle.Text
 	for i := range c.Records {
-		if tenant := c.Records[i].Value.Get("TenantId"); tenant != "" && !slices.Contains(tenants, tenant) {
-			// A case has its tenant in its name if another had the plain id first.
-			tenants, id = append(tenants, tenant), bundle.Text(strings.TrimPrefix(string(id), string(tenant)+"/"))
+		if tenant := tenantOf(&c.Records[i].Value); tenant != "" && !slices.Contains(tenants, tenant) {
+			tenants = append(tenants, tenant)
 		}
+	}
+	// A case's name depends on its neighbours: it has the tenant before it if another has the same id.
+	if len(c.Records) > 0 && c.Records[0].Value.Get("Tool") != "" {
+		id = cmp.Or(c.Records[0].Value.Get("IncidentId"), id)
 	}
 	t.seek("no tenant", kind, id)
 	if len(tenants) == 0 {
@@ -56,6 +61,29 @@ func (t *traits) addIncident(c *bundle.Case) {
 		t.leave("tenant", kind, id, tenant)
 		t.seek("tenant", kind, id, tenant)
 	}
+	t.left = append(t.left, alertTraits(c)...)
+}
+
+// tenantOf takes a Sentinel workspace only by its path, since an export may also know it by a GUID.
+func tenantOf(r *bundle.Record) bundle.Text {
+	if workspace := r.Get(exports.WorkspaceField); strings.HasPrefix(string(workspace), "/subscriptions/") {
+		return workspace
+	}
+	return bundle.Text(strings.ToLower(string(r.Get("TenantId"))))
+}
+
+// alertTraits are not sought in a new case. A vendor that merges incidents moves their
+// alerts, and the incident that took them in may be an attack that must not be left out.
+func alertTraits(c *bundle.Case) (traits [][]bundle.Text) {
+	if c.Intake.Kind == bundle.Collection {
+		return nil
+	}
+	for i := range c.Records {
+		if r := &c.Records[i].Value; r.Get("Level") == "alert" && r.Get("AlertId") != "" {
+			traits = append(traits, []bundle.Text{"alert", bundle.Text(c.Intake.Kind), r.Get("AlertId")})
+		}
+	}
+	return traits
 }
 
 // addFiles matches if either collection has the other's chief file. Any shared
@@ -165,11 +193,33 @@ func (w *Writer) readMarks() (map[mark]*bundle.Erasure, error) {
 // ErasedAs returns the note of the erased case whose evidence a new case has, or nil.
 // The case needs only its records and its intake. It may be called at the same time for several.
 func (w *Writer) ErasedAs(c *bundle.Case) (*bundle.Erasure, error) {
+	return w.findMarked(func() [][]bundle.Text { return traitsOf(c).sought })
+}
+
+// ErasedAlertIn returns the note of another, erased case that had one of a case's alerts, or nil.
+func (w *Writer) ErasedAlertIn(c *bundle.Case) (*bundle.Erasure, error) {
+	note, err := w.findMarked(func() [][]bundle.Text { return alertTraits(c) })
+	if note != nil && note.Case == c.Key {
+		return nil, nil
+	}
+	return note, err
+}
+
+// ErasedFrom returns [Writer.ErasedAs] for a reader of a private site, who has its log and its notes.
+func ErasedFrom(ctx context.Context, dir string, log *bundle.Log, notes []*bundle.Erasure) func(*bundle.Case) (*bundle.Erasure, error) {
+	w := newWriter(ctx, folder(dir), nil, nil, Options{ReadOnly: true})
+	w.log = log
+	w.noteErasures(notes, log)
+	return w.ErasedAs
+}
+
+// findMarked works the traits out only in a site that has marks.
+func (w *Writer) findMarked(traits func() [][]bundle.Text) (*bundle.Erasure, error) {
 	marked, err := w.marked()
 	if len(marked) == 0 {
 		return nil, err
 	}
-	for _, trait := range traitsOf(c).sought {
+	for _, trait := range traits() {
 		if note := marked[w.markOf(trait)]; note != nil {
 			return note, nil
 		}

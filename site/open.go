@@ -255,6 +255,10 @@ func (w *Writer) readBundle(name string, fingerprint bundle.Digest) (*bundle.Bun
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s cannot be read: %w", name, cause(err))
 	}
+	return w.checkBundle(name, data, fingerprint)
+}
+
+func (w *Writer) checkBundle(name string, data []byte, fingerprint bundle.Digest) (*bundle.Bundle, []byte, error) {
 	r := verifier.Verify(data, verifier.Options{})
 	if r.Result == verifier.Fail {
 		return nil, nil, fmt.Errorf("%s is damaged (%s)", name, r.Cause().Detail)

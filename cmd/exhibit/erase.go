@@ -259,3 +259,12 @@ func (j *job) tellErased(left []batch.LeftOut, erased []*bundle.Erasure) {
 		}
 	}
 }
+
+func (j *job) tellErasedAlerts(outcomes []batch.Outcome) {
+	for _, o := range outcomes {
+		if o.AlertOf != nil {
+			j.tell("  Warning: %s has an alert of the erased case %s, as after a merge. If that must go, erase %s too",
+				o.Incident, o.AlertOf.Case, filepath.Join(j.site, bundle.BundlePath(o.Case)))
+		}
+	}
+}

@@ -71,6 +71,7 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 	j.tellRevisions(outcomes)
 	j.tellOutdated(outcomes, all)
 	j.tellCounts(outcomes)
+	j.tellErasedAlerts(outcomes)
 	if slices.Contains(j.Stated, "history") {
 		j.tellHistory(outcomes)
 	}

@@ -99,6 +99,14 @@ func (j *job) readGraded(ctx context.Context, paths []string) (_ *intake.Set, ch
 		return nil, nil, err
 	}
 	for _, s := range sites {
+		if n, err := s.DropErased(set); err != nil {
+			set.Close()
+			return nil, nil, err
+		} else if n > 0 {
+			j.tell("Left out of the exports, as erased from the site: %s", display.Count(n, "incident"))
+		}
+	}
+	for _, s := range sites {
 		set.AddGraded(s.Graded)
 	}
 	j.tell("%s", set.Grading())

@@ -68,6 +68,8 @@ type Outcome struct {
 	// Work counts the contributions that a new revision carries over, and Lapsed says what of them no longer applies.
 	Work   int
 	Lapsed []string
+	// AlertOf is the note of an erased case, one of whose alerts a new revision has.
+	AlertOf *bundle.Erasure
 }
 
 // Status is "new", "revised", "revived" or, if the site already had these records and
@@ -169,6 +171,9 @@ func (b *Batch) seal(ctx context.Context, in *intake.Incident) (Outcome, error) 
 		}
 	}
 	outcome := outcomeOf(d.Case, nil)
+	if outcome.AlertOf, err = b.Site.ErasedAlertIn(d.Case); err != nil {
+		return Outcome{}, err
+	}
 	outcome.Row, err = b.add(d.Case)
 	return outcome, err
 }

@@ -69,6 +69,9 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, latest *site.Ro
 	follows.Reasons, outcome.Held = reasons, whyHeld(c, s.Policy)
 	outcome.Carried = slices.ContainsFunc(d.Portions, func(p intake.Portion) bool { return p.Carried && p.Len() > 0 })
 	outcome.Renewed = d.Renewed
+	if outcome.AlertOf, err = b.Site.ErasedAlertIn(c); err != nil {
+		return Outcome{}, err
+	}
 	outcome.Row, err = b.add(c)
 	return outcome, err
 }

@@ -69,6 +69,8 @@ type Site struct {
 	SpotChecks      eval.SpotChecks
 	// Due names the picked incidents that nobody has checked.
 	Due []bundle.Text
+
+	erasedAs func(*bundle.Case) (*bundle.Erasure, error)
 }
 
 // Read verifies each case that the site's log lists. It changes nothing, and takes no lock.
@@ -100,7 +102,7 @@ func Read(ctx context.Context, dir string, o Options) (*Site, error) {
 		return nil, err
 	}
 	hasReal := slices.ContainsFunc(cases, func(c *siteCase) bool { return c.graded.Case != nil && !c.graded.Case.Synthetic })
-	s := &Site{Fates: map[Fate]int{}}
+	s := &Site{Fates: map[Fate]int{}, erasedAs: site.ErasedFrom(ctx, dir, log, erasures)}
 	for _, c := range cases {
 		if c.graded.Case != nil && c.graded.Case.Synthetic {
 			if s.Synthetic = !hasReal; hasReal {
@@ -110,6 +112,20 @@ func Read(ctx context.Context, dir string, o Options) (*Site, error) {
 		s.add(c)
 	}
 	return s, nil
+}
+
+// DropErased takes the incidents that the site has erased out of a set of exports, and counts them.
+// A history would keep their ids and titles, and new cases would name them as similar.
+func (s *Site) DropErased(exports *intake.Set) (int, error) {
+	if s.Fates[Erased] == 0 {
+		return 0, nil
+	}
+	return exports.Drop(func(in *intake.Incident) (bool, error) {
+		c := &bundle.Case{Records: in.Records()}
+		c.Intake.Kind, c.Intake.Incident.Value = in.Kind, in.ID
+		note, err := s.erasedAs(c)
+		return note != nil, err
+	})
 }
 
 func openLog(files fs.FS, o *verifier.Options) (*bundle.Log, error) {

@@ -136,6 +136,7 @@ func TestSpotChecks(t *testing.T) {
 		"picked approved:stranger":     {Picked: 1},
 		"picked grown":                 {},
 		"picked approved:ada grown":    {Picked: 1, Checked: 1},
+		"picked amended":               {Picked: 1, Checked: 1, Wrong: 1, Attacks: 1},
 		"picked rejected:ada":          {Picked: 1, Checked: 1, Wrong: 1},
 		"picked rejected:ada examined": {Picked: 1, Checked: 1, Wrong: 1, Attacks: 1},
 	} {

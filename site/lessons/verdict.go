@@ -101,7 +101,8 @@ func (s stretch) spotCheck() spotCheck {
 		switch isSame, isRejected := r.Triage.Label == s[first].Triage.Label, r.has(blocks); {
 		case isRejected && isSame:
 			return overturned
-		case isRejected || !r.isExamined() && !r.has(trusted):
+		// An examiner's findings may change the rules' label. Work that leaves it as it was has upheld nothing.
+		case isRejected || !r.isExamined() && !r.has(trusted) && (isSame || !r.hasExaminersWork()):
 		case isSame:
 			return upheld
 		case r.Triage.Label == bundle.TruePositive:

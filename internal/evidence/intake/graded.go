@@ -36,6 +36,23 @@ func (s *Set) AddGraded(cases []Graded) {
 	}
 }
 
+// Drop takes out the incidents that are unwanted, and counts them. It comes before [Set.AddGraded].
+func (s *Set) Drop(isUnwanted func(*Incident) (bool, error)) (int, error) {
+	unwanted := map[incidentKey]bool{}
+	for in, err := range s.Incidents() {
+		if err != nil {
+			return 0, err
+		}
+		if is, err := isUnwanted(in); err != nil {
+			return 0, err
+		} else if is {
+			unwanted[incidentKey{in.Kind, in.ID}] = true
+		}
+	}
+	s.incidents = slices.DeleteFunc(s.incidents, func(in *Incident) bool { return unwanted[incidentKey{in.Kind, in.ID}] })
+	return len(unwanted), nil
+}
+
 // ownKey has the export's own id, before which a case's name may have the tenant.
 func (in *Incident) ownKey() incidentKey {
 	if len(in.shares) > 0 {
