@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/evidence/intake"
+	"exhibit/internal/triage/agent"
 	"exhibit/internal/triage/examiner"
 	"exhibit/verifier/derive"
 )
@@ -92,10 +93,14 @@ func (k *Carrying) carry(ctx context.Context, e *Examination, by int) (*bundle.C
 	}
 	w := &examiner.Work{CarriedFrom: cmp.Or(said.CarriedFrom, k.From.Revision), Title: said.Title, Summary: said.Summary, Label: said.Label, Reasons: said.Reasons}
 	var sought []examiner.Quote
-	for _, q := range k.From.Citations() {
-		if q.Holds && k.isOwn(q, by) {
-			sought = append(sought, k.quote(e.Case, *q))
+	for _, f := range k.From.Findings() {
+		for i := 0; f.By == by && i < len(f.Quotes); i++ {
+			sought = append(sought, k.quote(e.Case, f.Quotes[i]))
 		}
+	}
+	actions, all := k.actionsOf(said), k.actions()
+	for _, i := range actions {
+		sought = append(sought, k.quote(e.Case, all[i].Target))
 	}
 	if err := e.finder.Fetch(ctx, sought); err != nil {
 		return nil, err
@@ -104,6 +109,11 @@ func (k *Carrying) carry(ctx context.Context, e *Examination, by int) (*bundle.C
 	k.carryVotes(e.Case, by, w)
 	if w.Label != "" && w.Label != bundle.TruePositive && k.unseen > 0 {
 		k.lapse(by, "the label %s, which was given without the new findings", w.Label)
+		w.Label, w.Reasons = "", ""
+	}
+	if now := e.Case.Triage.Label; earlier.Author == bundle.ByAssistant && agent.Dismisses(w.Label) && !agent.Dismisses(now) &&
+		!slices.ContainsFunc(k.From.Triage.Overruled, func(o bundle.Overruled) bool { return o.Label == now }) {
+		k.lapse(by, "the label %s, since the case is now %s without it", w.Label, now)
 		w.Label, w.Reasons = "", ""
 	}
 	apply := func() (*bundle.Case, error) {
@@ -122,7 +132,7 @@ func (k *Carrying) carry(ctx context.Context, e *Examination, by int) (*bundle.C
 	if err != nil {
 		return nil, err
 	}
-	if k.carryActions(e, by, c.Triage.Label, w); len(w.Actions) == 0 {
+	if k.carryActions(e, by, actions, c.Triage.Label, w); len(w.Actions) == 0 {
 		return c, nil
 	}
 	return apply()
@@ -132,10 +142,19 @@ func (k *Carrying) actions() []bundle.Action {
 	return slices.Concat(k.From.Remediation.Actions, k.From.Remediation.Withdrawn)
 }
 
-func (k *Carrying) isOwn(q *bundle.Citation, by int) bool {
-	isSame := func(other bundle.Citation) bool { return quotesTheSame(*q, other) }
-	return slices.ContainsFunc(k.From.Investigation.Findings, func(f bundle.Finding) bool { return f.By == by && slices.ContainsFunc(f.Quotes, isSame) }) ||
-		slices.ContainsFunc(k.actions(), func(a bundle.Action) bool { return a.By == by && isSame(a.Target) })
+// actionsOf returns the places among [Carrying.actions] of those that some work gave. It cannot go
+// by their credit, since an action that is given again stays its first author's.
+func (k *Carrying) actionsOf(said *examiner.Work) (places []int) {
+	all := k.actions()
+	for _, given := range said.Actions {
+		at := slices.IndexFunc(all, func(a bundle.Action) bool {
+			return a.Name == given.Name && (given.Quote == examiner.Quote{} || a.Target.Quote.Value.Value == bundle.Text(given.Value))
+		})
+		if at >= 0 && !slices.Contains(places, at) {
+			places = append(places, at)
+		}
+	}
+	return places
 }
 
 func (k *Carrying) carryFindings(e *Examination, by int, w *examiner.Work) {
@@ -177,11 +196,10 @@ func (k *Carrying) carryVotes(c *bundle.Case, by int, w *examiner.Work) {
 	}
 }
 
-func (k *Carrying) carryActions(e *Examination, by int, label bundle.Label, w *examiner.Work) {
-	for i, a := range k.actions() {
-		if a.By != by {
-			continue
-		}
+func (k *Carrying) carryActions(e *Examination, by int, places []int, label bundle.Label, w *examiner.Work) {
+	all := k.actions()
+	for _, i := range places {
+		a := all[i]
 		target, holds := k.find(e, a.Target)
 		switch known := e.Policy.Action(a.Name); {
 		case holds && known != nil && slices.Contains(known.Labels, label):

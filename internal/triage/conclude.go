@@ -150,8 +150,9 @@ func (a *applying) relabel() {
 	} else if open := slices.Concat(added, a.weighing(bundle.High, nil)); agent.Dismisses(reply.Label) && len(open) > 0 {
 		reply = agent.Triage{Label: bundle.Inconclusive, RestsOn: open[:1], Reasons: "The rules would dismiss the incident, but they do not explain this finding."}
 	}
-	isHeld := was.Label == bundle.TruePositive && (was.Author != bundle.ByRules && !lostGround || !a.byExaminer() && reply.Label != was.Label)
-	if !isHeld {
+	isHeld := was.Label == bundle.TruePositive && was.Author != bundle.ByRules && !lostGround
+	lowers := reply.Label != was.Label && (was.Label == bundle.TruePositive || agent.Dismisses(reply.Label))
+	if !isHeld && (a.byExaminer() || !lowers) {
 		a.triage(reply)
 	}
 }
@@ -190,7 +191,7 @@ func (a *applying) respond(said []agent.Action) {
 		response = s.Actions
 	default:
 		if add(was, isExaminers); len(response) == 0 {
-			add(each(a.again.Remediate().Actions, a.action), nil)
+			add(each(a.remediate(), a.action), nil)
 		}
 		add(was, func(action bundle.Action) bool {
 			return !a.byExaminer() || action.Author != bundle.ByRules && !a.isRefuted(action.Target.Record)
@@ -207,6 +208,22 @@ func (a *applying) respond(said []agent.Action) {
 			list[i].Episode = episode.Of(a.Case, list[i].Target.Record)
 		}
 	}
+}
+
+// remediate gives the rules' response. They answer the gravest episode, which an assistant can make of
+// anything, so they also answer each attack that an assistant's findings have put behind another episode.
+func (a *applying) remediate() []agent.Action {
+	t, findings := &a.Case.Triage, a.Case.Findings()
+	all, actions := t.Episodes, a.again.Remediate().Actions
+	isAssistants := func(n int) bool { return findings[n-1].Author == bundle.ByAssistant }
+	for i := 1; t.Label == bundle.TruePositive && i < len(all) && slices.ContainsFunc(episode.Findings(&all[i-1]), isAssistants); i++ {
+		if episode.Judge(findings, slices.DeleteFunc(episode.Findings(&all[i]), isAssistants)).Confidence > 0 {
+			t.Episodes = all[i:]
+			actions = append(actions, a.again.Remediate().Actions...)
+		}
+	}
+	t.Episodes = all
+	return actions
 }
 
 func (a *applying) groundActions(said []agent.Action) (given []bundle.Action) {

@@ -149,19 +149,21 @@ func TestAModelsCaseIsExaminedWithoutTheModel(t *testing.T) {
 	wantReplay(t, after, verifier.Pass, "No model was asked")
 }
 
+func originalsOf(t *testing.T, c *bundle.Case, in []collection.Input) []intake.Portion {
+	t.Helper()
+	files, done, err := intake.Originals(t.Context(), c, in, intake.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(done)
+	return files
+}
+
 func TestAQuoteReachesARecordThatWasNotKept(t *testing.T) {
 	defer sifting()()
 	host := large()
 	in := host.inputs(t, "case")
 	c := judgeOne(t, in[0], Settings{})
-	originalsOf := func(c *bundle.Case, in []collection.Input) []intake.Portion {
-		files, done, err := intake.Originals(t.Context(), c, in, intake.Options{})
-		if err != nil {
-			t.Fatal(err)
-		}
-		t.Cleanup(done)
-		return files
-	}
 	work := func(line int) string {
 		return fmt.Sprintf("findings: [{statement: A logoff., severity: low, quotes: [{file: a.json, position: %d, field: TargetLogonId, value: %#x}]}]", line, 0x10000+line-1)
 	}
@@ -169,7 +171,7 @@ func TestAQuoteReachesARecordThatWasNotKept(t *testing.T) {
 	if _, isRefused := errors.AsType[examiner.Problems](err); !isRefused || !strings.Contains(err.Error(), "name its originals") {
 		t.Errorf("without them: %v", err)
 	}
-	after := examined(t, examined(t, c, work(700), originalsOf(c, in)...), work(300), originalsOf(c, in)...)
+	after := examined(t, examined(t, c, work(700), originalsOf(t, c, in)...), work(300), originalsOf(t, c, in)...)
 	if len(after.Records) != len(c.Records)+2 {
 		t.Errorf("%d records became %d", len(c.Records), len(after.Records))
 	}
@@ -177,7 +179,7 @@ func TestAQuoteReachesARecordThatWasNotKept(t *testing.T) {
 
 	in = host.with("0.json", backdoor(5000)).inputs(t, "case")
 	later, work2 := judgeOne(t, in[0], Settings{}), Carrying{From: after}
-	carried, err := work2.Into(t.Context(), later, originalsOf(later, in))
+	carried, err := work2.Into(t.Context(), later, originalsOf(t, later, in))
 	if err != nil || len(work2.Lapsed) > 0 || len(carried.Findings()) != len(later.Findings())+2 {
 		t.Fatalf("%v: %q", err, work2.Lapsed)
 	}

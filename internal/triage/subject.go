@@ -219,8 +219,36 @@ func (e SiftedError) Error() string {
 		"give it too, with --incident if it is in another folder, or add --replace to make a revision from this run alone"
 }
 
+// firstInNeed returns the place of a file whose records are carried from a case and cannot stand for it, or -1. Either the
+// case kept only some, or work may have brought in the rest: those go last, in the order in which they were quoted.
+func firstInNeed(files []intake.Portion, c *bundle.Case) int {
+	disordered := map[bundle.Digest]bool{}
+	if read, _, kept := c.Counts(); kept < read {
+		quoted := quotedByWork(c)
+		for n := len(c.Records); quoted[n]; n-- {
+			disordered[c.Intake.Sources[c.Record(n).Value.Source-1].File.Value.SHA256] = true
+		}
+	}
+	return slices.IndexFunc(files, func(p intake.Portion) bool {
+		return p.Carried && (p.IsSifted() || p.Len() > 0 && disordered[p.File.Value.SHA256])
+	})
+}
+
+func quotedByWork(c *bundle.Case) map[int]bool {
+	quoted := map[int]bool{}
+	for _, f := range c.Findings() {
+		for _, q := range f.Quotes {
+			quoted[q.Record] = quoted[q.Record] || isContributed(f)
+		}
+	}
+	for _, a := range slices.Concat(c.Remediation.Actions, c.Remediation.Withdrawn) {
+		quoted[a.Target.Record] = quoted[a.Target.Record] || a.By != 0
+	}
+	return quoted
+}
+
 func (aHost) checkCarried(e intake.Evidence, earlier *bundle.Case, s *Settings) error {
-	if at := slices.IndexFunc(e.Portions, func(p intake.Portion) bool { return p.Carried && p.IsSifted() }); at >= 0 {
+	if at := firstInNeed(e.Portions, earlier); at >= 0 {
 		return SiftedError{e.Portions[at].File.Value.Name}
 	}
 	// A case seals one zone, so its files cannot have been read in two.

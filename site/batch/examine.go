@@ -56,9 +56,10 @@ func noteOf(lapsed []string) *bundle.Part[bundle.Text] {
 }
 
 // CheckNumbers refuses work that says it was written for another case, or for a revision whose findings may have
-// had other numbers. Work adds numbers, and changes none. before returns the revision before one, or nil if that is not at hand.
+// had other numbers. Work changes no number but those of the records that a large case did not keep.
+// before returns the revision before one, or nil if that is not at hand.
 func CheckNumbers(before func(*bundle.Bundle) *bundle.Bundle, b *bundle.Bundle, work *examiner.Work) error {
-	m := b.Manifest
+	m, latest := b.Manifest, b.Case
 	switch {
 	case work.CarriedFrom != 0 || work.Originals:
 		return errors.New("carriedFrom and originals are keys that only Exhibit writes")
@@ -71,10 +72,26 @@ func CheckNumbers(before func(*bundle.Bundle) *bundle.Bundle, b *bundle.Bundle, 
 		return reason == string(bundle.ByExaminer) || reason == string(bundle.ByAssistant)
 	}
 	for ; b != nil && b.Case.Intake.Follows != nil && slices.ContainsFunc(b.Case.Intake.Follows.Reasons, isWork); b = before(b) {
-		if b.Manifest.Revision-1 == work.Revision {
+		if b.Manifest.Revision-1 != work.Revision {
+			continue
+		}
+		if !namesMovedRecord(work, before(b), latest) {
 			return nil
 		}
+		break
 	}
 	return fmt.Errorf("it was written for revision %d, and this is revision %d, whose findings and records may have other numbers. "+
 		`Check them against "exhibit show", and then change its revision`, work.Revision, m.Revision)
+}
+
+// namesMovedRecord reports whether work may name by number a record that its revision did not keep. Those are numbered
+// on from the kept ones, so they move when one is taken in. then is that revision, or nil if it is not at hand.
+func namesMovedRecord(work *examiner.Work, then *bundle.Bundle, now *bundle.Case) bool {
+	kept := len(now.Records)
+	if then != nil {
+		if kept = len(then.Case.Records); kept == len(now.Records) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(work.Quotes(), func(q examiner.Quote) bool { return q.Record > kept })
 }

@@ -65,7 +65,10 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 	for _, f := range c.Findings() {
 		ch.offerStatement(f.Statement)
 		for _, vote := range f.Votes {
-			ch.offerStatement(vote.Reason)
+			// An examiner or an assistant gives a reason in their own words, which are for the case's readers.
+			if vote.By == 0 {
+				ch.offerStatement(vote.Reason)
+			}
 		}
 	}
 	for _, q := range quotes {

@@ -30,3 +30,14 @@ func TestAWithdrawnActionsTargetIsAsSecretAsAnyOther(t *testing.T) {
 		}
 	}
 }
+
+func TestAnExaminersReasonIsNeverShown(t *testing.T) {
+	c := casetest.Honest()
+	vote := func(number int, credit bundle.Credit) bundle.Vote {
+		return bundle.Vote{Reason: bundle.Part[bundle.Text]{Number: number, Value: "Synthetic."}, Credit: credit}
+	}
+	c.Findings()[0].Votes = []bundle.Vote{vote(1001, bundle.Credit{Author: bundle.ByRules}), vote(1002, bundle.Credit{Author: bundle.ByExaminer, By: 1})}
+	if shown := choose(c, Records, nil).shown; shown[1001] == "" || shown[1002] != "" {
+		t.Errorf("shows %v", shown)
+	}
+}
