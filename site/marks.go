@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"exhibit/bundle"
-	exports "exhibit/internal/evidence/incident"
+	"exhibit/internal/evidence/coverage"
 )
 
 // A site has to know an erased case's evidence when it comes again, without keeping
@@ -66,7 +66,7 @@ func (t *traits) addIncident(c *bundle.Case) {
 
 // tenantOf takes a Sentinel workspace only by its path, since an export may also know it by a GUID.
 func tenantOf(r *bundle.Record) bundle.Text {
-	if workspace := r.Get(exports.WorkspaceField); strings.HasPrefix(string(workspace), "/subscriptions/") {
+	if workspace := r.Get(coverage.WorkspaceField); strings.HasPrefix(string(workspace), "/subscriptions/") {
 		return workspace
 	}
 	return bundle.Text(strings.ToLower(string(r.Get("TenantId"))))

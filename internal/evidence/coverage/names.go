@@ -17,5 +17,8 @@ const (
 	SecondField  = "SecondOfLog"
 )
 
+// WorkspaceField names the workspace of a Sentinel incident.
+const WorkspaceField = "Workspace"
+
 // SigmaCredit follows a rule's title in the statement of a match, and leads to its author.
 const SigmaCredit = "This matches a Sigma rule "

@@ -17,6 +17,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/grade"
 )
 
@@ -172,7 +173,7 @@ const PartialField = "Partial"
 const MergedField = "MergedInto"
 
 // WorkspaceField names the workspace of a Sentinel incident.
-const WorkspaceField = "Workspace"
+const WorkspaceField = coverage.WorkspaceField
 
 // UpdatedField says when the source last changed an incident or an alert.
 const UpdatedField = "Updated"

@@ -57,7 +57,7 @@ func TestChromiumAgreesWithNativeCode(t *testing.T) {
 func askRecordings(tab *tab, v *corpus.Vector) (hosts []string) {
 	var urls []string
 	for _, recording := range v.Recordings {
-		server := chaintest.NewProxy(endpoint.Endpoint{}, func(c chaintest.Call) (int, string) { return recording[c.Body].Status, recording[c.Body].Body })
+		server := chaintest.NewProxy(endpoint.Endpoint{}, func(c chaintest.Call) (int, string) { return recording.To(c.Body).Status, recording.To(c.Body).Body })
 		defer server.Close()
 		urls, hosts = append(urls, server.URL), append(hosts, server.Endpoint.String())
 	}
