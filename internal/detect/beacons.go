@@ -31,7 +31,7 @@ const (
 
 // findBeacons keeps the calls that the finding on each steady series quotes.
 func (t *sifting) findBeacons() {
-	quoted, kept := map[int]bool{}, map[bool]int{}
+	quoted, kept := map[int]byte{}, map[bool]int{}
 	_, origins := t.sought()
 	isSought := func(l checks.Lead) bool { return l.Role == subject && origins.hasAnother(l.Key) }
 	var calls []call
@@ -60,18 +60,12 @@ func (t *sifting) findBeacons() {
 				kept[series[0].isSought]++
 				t.census.Steady[series[0].series] = true
 				for _, c := range checks.QuotedCalls(series) {
-					quoted[c.number] = true
+					quoted[c.number] = mediumRank
 				}
 			}
 		}
 	}
-	if len(quoted) > 0 {
-		t.scan(func(n *note) {
-			if quoted[n.number] {
-				t.plant(n.seed(mediumRank))
-			}
-		})
-	}
+	t.plantAll(quoted)
 }
 
 const mediumRank = 3

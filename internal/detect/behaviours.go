@@ -1,8 +1,6 @@
 package detect
 
 import (
-	"slices"
-
 	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/checks"
 )
@@ -25,22 +23,16 @@ func (t *sifting) findBehaviour() {
 			}
 		})
 	})
-	if wanted := t.census.Behaviour.Records(); len(wanted) > 0 {
-		t.scan(func(n *note) {
-			if len(wanted) > 0 && wanted[0] == n.number+1 {
-				wanted = wanted[1:]
-				t.plant(n.seed(lowRank))
-			}
-		})
+	ranks := map[int]byte{}
+	for _, n := range t.census.Behaviour.Records() {
+		ranks[n-1] = lowRank
 	}
+	t.plantAll(ranks)
 }
 
 const lowRank = 2
 
 // renumberBehaviour takes the rising numbers of all the records that are kept.
 func (t *sifting) renumberBehaviour(kept []int) {
-	t.census.Behaviour.Renumber(func(n int) int {
-		at, _ := slices.BinarySearch(kept, n-1)
-		return at + 1
-	})
+	t.census.Behaviour.Renumber(func(n int) int { return numberInCase(kept, n-1) })
 }

@@ -27,21 +27,12 @@ func (t *sifting) findBursts() {
 	t.eachSample(func(rule *sigma.Rule, s *sigma.Sample) {
 		ranks[s.Record] = max(ranks[s.Record], byte(1+slices.Index(bundle.Levels, rule.Level)))
 	})
-	if len(ranks) > 0 {
-		t.scan(func(n *note) {
-			if rank := ranks[n.number]; rank > 0 {
-				t.plant(n.seed(rank))
-			}
-		})
-	}
+	t.plantAll(ranks)
 }
 
 // renumberBursts gives each sample the number that its record has in the case, from the rising numbers of all that are kept.
 func (t *sifting) renumberBursts(kept []int) {
-	t.eachSample(func(_ *sigma.Rule, s *sigma.Sample) {
-		at, _ := slices.BinarySearch(kept, s.Record)
-		s.Record = at + 1
-	})
+	t.eachSample(func(_ *sigma.Rule, s *sigma.Sample) { s.Record = numberInCase(kept, s.Record) })
 }
 
 func (t *sifting) eachSample(use func(*sigma.Rule, *sigma.Sample)) {

@@ -141,6 +141,24 @@ func (t *sifting) plant(s seed) {
 	t.seeds = append(t.seeds, s)
 }
 
+// plantAll makes a seed of each of some records, by their numbers, with its rank.
+func (t *sifting) plantAll(ranks map[int]byte) {
+	if len(ranks) == 0 {
+		return
+	}
+	t.scan(func(n *note) {
+		if rank := ranks[n.number]; rank > 0 {
+			t.plant(n.seed(rank))
+		}
+	})
+}
+
+// numberInCase takes the rising numbers of all the records that are kept.
+func numberInCase(kept []int, number int) int {
+	at, _ := slices.BinarySearch(kept, number)
+	return at + 1
+}
+
 // mostFirsts says, for the roles whose first record with each key is kept from each file, how many are.
 var mostFirsts = [birth + 1]int{checks.Ransomed: 5, checks.StartsFile: 10_000, milestone: 2000}
 

@@ -15,6 +15,7 @@ import (
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/windows"
+	"exhibit/verifier/derive"
 )
 
 // A Milestone is something that Windows itself records of a machine's life. An intruder
@@ -121,7 +122,7 @@ func newPast(v *claim.View, findings []*bundle.Finding) *past {
 	for _, f := range findings {
 		switch {
 		case len(f.Quotes) == 0 || !f.Quotes[0].Holds:
-		case (f.Rule == string(behaviour.AfterGuessing) || f.Rule == string(behaviour.FromOutside)) && isGrave(f.Severity):
+		case (f.Rule == string(behaviour.AfterGuessing) || f.Rule == string(behaviour.FromOutside)) && derive.AtLeast(f.Severity, bundle.High):
 			all = append(all, milestone{brokenInto, f.Quotes[0].Record})
 		case isTheft(f, v.Record(f.Quotes[0].Record)):
 			all = append(all, milestone{robbed, f.Quotes[0].Record})
@@ -139,12 +140,10 @@ func newPast(v *claim.View, findings []*bundle.Finding) *past {
 	return p
 }
 
-func isGrave(level bundle.Level) bool { return level == bundle.High || level == bundle.Critical }
-
 // isTheft is true of a grave finding on a command that dumps credentials. No upkeep needs one,
 // and an intruder who is the system can start it under any parent.
 func isTheft(f *bundle.Finding, r *bundle.Record) bool {
-	return isGrave(f.Severity) && isStart(r) && slices.ContainsFunc(f.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1003") })
+	return derive.AtLeast(f.Severity, bundle.High) && isStart(r) && slices.ContainsFunc(f.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1003") })
 }
 
 func (p *past) machine(host bundle.Text) string {
