@@ -30,12 +30,30 @@ type Replayed struct {
 	// shows nothing about where those came from.
 	FromOriginals bool `json:"fromOriginals"`
 	// Recorded is true if the replies of a model were taken from the bundle.
-	Recorded bool   `json:"recordedReplies"`
-	Detail   string `json:"detail"`
+	Recorded bool `json:"recordedReplies"`
+	// Detail is all that follows, as one paragraph.
+	Detail string `json:"detail"`
+	// Established has what came out the same, Differences what did not, and Open what kept the replay from telling.
+	Established []string `json:"established"`
+	Differences []string `json:"differences"`
+	Open        []string `json:"open"`
+	// SomeonesWord has what no replay can show, such as that a model gave its replies.
+	SomeonesWord []string `json:"someonesWord"`
+	// Release, if set, is the one whose program or page is needed in place of this one's.
+	Release string `json:"needsRelease,omitempty"`
 }
 
 func replayed(result verifier.Result, format string, args ...any) *Replayed {
-	return &Replayed{Result: result, Detail: fmt.Sprintf(format, args...)}
+	r := &Replayed{Result: result, Detail: fmt.Sprintf(format, args...)}
+	switch result {
+	case verifier.Pass:
+		r.Established = []string{r.Detail}
+	case verifier.Fail:
+		r.Differences = []string{r.Detail}
+	default:
+		r.Open = []string{r.Detail}
+	}
+	return r
 }
 
 // ReplayOptions are what a replay may know besides the originals.
