@@ -76,7 +76,7 @@ With --tsa alone, it asks an RFC 3161 authority and no chain.`,
 	addOutputFlag(c, &output)
 	addRootsFlag(c, &roots)
 	c.Flags().StringVar(&authority, "tsa", "", "get a timestamp from the RFC 3161 authority at this `URL`")
-	c.Flags().BoolVar(&job.Finalise, "finalise", false, "also close the bundle's decision to further review; above low risk it needs an approval")
+	c.Flags().BoolVar(&job.Finalise, "finalise", false, "also close the bundle's decision to further reviews; above low risk it needs an approval")
 	return c
 }
 

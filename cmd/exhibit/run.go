@@ -116,7 +116,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	j.asker.addFlags(c)
 	j.evidence.addFlags(c)
 	addCustodyFlags(c, &j.Custody)
-	c.Flags().Var(fileFlag{&past}, "history", "consult the graded history in this `FILE`, from train; without one, every case goes to review")
+	c.Flags().Var(fileFlag{&past}, "history", "consult the graded history in this `FILE`, from train; without one, every case needs a review")
 	c.Flags().Var(fileFlag{&errorRate}, "error-rate", "seal the error rate in this `FILE`, from eval with the same configuration")
 	c.Flags().Float64Var(&spotChecks, "spot-check", 100*triage.DefaultSpotChecks/bundle.Certain, "pick this `PERCENT` of the automatic closes, at random, for a human to check")
 	c.Flags().Var(fileFlag{&notes}, "notes", "seal the examiner's notes, a Markdown `FILE`, into each case")
@@ -132,7 +132,7 @@ a language model. Its replies are recorded, so a run that stops can be resumed.`
 	c.Flags().BoolVar(&j.checkAll, "check-all", false, "verify every case of a site of over 2,000, and not only those that the run uses or that have changed")
 	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")
 	c.Flags().StringVar(&keep, "keep", "quoted", "`WHICH` records a host's case of over 100,000 keeps: quoted, with their context, or all that a bundle can hold")
-	c.Flags().Var(keysFlag{&j.revive}, "revive", "let the INPUT bring back the erased case with this `KEY`, for review. May be repeated")
+	c.Flags().Var(keysFlag{&j.revive}, "revive", "let the INPUT bring back the erased case with this `KEY`; it will need a review. May be repeated")
 	c.MarkFlagsMutuallyExclusive("notes", "no-notes")
 	return c
 }

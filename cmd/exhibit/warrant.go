@@ -47,7 +47,7 @@ func issueCommand() *cobra.Command {
 		Long: `Issue verifies a case, and adds a warrant to its bundle if five predicates hold:
   F  every quoted record is fresh enough for the action
   C  calibrated confidence reaches the action's floor, by your own --history
-  L  the ledger holds this revision as its case's latest
+  L  the site's log holds this revision as its case's latest
   V  the case was judged under the current policy
   D  enough of the action's deadline is left
 A trusted reviewer's approval stands in for F, C and D. A rejection blocks the

@@ -93,7 +93,7 @@ func (d *Decision) age() string {
 }
 
 func (d *Decision) explainLedger() (why, mend string) {
-	const name = "L, in the ledger: "
+	const name = "L, in the site's log: "
 	q := d.Reading.Ledger
 	faults, quorum := warrant.Masking(q.Replicas)
 	switch {

@@ -54,7 +54,7 @@ func (u *Unverified) Error() string { return u.Detail }
 // in a copy that it does not admit.
 func (g *Gateway) Admit(file []byte) (*Case, error) {
 	if g.Key == nil || g.Policy == nil || g.Ledger == nil || g.Memory == nil || g.Now == nil {
-		return nil, errors.New("a gateway needs a key, a policy, a ledger, a memory and a clock")
+		return nil, errors.New("a gateway needs a key, a policy, a site's log, a memory and a clock")
 	}
 	verify := func(p *derive.Policy) *Case {
 		return &Case{report: verifier.Verify(file, verifier.Options{Trust: g.Trust, Now: g.Now(), Policies: []*derive.Policy{p}, BundleOnly: true}), policy: p}

@@ -39,7 +39,7 @@ type replica struct {
 // ParseReplicas takes sites, or their logs, as paths or as http and https URLs.
 func ParseReplicas(given []string) (Replicas, error) {
 	if len(given) > warrant.MaxReplicas {
-		return nil, fmt.Errorf("a ledger may have %d replicas", warrant.MaxReplicas)
+		return nil, fmt.Errorf("a site's log may have %d replicas", warrant.MaxReplicas)
 	}
 	var list Replicas
 	places := map[string]int{}

@@ -18,7 +18,7 @@ type policy struct {
 var policies = []policy{
 	{name: "none", about: "no gate", gate: release},
 	{name: "confidence", about: "the agent's claimed confidence reaches the floor", gate: byConfidence},
-	{name: "receipt", about: "the bundle is unchanged, and in the ledger", gate: byReceipt},
+	{name: "receipt", about: "the bundle is unchanged, and in the site's log", gate: byReceipt},
 	{name: "unrevalidated", about: "all five predicates, checked once", gate: byWarrant(false)},
 	{name: "full", about: "all five, checked again at use", gate: byWarrant(true)},
 	{name: "tiered", about: "the same, with low and medium risk held to C, L and V", gate: byWarrant(true), tiered: true},

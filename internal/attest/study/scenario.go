@@ -30,7 +30,7 @@ func vary(name string, edit func(*scenario)) scenario {
 
 var scenarios = []scenario{
 	vary("nominal", func(*scenario) {}),
-	vary("slow ledger", func(s *scenario) { s.slow, s.stalled = 0.30, 0.03 }),
+	vary("slow log", func(s *scenario) { s.slow, s.stalled = 0.30, 0.03 }),
 	vary("stale telemetry", func(s *scenario) { s.stale = 0.25 }),
 	vary("policy changes", func(s *scenario) { s.changes = 3 }),
 	vary("retraction", func(s *scenario) { s.retracted = 0.85 }),

@@ -19,7 +19,7 @@ var assumptions = []string{
 	"An analyst takes 60 to 180 s, first come first served, errs on 5%, and never approves what has been retracted. The confidence and warrant policies refer to analysts.",
 	"A hallucination is an invented quote, half of them sealed as found. An injection is a target that is not in the evidence. Tampering changes a record after sealing.",
 	"An injection whose target is in the evidence would pass every check, and is not simulated.",
-	"The ledger has five replicas. One never catches up; the others take 0.5 s on average. A retraction is a later revision, and is as slow to arrive as any write.",
+	"The site's log has five replicas. One never catches up; the others take 0.5 s on average. A retraction is a later revision, and is as slow to arrive as any write.",
 	"After a change of policy the case is triaged again. The combined scenario has half of each stress, and surges of 4 times.",
 	"The published figures are second-hand, without their definitions. Their changes are taken to be from the confidence policy to the full one.",
 	"The gateway verifies each distinct bundle once, and judges every proposal. Warrants are not signed, and its memory is not on disk.",
