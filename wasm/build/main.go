@@ -27,12 +27,11 @@ const built = "wasm/verifier.wasm.gz"
 var flags = []string{
 	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
 	// Inlining makes the module larger, so it is left on only where each record passes through.
-	"-gcflags=all=-l", "-gcflags=std=", "-gcflags=exhibit/bundle=", "-gcflags=github.com/go-json-experiment/...=", "-gcflags=github.com/klauspost/...=",
-	// These parts of the standard library are large, and do little of the work.
-	"-gcflags=archive/zip=-l", "-gcflags=compress/...=-l", "-gcflags=crypto/x509/...=-l", "-gcflags=encoding/asn1=-l", "-gcflags=fmt=-l",
-	"-gcflags=math/big=-l", "-gcflags=net/...=-l", "-gcflags=os=-l", "-gcflags=regexp/...=-l", "-gcflags=time=-l", "-gcflags=vendor/...=-l",
-	"-gcflags=crypto/ecdsa=-l", "-gcflags=crypto/elliptic=-l", "-gcflags=crypto/internal/fips140/mlkem=-l",
-	"-gcflags=crypto/internal/fips140/nistec=-l", "-gcflags=internal/poll=-l", "-gcflags=syscall=-l",
+	"-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=", "-gcflags=sync/...=", "-gcflags=math/bits=",
+	"-gcflags=bytes=", "-gcflags=strings=", "-gcflags=unicode/...=", "-gcflags=encoding/binary=", "-gcflags=encoding/base64=", "-gcflags=hash/...=",
+	"-gcflags=crypto/sha256=", "-gcflags=crypto/internal/fips140=", "-gcflags=crypto/internal/fips140deps/...=",
+	"-gcflags=crypto/internal/fips140/sha...=", "-gcflags=crypto/internal/fips140/hmac=", "-gcflags=crypto/internal/fips140/ed...=",
+	"-gcflags=exhibit/bundle=", "-gcflags=github.com/go-json-experiment/...=", "-gcflags=github.com/klauspost/...=",
 }
 
 func main() {
