@@ -6,9 +6,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -80,10 +82,9 @@ func Input(name string, data []byte) collection.Input {
 	return collection.Input{Path: name, Name: name, Data: data}
 }
 
-// Generate writes rows in no order, over incidents whose sizes have a heavy tail.
-func Generate(out io.Writer, incidents, rows int, seed uint64) error {
+// spread writes rows in no order, over incidents whose sizes have a heavy tail. cells makes one.
+func spread(out io.Writer, incidents, rows int, seed uint64, cells func(random *rand.Rand, incident, alert int) []string) error {
 	random := rand.New(rand.NewPCG(seed, 0))
-	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	large := rand.NewZipf(random, 1.01, float64(1+incidents/200), uint64(incidents-1))
 	w := csv.NewWriter(out)
 	_ = w.Write(columns) // Flush reports any error
@@ -92,7 +93,35 @@ func Generate(out io.Writer, incidents, rows int, seed uint64) error {
 		if i >= incidents {
 			incident = int(large.Uint64())
 		}
-		alert := incident*1000 + random.IntN(1+random.IntN(200))
+		_ = w.Write(cells(random, incident, incident*1000+random.IntN(1+random.IntN(200))))
+	}
+	w.Flush()
+	return w.Error()
+}
+
+// Multiply writes any number of incidents from the rows of a real file. Each incident takes its organisation and
+// grade from one of those, each alert its time, title and techniques from another, and each row its evidence from a third.
+func Multiply(out io.Writer, real []byte, incidents, rows int, seed uint64) error {
+	table, err := csv.NewReader(bytes.NewReader(real)).ReadAll()
+	if err != nil || len(table) < 2 || !slices.Equal(table[0], columns) {
+		return cmp.Or(err, errors.New("the sample is not in GUIDE's layout"))
+	}
+	table = table[1:]
+	at := func(name string) int { return slices.Index(columns, name) }
+	id, org, incidentID, alertID, grade, evidence := at("Id"), at("OrgId"), at("IncidentId"), at("AlertId"), at("IncidentGrade"), at("EntityType")
+	return spread(out, incidents, rows, seed, func(random *rand.Rand, incident, alert int) []string {
+		own := table[incident%len(table)]
+		cells := slices.Concat(table[(incident+alert)%len(table)][:evidence], table[random.IntN(len(table))][evidence:])
+		cells[id], cells[org], cells[grade] = strconv.Itoa(incident), own[org], own[grade]
+		cells[incidentID], cells[alertID] = strconv.Itoa(incident), strconv.Itoa(alert)
+		return cells
+	})
+}
+
+// Generate writes any number of incidents whose values are all made up.
+func Generate(out io.Writer, incidents, rows int, seed uint64) error {
+	return spread(out, incidents, rows, seed, func(random *rand.Rand, incident, alert int) []string {
+		pick := func(options ...string) string { return options[random.IntN(len(options))] }
 		value := func() string { return strconv.Itoa(1_000_000 + incident*64 + random.IntN(64)) }
 		r := Row{
 			"Id": strconv.Itoa(incident * 8589934), "OrgId": strconv.Itoa(incident % 997), "IncidentId": strconv.Itoa(incident),
@@ -112,8 +141,6 @@ func Generate(out io.Writer, incidents, rows int, seed uint64) error {
 		if random.IntN(5) == 0 {
 			r["SuspicionLevel"], r["LastVerdict"] = pick("Suspicious", ""), pick("Suspicious", "Suspicious", "Malicious", "NoThreatsFound")
 		}
-		_ = w.Write(r.cells())
-	}
-	w.Flush()
-	return w.Error()
+		return r.cells()
+	})
 }
