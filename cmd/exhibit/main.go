@@ -60,6 +60,7 @@ func execute() int {
 	root.AddCommand(anchorCommand(), deployCommand(), registerCommand(), revokeCommand(), reviewCommand(), mergeCommand())
 	root.AddCommand(trainCommand(), evalCommand(), rulesCommand())
 	root.AddCommand(warrantCommand(), simulateCommand())
+	root.AddCommand(helpTopics()...)
 	// An error before this is one in the flags or the arguments.
 	started := false
 	spare := context.AfterFunc(ctx, quitSoon)
@@ -77,6 +78,9 @@ func execute() int {
 	}
 	root.SetOut(stdout)
 	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		err = misusedTopic(cmd)
+	}
 	if flushErr := stdout.Flush(); flushErr != nil {
 		complain("cannot write the output: %v", flushErr)
 		return exitFail

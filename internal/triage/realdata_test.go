@@ -47,28 +47,24 @@ func weighs(c *bundle.Case, level bundle.Level) bool {
 
 func TestRealAttackLogs(t *testing.T) {
 	label, parent := regexp.MustCompile(`T\d{4}(\.\d{3})?`), func(id string) string { return attack.Current(id)[:len("T0000")] }
+	paths, serious, labelled := logsIn(t, "evtx/attacks"), map[string]int{}, map[string]int{}
 	for name, rules := range ruleSets(t) {
-		paths, serious, labelled, called := logsIn(t, "evtx/attacks"), 0, 0, 0
 		for _, path := range paths {
 			c, want := judgeOne(t, collection.AtPath(path), Settings{Rules: rules}), label.FindString(filepath.Base(filepath.Dir(path)))
 			if weighs(c, bundle.Medium) {
-				serious++
+				serious[name]++
 			}
 			if want != "" && slices.ContainsFunc(c.Techniques(), func(id string) bool { return parent(id) == parent(want) || id[:5] == want[:5] }) {
-				labelled++
-			}
-			if c.Triage.Label == bundle.TruePositive {
-				called++
+				labelled[name]++
 			}
 			if _, err := derive.CheckEpisodes(c); err != nil || c.Gate.Route != bundle.Review || slices.Contains(c.ActionNames(), "close") {
 				t.Errorf("%s is closed, or: %v", path, err)
 			}
 		}
-		t.Logf("%s: of %d logs, %d have a finding of medium weight or more, %d the labelled technique, and %d are true positives", name, len(paths), serious, labelled, called)
-		if 100*serious < 80*len(paths) || 100*labelled < 80*len(paths) {
-			t.Error("that is less than 80%")
-		}
 	}
+	percent := func(name string) float64 { return 100 * float64(serious[name]) / float64(len(paths)) }
+	testenv.Documented(t, "detection.md", "%d others, used in writing the rules | %d (%.0f%%) | %d (%.0f%%) |", len(paths), serious["built-in"], percent("built-in"), serious["both"], percent("both"))
+	testenv.Documented(t, "detection.md", "… their technique | %d | %d |", labelled["built-in"], labelled["both"])
 }
 
 func TestRealCloudAttacks(t *testing.T) {
@@ -105,7 +101,7 @@ func tells(c *bundle.Case, e *bundle.Episode, texts ...string) bool {
 
 func assertUnaccused(t *testing.T, name string, c *bundle.Case, rules *sigma.Set) {
 	isHigh := func(f *bundle.Finding) bool { return derive.AtLeast(f.Severity, bundle.High) }
-	if c.Triage.Label == bundle.TruePositive || rules == nil && slices.ContainsFunc(c.Findings(), isHigh) {
+	if c.Triage.Label != bundle.Inconclusive || rules == nil && slices.ContainsFunc(c.Findings(), isHigh) {
 		t.Errorf("%s is accused: %s\n%s", name, c.Triage.Label, statements(c))
 	}
 }

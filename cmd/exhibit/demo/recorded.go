@@ -13,8 +13,17 @@ import (
 var (
 	//go:embed recorded.csv
 	recordedSample []byte
-	// replies are what a real model said. Never write or edit one: docs/development.md
-	// has the command that records them again.
+	// replies are what a real model said. Never write or edit one. Each is found by its prompt, so a
+	// change to a prompt, a tool's result, the catalogue or the sample needs a new recording. Convert
+	// HuggingFaceTB/SmolLM2-135M-Instruct with llama.cpp's "convert_hf_to_gguf.py --outtype q8_0", and then:
+	//
+	//	go build -o bin/exhibit ./cmd/exhibit   # first: it embeds the folder
+	//	llama-server -m smollm2-135M-q8_0.gguf --alias SmolLM2-135M-Instruct --host 127.0.0.1 --port 18089 -t 1 -np 1 -c 8192 &
+	//	rm -r cmd/exhibit/demo/replies
+	//	bin/exhibit run cmd/exhibit/demo/recorded.csv -o "$(mktemp -d)" --recordings cmd/exhibit/demo/replies \
+	//	  --model SmolLM2-135M-Instruct --model-url http://127.0.0.1:18089 --model-timeout 20m
+	//
+	// If only some tasks' prompts changed, keep the folder, less the replies that are no longer asked for.
 	//
 	//go:embed replies
 	replies embed.FS

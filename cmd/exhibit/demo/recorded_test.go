@@ -32,7 +32,7 @@ func TestTheRecordedRepliesAnswerTodaysPrompts(t *testing.T) {
 		}
 	}
 	if err := s.Judge(t.Context(), c, time.Now); err != nil {
-		t.Fatalf("%v: record them again, as docs/development.md says", err)
+		t.Fatalf("%v: record them again, as recorded.go says", err)
 	}
 	quarantined := slices.ContainsFunc(c.Findings(), func(f *bundle.Finding) bool { return f.Status == bundle.Quarantined })
 	if c.Intake.Incident.Value != demo.RecordedIncident || !quarantined || c.Gate.Route != bundle.Review {

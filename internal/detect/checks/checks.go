@@ -1,6 +1,6 @@
 // Package checks turns the records of a collection into findings: by Sigma
 // rules, and by checks that need several records or sources. It reads fields
-// and never a file's name. docs/detection.md lists the checks.
+// and never a file's name. "exhibit help checks" lists them.
 //
 // A statement never repeats a value from the evidence. Values stand in quotes,
 // where the verifier can look them up.

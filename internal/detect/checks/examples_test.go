@@ -201,11 +201,11 @@ func TestAListThatIsNotWholeHidesNoProcess(t *testing.T) {
 	}
 }
 
-// goText joins the Go files below a folder: its tests, or else the others.
-func goText(t *testing.T, folder string, tests bool) string {
+// goText joins the Go files below a folder: all but its tests.
+func goText(t *testing.T, folder string) string {
 	var all strings.Builder
 	err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if err == nil && strings.HasSuffix(path, ".go") && strings.HasSuffix(path, "_test.go") == tests {
+		if err == nil && strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
 			var text []byte
 			text, err = os.ReadFile(path)
 			all.Write(text)
@@ -224,26 +224,29 @@ func TestNoCheckLacksAnExample(t *testing.T) {
 			return string(e.rule) == start || strings.HasSuffix(start, "/") && strings.HasPrefix(string(e.rule), start)
 		})
 	}
-	own := goText(t, ".", false)
-	for _, m := range regexp.MustCompile(`"([a-z]+/[a-z-]*)"`).FindAllStringSubmatch(own, -1) {
+	own := goText(t, ".")
+	for _, m := range ruleInCode.FindAllStringSubmatch(own, -1) {
 		if rule := m[1]; !hasExample(rule) && rule != "sigma/" && !strings.Contains(own, "\t"+m[0]+"\n") { // the last is an import
 			t.Errorf("%s is in the code, and has no example", rule)
 		}
 	}
-	docs, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "detection.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	// A check of another package is tested beside its own code.
-	others, documented := goText(t, filepath.Join(testenv.Root(), "internal"), true), 0
-	for _, row := range regexp.MustCompile(`(?m)^\|[^|]*\|`).FindAllString(string(docs), -1) {
-		for _, m := range regexp.MustCompile("`([a-z]+/[a-z-]*)(?:…|[A-Z]+)?`").FindAllStringSubmatch(row, -1) {
-			if documented++; !hasExample(m[1]) && (strings.Contains(own, `"`+m[1]) || !strings.Contains(others, m[1])) {
-				t.Errorf("%s is in docs/detection.md, and has no example", m[1])
-			}
+}
+
+var ruleInCode = regexp.MustCompile(`"([a-z]+/[a-z-]*)"`)
+
+func TestTheHelpHasEachCheckAndNoOther(t *testing.T) {
+	help := testenv.Read(t, "cmd/exhibit/topics/checks.txt")
+	code := goText(t, ".") + goText(t, "../behaviour")
+	for _, m := range ruleInCode.FindAllStringSubmatch(code, -1) {
+		group, _, _ := strings.Cut(m[1], "/")
+		isCheck := !strings.Contains(code, "\t"+m[0]+"\n") && !slices.Contains([]string{"sigma", "filter", "linux", "n"}, group)
+		if isCheck && !strings.Contains(help, m[1]) && !strings.Contains(help, group+"/NAME") {
+			t.Errorf("%s is not in the help", m[1])
 		}
 	}
-	if documented == 0 {
-		t.Error("docs/detection.md has no table of checks")
+	for _, m := range regexp.MustCompile(`([a-z]+/[a-z-]*)[A-Z]*[:,]`).FindAllStringSubmatch(help, -1) {
+		if !strings.Contains(code, `"`+m[1]) && !strings.HasPrefix(m[1], "intel/") {
+			t.Errorf("%s is in the help, and is no check", m[1])
+		}
 	}
 }

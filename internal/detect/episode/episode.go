@@ -1,5 +1,5 @@
 // Package episode puts a case's findings together into episodes, tells each as steps in
-// order of time, and says what each shows. docs/detection.md has the rules in words.
+// order of time, and says what each shows. "exhibit help checks" has the rules in words.
 package episode
 
 import (

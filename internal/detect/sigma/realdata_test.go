@@ -94,9 +94,11 @@ func fired(t *testing.T, set *Set, path string) map[*Rule]int {
 
 func TestSigmaHQLoads(t *testing.T) {
 	usable := len(sigmaHQ(t).Rules())
-	t.Logf("%d load, and these do not: %q", usable, loaded.problems)
-	if usable == 0 || 99*len(loaded.problems) > usable {
-		t.Error("fewer than 99% load")
+	testenv.Documented(t, "sigma.md", "%d of %d Windows rules load", usable, usable+len(loaded.problems))
+	for _, p := range loaded.problems {
+		if !strings.Contains(p.Reason, `"file_access"`) && !strings.Contains(p.Reason, `"file_rename"`) {
+			t.Error(p)
+		}
 	}
 	if again, problems := Parse(sigmaHQ(t).Sources()); len(problems) > 0 || again.Digest() != sigmaHQ(t).Digest() {
 		t.Errorf("its own sources make another set: %v", problems)
@@ -105,7 +107,7 @@ func TestSigmaHQLoads(t *testing.T) {
 
 func TestRegressionLogs(t *testing.T) {
 	paths := filesIn(t, "sigma/regression_data", "info.yml")
-	unstated := 0
+	stated, corrected := 0, 0
 	for _, path := range paths {
 		var info struct {
 			Rules []struct{ ID string } `yaml:"rule_metadata"`
@@ -118,11 +120,13 @@ func TestRegressionLogs(t *testing.T) {
 			t.Fatal(path, err)
 		}
 		want := info.Tests[0].Count
-		if want == nil {
-			unstated++
-		} else if info.Rules[0].ID == "8fbf3271-1ef6-4e94-8210-03c2317947f6" {
+		if want != nil {
+			stated++
+		}
+		if info.Rules[0].ID == "8fbf3271-1ef6-4e94-8210-03c2317947f6" {
 			// It states 1, but the log has procdump.exe, procdump64.exe and procdump64a.exe, and the rule lists each.
 			*want = 3
+			corrected++
 		}
 		for _, pattern := range []string{"*.evtx", "*.json"} {
 			log, got := must(filepath.Glob(filepath.Join(filepath.Dir(path), pattern)))[0], 0
@@ -136,7 +140,7 @@ func TestRegressionLogs(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%d logs, of which %d state no count", len(paths), unstated)
+	testenv.Documented(t, "sigma.md", "All %d regression logs fire their rule, as EVTX and as JSON. Of the %d that state a count, %d agree", len(paths), stated, stated-corrected)
 }
 
 func TestOrdinaryLogs(t *testing.T) {
@@ -261,5 +265,5 @@ func TestEachRuleForAnotherPlatformFiresOnItsNativeLog(t *testing.T) {
 			t.Errorf("%s never fires", rule.File)
 		}
 	}
-	t.Logf("%d load, and %d are for logs that are not read", len(set.Rules()), len(problems))
+	testenv.Documented(t, "sigma.md", "%d of %d rules for other platforms load", len(set.Rules()), len(set.Rules())+len(problems))
 }

@@ -174,8 +174,9 @@ func TestRealLogs(t *testing.T) {
 		packed := strings.NewReader(evidencetest.Real(t, "cloud/golden-saml/"+name+".zip"))
 		texts["golden-saml"] = append(texts["golden-saml"], string(must(fs.ReadFile(must(zip.NewReader(packed, packed.Size())), name+".json"))))
 	}
+	events, count := 0, 0
 	for folder, files := range texts {
-		events := 0
+		count += len(files)
 		for _, text := range files {
 			want := timesIn(t, text)
 			for i, r := range evidencetest.Read(t, Readers, text).Want(t, len(want), 0).Records {
@@ -185,8 +186,8 @@ func TestRealLogs(t *testing.T) {
 			}
 			events += len(want)
 		}
-		t.Logf("%s: %d events in %d files", folder, events, len(files))
 	}
+	testenv.Documented(t, "evidence.md", "%d cloud events in %d files", events, count)
 }
 
 func FuzzRead(f *testing.F) {

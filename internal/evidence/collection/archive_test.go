@@ -254,6 +254,7 @@ func TestNamesInAZIP(t *testing.T) {
 }
 
 func TestPublicArchivesAreAsTheirOwnToolsUnpackThem(t *testing.T) {
+	members := 0
 	for _, name := range []string{"aptsimulator-win10/logs.7z", "aptsimulator-win10/prefetch.7z", "aptsimulator-win10/tasks.tar.gz", "clean-win10/logs.7z", "szechuan-dc/logs.7z"} {
 		path, folder := testenv.Data(t, "hosts/"+name), t.TempDir()
 		command := []string{"7z", "x", "-o" + folder, path}
@@ -270,9 +271,10 @@ func TestPublicArchivesAreAsTheirOwnToolsUnpackThem(t *testing.T) {
 		if got, want := hashes(path), hashes(folder); len(got) == 0 || !slices.Equal(got, want) {
 			t.Errorf("%s has %d files, which are not the %d that %s gives", name, len(got), len(want), command[0])
 		} else {
-			t.Logf("%s: %d files", name, len(got))
+			members += len(got)
 		}
 	}
+	testenv.Documented(t, "evidence.md", "All %d members of five archives", members)
 }
 
 func BenchmarkUnpacking(b *testing.B) {

@@ -1,6 +1,6 @@
 // Package collection walks a folder, an archive or one file of evidence, hashes each file, and
 // streams it through its reader. It only ever reads, and accounts for every file.
-// docs/evidence.md has the formats and the limits.
+// docs/evidence.md has what becomes of a file, and the limits.
 package collection
 
 import (

@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/evidence"
 	"exhibit/internal/testkit/evidencetest"
+	"exhibit/internal/testkit/testenv"
 )
 
 // All samples in these tests are synthetic, but for those from evidencetest.Real.
@@ -219,6 +220,7 @@ func TestStretches(t *testing.T) {
 // The counts are those of grep on the same file.
 func TestRealAuthLog(t *testing.T) {
 	r, counts := read(t, evidencetest.Real(t, "linux/auth.log")).Want(t, 7121, 0), map[string]int{}
+	testenv.Documented(t, "evidence.md", "`auth.log` gives %d records", len(r.Records))
 	for _, record := range r.Records {
 		counts[record.Value("LogSource")+" "+record.Value("Action")+" "+record.Value("Outcome")]++
 	}

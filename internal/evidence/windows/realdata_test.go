@@ -75,7 +75,7 @@ func TestAgreesWithLibevtx(t *testing.T) {
 			t.Errorf("%s: %d records, and evtxexport has %d", path, len(ours), len(theirs))
 		}
 	}
-	t.Logf("%d records in %d logs, of which %d were only counted", total, len(paths), counted)
+	testenv.Documented(t, "evidence.md", "%d records in %d event logs agree in number with libevtx. So do their ids, in the %d logs", total, len(paths), len(paths)-counted)
 }
 
 // Another parser made each regression log's JSON. It trims values, and gives times to the microsecond.

@@ -65,7 +65,7 @@ func TestRealIncidents(t *testing.T) {
 		t.Fatalf("%d cases, %d records", len(outcomes), records)
 	}
 
-	logAgreement(t, sample.Path, outcomes)
+	checkAgreement(t, sample.Path, outcomes)
 
 	o, _ := (&corpus.Vector{Trust: []byte(publicKey)}).Options()
 	found, err := audit.Paths(t.Context(), []string{dir}, o, nil)
@@ -83,8 +83,8 @@ func TestRealIncidents(t *testing.T) {
 	})
 }
 
-// logAgreement measures the labels against the analysts' grades, for docs/triage.md.
-func logAgreement(t *testing.T, path string, outcomes []batch.Outcome) {
+// checkAgreement holds docs/triage.md to how the labels compare with the analysts' grades.
+func checkAgreement(t *testing.T, path string, outcomes []batch.Outcome) {
 	rows, err := csv.NewReader(bytes.NewReader(read(t, path))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
@@ -93,14 +93,20 @@ func logAgreement(t *testing.T, path string, outcomes []batch.Outcome) {
 	for _, row := range rows[1:] {
 		grades[bundle.Text(row[1]+"/"+row[2])] = row[at]
 	}
-	for _, label := range bundle.Labels {
-		graded := map[string]int{}
-		for _, o := range outcomes {
-			if o.Label == label {
-				graded[grades[o.Incident]]++
-			}
+	labelled, attacks, allAttacks := map[bundle.Label]int{}, map[bundle.Label]float64{}, 0.0
+	for _, o := range outcomes {
+		if labelled[o.Label]++; grades[o.Incident] == string(bundle.TruePositive) {
+			attacks[o.Label]++
+			allAttacks++
 		}
-		t.Logf("labelled %s, graded %v", label, graded)
+	}
+	called := labelled[bundle.TruePositive]
+	testenv.Documented(t, "triage.md", "Of %d incidents", len(outcomes))
+	testenv.Documented(t, "triage.md", "call %d inconclusive, %d true positives and %d benign. Its analysts graded %.0f%% of those %d as true, against %.0f%% of all",
+		labelled[bundle.Inconclusive], called, labelled[bundle.BenignPositive], 100*attacks[bundle.TruePositive]/float64(called), called, 100*allAttacks/float64(len(outcomes)))
+	oneRow := slices.DeleteFunc(slices.Clone(outcomes), func(o batch.Outcome) bool { return o.Records > 1 })
+	for _, page := range []string{"triage.md", "history.md"} {
+		testenv.Documented(t, page, "%.0f%% of its incidents have only one row", 100*float64(len(oneRow))/float64(len(outcomes)))
 	}
 }
 

@@ -8,7 +8,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
 // Program returns the path of the first of names that is installed.
@@ -52,4 +56,25 @@ func Missing(t testing.TB, what string) {
 		t.Fatalf("this test needs %s, and may not skip when CI is set", what)
 	}
 	t.Skipf("this test needs %s", what)
+}
+
+// Read returns a file of the repository, by its path from the top.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(Root(), path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// Documented fails the test unless a page under docs says what was measured, however its lines
+// are broken. Numbers are written as the docs do, with commas.
+func Documented(t testing.TB, page, format string, figures ...any) {
+	t.Helper()
+	// The space keeps "7 of 10" from passing for a part of "17 of 10".
+	want := " " + message.NewPrinter(language.English).Sprintf(format, figures...)
+	if !strings.Contains(strings.Join(strings.Fields(Read(t, "docs/"+page)), " "), want) {
+		t.Errorf("docs/%s does not say %q", page, want)
+	}
 }

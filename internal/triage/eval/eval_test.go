@@ -238,37 +238,42 @@ func TestIncidentsOfOneTimeAreDealtIntoFolds(t *testing.T) {
 	}
 }
 
-// One deal of the folds moves macro F1 by some thousandths, so the targets are held for the mean.
-func TestTargetsOnRealIncidents(t *testing.T) {
+// One deal of the folds moves macro F1 by some thousandths, so the figures are means.
+func TestRealIncidentsInFolds(t *testing.T) {
 	r := run(t, read(t, collection.AtPath(testenv.Data(t, "guide/guide_sample.csv"))), Options{Seed: 1, Repeats: 5})
-	if s := r.All.Spread; r.All.Incidents != 6435 || s.AgentsMacroF1.Mean < 0.85 || s.Closed.Mean < 0.38 || s.ClosedAmongAttacks.Most > 0.01 {
+	s := r.All.Spread
+	testenv.Documented(t, "history.md", "grades: %d incidents", r.All.Incidents)
+	testenv.Documented(t, "history.md", "Five repeats of random folds give a macro F1 of %.2f, and close %.0f%% of incidents and %.1f%% of attacks",
+		s.AgentsMacroF1.Mean, 100*s.Closed.Mean, 100*s.ClosedAmongAttacks.Mean)
+	if s.AgentsMacroF1.Mean < 0.85 || s.Closed.Mean < 0.38 || s.ClosedAmongAttacks.Most > 0.01 {
 		t.Error(r.Text())
 	}
 }
 
-func TestRealIncidentsFareAlikeInEachVendorsLayout(t *testing.T) {
+func TestRealIncidentsByTime(t *testing.T) {
 	file, err := os.ReadFile(testenv.Data(t, "guide/guide_sample.csv"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	measured := func(name string, export []byte) *Group {
-		g := run(t, read(t, Input(name, export)), Options{}).All
-		t.Logf("%s: %d incidents, macro F1 %.3f, closed %.1f%%, with %d attacks", name, g.Incidents, g.Agents.MacroF1.Value, 100*g.Closed.Value, g.ClosedAmongAttacks.Count)
-		return g
+	r := run(t, read(t, Input("GUIDE", file)), Options{Seed: 1})
+	for name, g := range map[string]*Group{"all": r.All, "seen organisations": r.Seen, "unseen organisations": r.Unseen, "organisations held out": r.HeldOut} {
+		f1, attacks := g.Agents.MacroF1, g.ClosedAmongAttacks
+		testenv.Documented(t, "history.md", "| %s | %d | %.3f [%.3f–%.3f] | %.1f%% | %d of %d |", name, g.Incidents, f1.Value, f1.Low, f1.High, 100*g.Closed.Value, attacks.Count, attacks.Of)
 	}
-	own := measured("GUIDE", file)
-	if own.Agents.MacroF1.Value < 0.85 || own.Closed.Value < 0.37 || own.ClosedAmongAttacks.Value > 0.01 {
-		t.Error("the latest fifth is judged worse than it was")
-	}
-	for _, vendor := range []struct {
-		name  string
-		write func([]Row) []byte
-		// These layouts lose the detectors' verdicts, which keep some cases open.
-		slack float64
-	}{{"Defender", AsDefender, 0.02}, {"Sentinel", AsSentinel, 0.05}, {"OCSF", AsOCSF, 0.05}} {
-		g := measured(vendor.name, vendor.write(Rows(file)))
-		if g.Incidents != own.Incidents || math.Abs(g.Agents.MacroF1.Value-own.Agents.MacroF1.Value) > 0.02 || math.Abs(g.Closed.Value-own.Closed.Value) > vendor.slack {
-			t.Errorf("%s's figures are not GUIDE's", vendor.name)
+	own := r.All
+	recall := func(grade bundle.Label) float64 { return 100 * own.Agents.Recall[grade].Value }
+	testenv.Documented(t, "history.md", "Recall is %.1f%% for true positives, %.1f%% for benign ones and %.1f%% for false ones",
+		recall(bundle.TruePositive), recall(bundle.BenignPositive), recall(bundle.FalsePositive))
+	testenv.Documented(t, "history.md", "allow for closing up to %.1f%% of attacks", 100*own.ClosedAmongAttacks.High)
+
+	// The last two layouts lose the detectors' verdicts, which keep some cases open.
+	var closed []any
+	for i, write := range []func([]Row) []byte{AsDefender, AsSentinel, AsOCSF} {
+		g := run(t, read(t, Input("export", write(Rows(file)))), Options{}).All
+		if g.Incidents != own.Incidents || math.Abs(g.Agents.MacroF1.Value-own.Agents.MacroF1.Value) > 0.002 || g.ClosedAmongAttacks.Count != own.ClosedAmongAttacks.Count {
+			t.Errorf("layout %d's figures are not GUIDE's", i)
 		}
+		closed = append(closed, 100*g.Closed.Value)
 	}
+	testenv.Documented(t, "history.md", "has %.1f%%, %.1f%% and %.1f%% closed", closed...)
 }

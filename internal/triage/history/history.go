@@ -1,6 +1,6 @@
 // Package history learns from graded incidents. Its model is counts that a court
 // can follow: how an organisation graded a detector before, smoothed towards
-// what others did. docs/history.md has the arithmetic.
+// what others did. docs/history.md outlines the arithmetic.
 //
 // An incident that the model holds is left out when it is met again, so that its
 // own grade shapes nothing that agents are told of it.
