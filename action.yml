@@ -29,6 +29,18 @@ inputs:
   history:
     description: A graded history of your own, which must give the scores that the cases seal.
     default: ""
+  replay:
+    description: '"true" also runs each case again from its originals, and requires that it comes out the same.'
+    default: "false"
+  originals:
+    description: For a replay, the files or folders with the originals that the bundles do not include, one on each line.
+    default: ""
+  sigma:
+    description: For a replay, the sealer's own Sigma rules, one path on each line.
+    default: ""
+  intel:
+    description: For a replay, the sealer's files of threat intelligence, one on each line.
+    default: ""
   tsa-root:
     description: Certificate files of timestamp authorities, one on each line.
     default: ""
@@ -81,13 +93,17 @@ runs:
         JUNIT: ${{ inputs.junit }}
         POLICY: ${{ inputs.policy }}
         HISTORY: ${{ inputs.history }}
+        REPLAY: ${{ inputs.replay }}
+        ORIGINALS: ${{ inputs.originals }}
+        SIGMA: ${{ inputs.sigma }}
+        INTEL: ${{ inputs.intel }}
         TSA_ROOT: ${{ inputs.tsa-root }}
         RPC: ${{ inputs.rpc }}
         CONTRACT: ${{ inputs.contract }}
         ENGINE: ${{ inputs.engine }}
       run: |
         # GitHub does not enforce "required", so an empty trust goes on to be refused.
-        args=("--trust=$TRUST" "--allow-withheld=$ALLOW_WITHHELD" "--engine=$ENGINE")
+        args=("--trust=$TRUST" "--allow-withheld=$ALLOW_WITHHELD" "--engine=$ENGINE" "--replay=$REPLAY")
         add() {
           while read -r line; do
             line=${line%$'\r'}
@@ -100,6 +116,9 @@ runs:
         add --junit= "$JUNIT"
         add --policy= "$POLICY"
         add --history= "$HISTORY"
+        add --original= "$ORIGINALS"
+        add --sigma= "$SIGMA"
+        add --intel= "$INTEL"
         add --tsa-root= "$TSA_ROOT"
         add --rpc= "$RPC"
         add --contract= "$CONTRACT"

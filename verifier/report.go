@@ -55,6 +55,8 @@ const (
 	CheckGate      = "gate"
 	// CheckHistory is made only when the reader brings a history.
 	CheckHistory = "history"
+	// CheckReplay needs the pipeline, so this package never makes it: "exhibit verify --replay" adds it.
+	CheckReplay = "replay"
 
 	CheckSealer    = "sealer"
 	CheckWriter    = "writer"
@@ -86,7 +88,7 @@ var (
 	Unchanged = Question{"Unchanged?", []string{
 		CheckSeal, CheckMembers, CheckChain, CheckTree, CheckParts, CheckFormat, CheckAddenda, CheckPage, CheckRendered, CheckLogged,
 	}}
-	Follows  = Question{"Does it follow?", append(derivedChecks(bundle.Format), CheckHistory)}
+	Follows  = Question{"Does it follow?", append(derivedChecks(bundle.Format), CheckHistory, CheckReplay)}
 	Who      = Question{"Who?", []string{CheckSealer, CheckWriter, CheckReviewer, CheckWarrant}}
 	When     = Question{"When?", []string{CheckAnchor, CheckTimestamp}}
 	Complete = Question{"Complete?", []string{CheckWithheld, CheckRevisions}}

@@ -16,16 +16,21 @@ func replayCommand() *cobra.Command {
 		Short: "Run a case again, and compare every step",
 		Long: `Replay parses the originals again, runs the pipeline with the sealed salts and
 times, and compares every step. Only this shows that the records came from the
-originals. If the bundle only lists its originals and none is given, it starts
-from the sealed records and says so. A large case that keeps only some of its
-records needs its originals, and is replayed from all of them. It does not ask who sealed the case.
+originals, and that no finding was left out. It uses the originals that are in
+the bundle, and those that you name: files, folders or archives, under any name.
+Without them all, it can find a difference but establishes nothing. It does not
+ask who sealed the case.
 
 The bundle has the Sigma rules and the indicators that matched. To show that no
-others did, give the same --sigma and --intel. Installed rules are used only if the
+others did, give the same --sigma and --intel, and --history for a case with one.
+Without them the answer is "PASS, IN PART". Installed rules are used only if the
 case names them, by their SHA-256.
 
 A language model's case needs no key and no network: its replies are the recorded
 ones in the bundle, and a prompt that has none is a difference.
+
+--json has result, fromOriginals, recordedReplies and detail, and detail's sentences
+in the lists established, differences, open, excused and someonesWord.
 
 Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`,
 		Example: "  exhibit replay site/cases/0f3a….zip incidents.csv",
@@ -44,7 +49,7 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 			if err != nil {
 				return usage(err)
 			}
-			o := triage.ReplayOptions{Rules: rules, Intel: feeds, Site: siteWithin(args[0], args[1:]), History: view.Report.Check(verifier.CheckHistory)}
+			o := triage.ReplayOptions{Rules: rules, Intel: feeds, Site: siteWithin(args[0], args[1:]), History: view.Report.Check(verifier.CheckHistory), Lenient: true}
 			var finish func()
 			o.Progress, finish = newByteBar("Reading")
 			replayed, err := triage.Replay(c.Context(), view.Shown(), inputsAt(originals), o)
@@ -52,7 +57,7 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 				return exitError{exitUnknown, err}
 			}
 			if !asJSON {
-				say("%s: %s", resultNames[replayed.Result], replayed.Detail)
+				tellReplayed(replayed)
 			} else if err := sayJSON(replayed); err != nil {
 				return err
 			}
@@ -64,4 +69,33 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 	e.addSearchFlags(c)
 	c.Flags().BoolVar(&asJSON, "json", false, "print the outcome as JSON")
 	return c
+}
+
+// tellReplayed starts with the result and its first reason.
+func tellReplayed(r *triage.Replayed) {
+	result, isFirst := resultNames[r.Result], true
+	if r.Result == verifier.Pass && len(r.Excused) > 0 {
+		result += ", IN PART"
+	}
+	for _, list := range []struct {
+		title     string
+		sentences []string
+	}{
+		{"What differs", r.Differences}, {"Not established", r.Open}, {"What came out the same", r.Established},
+		{"Not checked (--sigma, --intel and --history take the sealer's files)", r.Excused}, {"What stays someone's word", r.SomeonesWord},
+	} {
+		for i, sentence := range list.sentences {
+			if isFirst {
+				isFirst = false
+				say("%s: %s", result, sentence)
+				continue
+			} else if i == 0 {
+				say("%s:", list.title)
+			}
+			say("  %s", sentence)
+		}
+	}
+	if len(r.Unneeded) > 0 {
+		say("%s", r.UnneededText())
+	}
 }

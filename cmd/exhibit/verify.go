@@ -23,6 +23,7 @@ type verifyFlags struct {
 	reader  reader
 	witness witnessFlags
 	files   verifyFiles
+	replay  replayFlags
 
 	require                           []string
 	engine                            string
@@ -40,6 +41,11 @@ gate again from its sealed records. It prints no evidence, and uses the network
 only for a URL and for --rpc. With --rpc, --contract or --block-hash the anchor
 must be confirmed, and with --tsa-root the timestamp.
 
+With --replay it also runs each case again, as "exhibit replay" does, from the
+originals in the bundle, at each --original, and at each PATH that holds no case.
+Of a site, it runs each case's latest revision. A case is not established without
+its originals, or without the sealer's own --sigma, --intel or --history.
+
 Exit codes:
   0  every required check passed
   1  a check failed
@@ -48,6 +54,7 @@ Exit codes:
      a host or an endpoint that is down, a newer format, or no bundle found`,
 		Example: `  exhibit verify site
   exhibit verify case.zip --trust sealer.pub --json
+  exhibit verify site --replay --original evidence
   exhibit verify case.zip --rpc sepolia --contract 0x5c1f…
   exhibit verify https://example.com/cases/ --allow-withheld --since head.txt --save-head head.txt`,
 		Args: needs("a PATH", 1, -1),
@@ -57,6 +64,7 @@ Exit codes:
 	f.reader.addHistoryFlag(c)
 	f.witness.addFlags(c)
 	f.files.addFlags(c)
+	f.replay.addFlags(c)
 	// A slice flag would take an empty value, as from an unset variable, for no requirement.
 	c.Flags().StringArrayVar(&f.require, "require", nil, "also require this `CHECK` to pass, such as anchor, timestamp or reviewer")
 	c.Flags().BoolVar(&f.allowWithheld, "allow-withheld", false, "excuse the checks that cannot be made only because parts are withheld")
@@ -79,6 +87,9 @@ func (f *verifyFlags) verify(ctx context.Context, paths []string) error {
 		return usage(err)
 	}
 	found, err := f.run(ctx, job, paths)
+	if err == nil && f.replay.isAsked {
+		err = f.replay.replayAll(ctx, found, paths)
+	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -93,7 +104,7 @@ func (f *verifyFlags) verify(ctx context.Context, paths []string) error {
 		}
 	}
 	if !f.asJSON {
-		tellAudit(found, f.bundleOnly)
+		f.tellAudit(found)
 	} else {
 		tellSilent(note, found.Cases)
 		if err := sayJSON(found); err != nil {
@@ -119,8 +130,14 @@ func (f *verifyFlags) job() (j *audit.Job, err error) {
 	if !slices.Contains(engines, f.engine) {
 		return nil, fmt.Errorf("--engine %q is not one of %s", f.engine, strings.Join(engines, ", "))
 	}
+	// The verifier does not make that check.
+	f.replay.isAsked = f.replay.isAsked || slices.Contains(required, verifier.CheckReplay)
+	required = slices.DeleteFunc(required, func(id string) bool { return id == verifier.CheckReplay })
 	if f.engine == "wasm" && f.reader.history != "" {
 		return nil, errors.New("--history needs the native engine: the module does not read histories")
+	}
+	if err := f.replay.prepare(); err != nil {
+		return nil, err
 	}
 	if most := int64(bundle.MaxPageSize >> 20); f.maxDownload < 1 || f.maxDownload > most {
 		return nil, fmt.Errorf("--max-download must be from 1 to %d", most)

@@ -13,7 +13,7 @@ import (
 
 var resultNames = map[verifier.Result]string{verifier.Pass: "PASS", verifier.Fail: "FAIL", verifier.Unknown: "NOT ESTABLISHED"}
 
-func tellAudit(found *audit.Report, bundleOnly bool) {
+func (f *verifyFlags) tellAudit(found *audit.Report) {
 	for _, s := range found.Sites {
 		say("Site %s", s.Path)
 		for _, c := range s.Checks {
@@ -37,7 +37,10 @@ func tellAudit(found *audit.Report, bundleOnly bool) {
 		tellSilent(say, found.Cases)
 		tellCauses(found.Cases)
 	}
-	if bundleOnly {
+	if f.replay.isAsked {
+		tellReplays(found.Cases, f.replay.lenient)
+	}
+	if f.bundleOnly {
 		say("Pages were not checked, only the bundles.")
 	}
 	if slices.ContainsFunc(found.Cases, func(c verifier.FileReport) bool {

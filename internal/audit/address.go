@@ -29,7 +29,7 @@ func (a *audit) address(ctx context.Context, address string) error {
 		}
 		read := func(name string) ([]byte, error) { return p.Read(ctx, name) }
 		if !p.IsSite {
-			a.later(remote.Name(address), func() (*verifier.Report, error) {
+			a.later(remote.Name(address), func() ([]byte, error) { return p.File, nil }, func() (*verifier.Report, error) {
 				var assets verifier.Digests
 				r, err := a.engine.File(ctx, p.FileName, p.File, func(name string) (bundle.Digest, error) { return assets.Of(name, read) })
 				if err == nil {
@@ -46,7 +46,7 @@ func (a *audit) address(ctx context.Context, address string) error {
 		if again && r.Result != verifier.Pass && p.LogChanged(ctx) {
 			continue
 		}
-		a.addSite(remote.Name(address), r, p.Name)
+		a.addSite(remote.Name(address), r, verifier.Files{Read: read}, p.Name)
 		return nil
 	}
 }

@@ -24,12 +24,30 @@ type Report struct {
 	Cases  []verifier.FileReport `json:"cases"`
 	// Sites has the checks that belong to no one case. A site's result covers its cases too.
 	Sites []Site `json:"sites"`
+
+	// origins has one for each of Cases.
+	origins []origin
+}
+
+func (r *Report) add(path string, c *verifier.Report, from origin) {
+	r.Cases, r.origins = append(r.Cases, verifier.FileReport{Path: path, Report: c}), append(r.origins, from)
+}
+
+func (r *Report) conclude() {
+	r.Result = verifier.Pass
+	for _, c := range r.Cases {
+		r.Result = r.Result.Worse(c.Result)
+	}
+	for _, s := range r.Sites {
+		r.Result = r.Result.Worse(s.Result)
+	}
 }
 
 // A Site is the outcome for one site.
 type Site struct {
 	Path string `json:"path"`
 	*verifier.SiteReport
+	given string
 }
 
 // A Job is how to check. Only Options is needed.
@@ -76,16 +94,18 @@ type audit struct {
 	*Job
 	engine engine
 	report Report
+	// given is the path that is being checked, as the user gave it.
+	given  string
 	files  errgroup.Group
 	assets verifier.Digests
 }
 
 func (j *Job) pass(ctx context.Context, e engine, paths []string) (*Report, error) {
-	a := &audit{Job: j, engine: e, report: Report{Result: verifier.Pass, Cases: []verifier.FileReport{}, Sites: []Site{}}}
+	a := &audit{Job: j, engine: e, report: Report{Cases: []verifier.FileReport{}, Sites: []Site{}}}
 	a.files.SetLimit(runtime.GOMAXPROCS(0))
 	var err error
 	for _, path := range paths {
-		if remote.IsURL(path) {
+		if a.given = path; remote.IsURL(path) {
 			err = a.address(ctx, path)
 		} else {
 			err = a.named(ctx, path)
@@ -97,12 +117,7 @@ func (j *Job) pass(ctx context.Context, e engine, paths []string) (*Report, erro
 	if err := errors.Join(ctx.Err(), a.files.Wait(), err); err != nil {
 		return nil, err
 	}
-	for _, c := range a.report.Cases {
-		a.report.Result = a.report.Result.Worse(c.Result)
-	}
-	for _, s := range a.report.Sites {
-		a.report.Result = a.report.Result.Worse(s.Result)
-	}
+	a.report.conclude()
 	return &a.report, nil
 }
 
@@ -111,7 +126,7 @@ func (a *audit) wantsSites() bool { return a.SitesOnly || a.Since != nil }
 var errNoSite = errors.New("it is not a site, so it has no log")
 
 func (a *audit) unreadable(path string, err error) {
-	a.report.Cases = append(a.report.Cases, verifier.FileReport{Path: path, Report: unreadable(err)})
+	a.report.add(path, unreadable(err), origin{given: a.given})
 }
 
 func unreadable(err error) *verifier.Report {
@@ -122,9 +137,9 @@ func unreadable(err error) *verifier.Report {
 }
 
 // later keeps a file's place in the report, and checks it beside the others.
-func (a *audit) later(path string, check func() (*verifier.Report, error)) {
+func (a *audit) later(path string, read func() ([]byte, error), check func() (*verifier.Report, error)) {
 	place := new(verifier.Report)
-	a.report.Cases = append(a.report.Cases, verifier.FileReport{Path: path, Report: place})
+	a.report.add(path, place, origin{given: a.given, read: read})
 	a.files.Go(func() error {
 		r, err := check()
 		if err == nil {
@@ -139,9 +154,10 @@ func (a *audit) checkSite(ctx context.Context, files verifier.Files, atOnce int)
 	return a.engine.Site(ctx, files, verifier.SiteOptions{Verifier: site.Renderer.Verifier, Progress: a.Progress, Since: a.Since, AtOnce: atOnce})
 }
 
-func (a *audit) addSite(path string, r *verifier.SiteReport, pathOf func(name string) string) {
+func (a *audit) addSite(path string, r *verifier.SiteReport, files verifier.Files, pathOf func(name string) string) {
 	for _, c := range r.Cases {
-		a.report.Cases = append(a.report.Cases, verifier.FileReport{Path: pathOf(c.Path), Report: c.Report})
+		_, revision, _ := CaseAt(c.Path)
+		a.report.add(pathOf(c.Path), c.Report, origin{a.given, r, revision > 0, func() ([]byte, error) { return files.Read(c.Path) }})
 	}
-	a.report.Sites = append(a.report.Sites, Site{path, r})
+	a.report.Sites = append(a.report.Sites, Site{path, r, a.given})
 }

@@ -58,7 +58,7 @@ func (a *audit) visit(ctx context.Context, path string, named bool) error {
 	case info.IsDir():
 		return a.folder(ctx, path, named && a.wantsSites())
 	case named || (strings.EqualFold(filepath.Ext(name), ".zip") || verifier.OpensAsPage(name)) && !verifier.IsAppleDouble(os.DirFS(dir), name):
-		a.later(path, func() (*verifier.Report, error) { return checkFile(ctx, a.engine, path, &a.assets) })
+		a.later(path, func() ([]byte, error) { return read(path) }, func() (*verifier.Report, error) { return checkFile(ctx, a.engine, path, &a.assets) })
 	}
 	return nil
 }
@@ -66,9 +66,10 @@ func (a *audit) visit(ctx context.Context, path string, named bool) error {
 func (a *audit) folder(ctx context.Context, dir string, isSite bool) error {
 	if isSite || verifier.IsSite(os.DirFS(dir)) {
 		defer site.HoldStill(ctx, dir)()
-		r, err := a.checkSite(ctx, verifier.FilesOf(os.DirFS(dir)), 0)
+		files := verifier.FilesOf(os.DirFS(dir))
+		r, err := a.checkSite(ctx, files, 0)
 		if err == nil {
-			a.addSite(dir, r, func(name string) string { return filepath.Join(dir, name) })
+			a.addSite(dir, r, files, func(name string) string { return filepath.Join(dir, name) })
 		}
 		return err
 	}

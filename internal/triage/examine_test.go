@@ -44,7 +44,7 @@ func examined(t *testing.T, c *bundle.Case, work string, originals ...intake.Por
 
 func wantReplay(t *testing.T, c *bundle.Case, want verifier.Result, detail string, given ...collection.Input) {
 	t.Helper()
-	if r, err := Replay(t.Context(), sealed(t, c), given, ReplayOptions{}); err != nil || r.Result != want || !strings.Contains(r.Detail, detail) {
+	if r, err := Replay(t.Context(), sealed(t, c), given, ReplayOptions{Lenient: true}); err != nil || r.Result != want || !strings.Contains(r.Detail, detail) {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
@@ -146,7 +146,7 @@ func TestAModelsCaseIsExaminedWithoutTheModel(t *testing.T) {
 	if c.Gate.Route != bundle.Auto || after.Gate.Route != bundle.Review || after.Triage.Overruled[0].Author != bundle.ByModel || after.Challenge.Summary != nil {
 		t.Errorf("%s, and then %+v", c.Gate.Route, after.Triage)
 	}
-	wantReplay(t, after, verifier.Pass, "No model was asked")
+	wantReplay(t, after, verifier.Unknown, "No model was asked")
 }
 
 func originalsOf(t *testing.T, c *bundle.Case, in []collection.Input) []intake.Portion {
@@ -175,7 +175,7 @@ func TestAQuoteReachesARecordThatWasNotKept(t *testing.T) {
 	if len(after.Records) != len(c.Records)+2 {
 		t.Errorf("%d records became %d", len(c.Records), len(after.Records))
 	}
-	wantReplay(t, after, verifier.Pass, "All 3743 records", in...)
+	wantReplay(t, after, verifier.Pass, "All 3,743 records", in...)
 
 	in = host.with("0.json", backdoor(5000)).inputs(t, "case")
 	later, work2 := judgeOne(t, in[0], Settings{}), Carrying{From: after}
@@ -212,7 +212,7 @@ func TestReplayHoldsWorkToWhatItGives(t *testing.T) {
 	for detail, lie := range map[string]func(c *bundle.Case, given []bundle.Contribution){
 		"reply to call 1 of contribution 2": func(_ *bundle.Case, given []bundle.Contribution) { given[1].Calls[0].Reply.Value += " " },
 		"would have been refused":           func(_ *bundle.Case, given []bundle.Contribution) { given[0].Work.Value += "label: FalsePositive" },
-		"quote others of them": func(_ *bundle.Case, given []bundle.Contribution) {
+		"should be upheld": func(_ *bundle.Case, given []bundle.Contribution) {
 			given[0].Work.Value = "title: Synthetic"
 			given[1].Calls = nil
 		},

@@ -95,7 +95,7 @@ func TestDecisionsWithHistory(t *testing.T) {
 			if got := decision(b.Case) + " " + string(b.Case.Gate.Route); got != c.want || !strings.Contains(said, c.says) {
 				t.Errorf("got %q, want %q\n%s", got, c.want, said)
 			}
-			if r, err := Replay(t.Context(), b, nil, ReplayOptions{}); err != nil || r.Result != verifier.Pass || !strings.Contains(r.Detail, "taken as sealed") {
+			if r, err := Replay(t.Context(), b, nil, ReplayOptions{}); err != nil || r.Result != verifier.Unknown || !cameOutTheSame(r) || !strings.Contains(r.Detail, "taken as sealed") {
 				t.Errorf("replay: %+v, %v", r, err)
 			}
 		})

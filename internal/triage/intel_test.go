@@ -39,7 +39,7 @@ func TestAnIncidentWithAMatchIsNeverClosed(t *testing.T) {
 			if c.Gate.Route != want || (len(listedIn(c)) == 1) != (want == bundle.Review) || len(c.Detection.Rules) != len(listedIn(c)) {
 				t.Errorf("with %s and %s: %s, and %d matches", feed, backend, decision(c), len(listedIn(c)))
 			}
-			if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{}); err != nil || r.Result != verifier.Pass {
+			if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{}); err != nil || r.Result != verifier.Unknown || !cameOutTheSame(r) {
 				t.Errorf("with %s and %s: %+v, %v", feed, backend, r, err)
 			}
 		}

@@ -191,10 +191,10 @@ func TestReplayGoesOverWhatWasNotKept(t *testing.T) {
 		want          verifier.Result
 		detail        string
 	}{
-		"the included originals":  {host, nil, func(*bundle.Case) {}, verifier.Pass, "All 3740 records"},
+		"the included originals":  {host, nil, func(*bundle.Case) {}, verifier.Pass, "All 3,740 records"},
 		"no original":             {host, nil, unlisted, verifier.Unknown, "only with that file"},
 		"a false absence":         {innocent, cleared, posing, verifier.Fail, ""},
-		"a false count":           {host, host, func(c *bundle.Case) { c.Intake.Sources[0].Examined-- }, verifier.Fail, "The intake step"},
+		"a false count":           {host, host, func(c *bundle.Case) { c.Intake.Sources[0].Examined-- }, verifier.Fail, "and examined 3,039"},
 		"a file that is left out": {host, host.with("d.json", quiet(9000, 9001)), unlisted, verifier.Fail, "d.json"},
 		"a file that adds none":   {host, host.with("d.json", quiet(700, 800)), unlisted, verifier.Pass, "d.json"},
 	} {

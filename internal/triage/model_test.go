@@ -106,9 +106,9 @@ func TestReplayHoldsAModelsCaseToItsReplies(t *testing.T) {
 	} {
 		c, want := dismissed(t, s, "DetectorId=routine"), verifier.Fail
 		if lie(c); name == "" {
-			want = verifier.Pass
+			want = verifier.Unknown // it has no original
 		}
-		if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{}); err != nil || r.Result != want {
+		if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{}); err != nil || r.Result != want || cameOutTheSame(r) != (name == "") {
 			t.Errorf("%s: %+v, %v", name, r, err)
 		}
 	}

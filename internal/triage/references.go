@@ -7,7 +7,6 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/coverage"
-	"exhibit/verifier"
 )
 
 // listReferences lists the files that a draft is judged by, after its evidence.
@@ -46,33 +45,35 @@ func whereFrom(earlier *bundle.Case) string {
 	return " (--sigma)"
 }
 
-// recallReferences takes a case's feeds from those that are given and, failing that, from the indicators that
-// are sealed as having matched. It returns the names of the latter, or a verdict if a given one is not the case's.
-func (s *Settings) recallReferences(sealed *bundle.Case, given []*intel.Feed) (recalled []string, _ *Replayed) {
-	for _, f := range coverage.References(sealed, coverage.RulesFormat) {
-		s.Installed = &f
+// recallReferences takes a case's feeds from those that are given and, failing that, from the
+// indicators that are sealed as having matched. It reports whether all that are given are the case's.
+func (r *replaying) recallReferences() bool {
+	for _, f := range coverage.References(r.sealed, coverage.RulesFormat) {
+		r.Installed = &f
 	}
 	// They found nothing, so a replay has no need of them.
-	for _, f := range coverage.References(sealed, coverage.UnusableFormat) {
-		s.Unusable = &f
+	for _, f := range coverage.References(r.sealed, coverage.UnusableFormat) {
+		r.Unusable = &f
 	}
-	feeds := intel.Recall(sealed)
-	for _, f := range given {
+	feeds := intel.Recall(r.sealed)
+	for _, f := range r.o.Intel {
 		at := slices.IndexFunc(feeds, func(own *intel.Feed) bool { return own.File.SHA256 == f.File.SHA256 })
 		if at < 0 {
-			return nil, replayed(verifier.Unknown, "The case was not matched against %s as it is now: its SHA-256 is not sealed. Give the file as it was, or leave it out.", quoted(f.File.Name))
+			r.cannotTell("The case was not matched against %s as it is now: its SHA-256 is not sealed. Give the file as it was, or leave it out.", quoted(f.File.Name))
+			return false
 		}
 		whole := *f
 		whole.File.Name = feeds[at].File.Name
 		feeds[at] = &whole
 	}
 	for _, f := range feeds {
-		if isRecalled(given)(f) {
-			recalled = append(recalled, quoted(f.File.Name))
+		if isRecalled(r.o.Intel)(f) {
+			r.lacks("Of the threat intelligence in %s, only the indicators that are sealed as having matched are at hand. "+
+				"Give that file too, to show that they are from there, and that no other matched.", r.evidence("one of the sealer's files", "%s", quoted(f.File.Name)))
 		}
 	}
-	s.Intel = intel.NewSet(feeds)
-	return recalled, nil
+	r.Intel = intel.NewSet(feeds)
+	return true
 }
 
 // isRecalled returns a test of whether a feed is known only from a bundle.
@@ -80,12 +81,4 @@ func isRecalled(given []*intel.Feed) func(*intel.Feed) bool {
 	return func(f *intel.Feed) bool {
 		return !slices.ContainsFunc(given, func(g *intel.Feed) bool { return g.File.SHA256 == f.File.SHA256 })
 	}
-}
-
-// withoutFeeds says what a replay that passed has taken on the sealer's word.
-func withoutFeeds(r *Replayed, recalled []string) string {
-	if r.Result != verifier.Pass || recalled == nil {
-		return ""
-	}
-	return naming("The indicators that are sealed as having matched were used in place of", recalled) + " To show that they are from there, and that no other matched, give the same --intel."
 }

@@ -93,7 +93,7 @@ func TestReplayHoldsSourcesToTheirFiles(t *testing.T) {
 			s.Status, s.Original, f.Records, f.Refused, f.Reason = bundle.OnlyListed, nil, 0, 0, reason
 		}
 	}
-	const whole, inPart, fail = "pass", "pass in part", "fail"
+	const whole, inPart, fail = "pass", "the same, but not from all the originals", "fail"
 	for name, c := range map[string]struct {
 		sealed       tree
 		edit         edit
@@ -101,31 +101,31 @@ func TestReplayHoldsSourcesToTheirFiles(t *testing.T) {
 		as           string
 		want, detail string
 	}{
-		"the folder":                 {copies, nil, copies, "case", whole, "originals give"},
-		"its files":                  {copies, nil, copies, "case/*", whole, "originals give"},
-		"its parent":                 {nested, nil, nested, ".", whole, "originals give"},
-		"a ZIP among its files":      {nested, nil, nested, "case/*", whole, "originals give"},
-		"its ZIP":                    {copies, nil, tree{"x.zip": copies.zipped()}, "case/*", whole, "originals give"},
-		"a copy that now leads":      {copies, nil, copies.with("0.gz", copies["e.gz"]), "case", whole, "originals give"},
+		"the folder":                 {copies, nil, copies, "case", whole, "Each is in the"},
+		"its files":                  {copies, nil, copies, "case/*", whole, "Each is in the"},
+		"its parent":                 {nested, nil, nested, ".", whole, "Each is in the"},
+		"a ZIP among its files":      {nested, nil, nested, "case/*", whole, "Each is in the"},
+		"its ZIP":                    {copies, nil, tree{"x.zip": copies.zipped()}, "case/*", whole, "Each is in the"},
+		"a copy that now leads":      {copies, nil, copies.with("0.gz", copies["e.gz"]), "case", whole, "Each is in the"},
 		"a listed file not given":    {host, nil, nil, "none", inPart, "1 file"},
-		"a damaged ZIP":              {damaged, nil, damaged, "case", whole, "originals give"},
+		"a damaged ZIP":              {damaged, nil, damaged, "case", whole, "Each is in the"},
 		"a damaged ZIP not given":    {damaged, nil, nil, "none", inPart, "2 files"},
-		"exports":                    {exports, nil, exports, "case/*", whole, "originals give"},
+		"exports":                    {exports, nil, exports, "case/*", whole, "Each is in the"},
 		"another incident's too":     {exports, nil, exports.with("3.json", export("2", "x")), "case/*", whole, "3.json"},
 		"an export beside a host":    {host, nil, host.with("3.json", export("2", "x")), "case", whole, "3.json"},
 		"GUIDE's beside a host":      {host, nil, host.with("g.csv", string(guidetest.CSV(guidetest.R("")))), "case/*", whole, "g.csv"},
-		"an extra file":              {host, nil, host.with("x.json", other), "case", fail, "x.json\" gives records"},
+		"an extra file":              {host, nil, host.with("x.json", other), "case", fail, "x.json\" has records"},
 		"an edited file":             {host, nil, host.with("a.json", other), "case/*", fail, "SHA-256 differs"},
 		"an emptied file":            {host, nil, host.with("a.json", ""), ".", fail, "SHA-256 differs"},
-		"an export left out":         {exports, dropLast, exports, "case", fail, "2.json\" gives records"},
-		"a member left out":          {nested, dropLast, nested, "case", fail, "m.json\" gives records"},
+		"an export left out":         {exports, dropLast, exports, "case", fail, "2.json\" has records"},
+		"a member left out":          {nested, dropLast, nested, "case", fail, "m.json\" has records"},
 		"records dropped":            {host, drop(0, func(*bundle.Source, *bundle.File) {}), nil, "none", fail, "does not agree"},
 		"an export's dropped":        {exports, drop(1, listed("it repeats 1.json")), exports, "case", fail, "its status"},
 		"said to be unreadable":      {host, drop(0, listed("no")), host, "case", fail, "its status"},
 		"said so, and not given":     {host, drop(0, listed("no")), nil, "none", inPart, "2 files"},
 		"said to be a copy":          {host, drop(0, listed("it repeats b.json")), host, "case", fail, "its status"},
 		"copies of each other":       {copies, drop(0, listed("it repeats d.json")), copies, "case", fail, "its status"},
-		"said to be a link":          {host, drop(0, func(s *bundle.Source, f *bundle.File) { listed("a link")(s, f); f.SHA256 = bundle.Digest{} }), host, "case", fail, "gives records"},
+		"said to be a link":          {host, drop(0, func(s *bundle.Source, f *bundle.File) { listed("a link")(s, f); f.SHA256 = bundle.Digest{} }), host, "case", fail, "has records"},
 		"records with no digest":     {host, claim(0, func(s *bundle.Source, f *bundle.File) { s.Original, f.SHA256 = nil, bundle.Digest{} }), nil, "none", fail, "does not agree"},
 		"partly read sealed as read": {host, claim(1, func(s *bundle.Source, f *bundle.File) { s.Status, f.Refused = bundle.WhollyRead, 0 }), nil, "none", fail, "its status"},
 		"another format":             {host, claim(2, func(_ *bundle.Source, f *bundle.File) { f.Format = "x" }), host, "case", fail, "its format"},
@@ -136,8 +136,8 @@ func TestReplayHoldsSourcesToTheirFiles(t *testing.T) {
 		"untimed":                    {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Untimed++ }), host, "case", fail, "not understood"},
 		"another reason":             {host, claim(1, func(_ *bundle.Source, f *bundle.File) { f.Reason = "x" }), host, "case", fail, "its reason"},
 		"a field said to be removed": {exports, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Removed = []bundle.Text{"x"} }), exports, "case", fail, "removed"},
-		"another name":               {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Name = "z.json" }), host, "case", whole, `a.json ("z.json")`},
-		"another file's name":        {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Name = "c.bin" }), host, "case", whole, `a.json ("c.bin")`},
+		"another name":               {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Name = "z.json" }), host, "case", whole, `a.json" for "z.json"`},
+		"another file's name":        {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Name = "c.bin" }), host, "case", whole, `a.json" for "c.bin"`},
 		"named like litter":          {host, claim(0, func(_ *bundle.Source, f *bundle.File) { f.Name, f.Format = ".DS_Store", "x" }), nil, "none", fail, "its format"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -151,7 +151,7 @@ func TestReplayHoldsSourcesToTheirFiles(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := string(r.Result)
-			if r.Result == verifier.Pass && !r.FromOriginals {
+			if r.Result == verifier.Unknown && cameOutTheSame(r) && !r.FromOriginals {
 				got = inPart
 			}
 			if got != c.want || !strings.Contains(r.Detail, c.detail) {
@@ -175,7 +175,7 @@ func TestARuleWithNoUUIDIsNumberedWithinTheCase(t *testing.T) {
 		}
 		c.Revision, c.Seed = 1, bundle.Digest{1}
 		for _, given := range []*sigma.Set{rules, nil} {
-			if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{Rules: given}); err != nil || r.Result != verifier.Pass {
+			if r, err := Replay(t.Context(), seal(t, c), nil, ReplayOptions{Rules: given}); err != nil || !cameOutTheSame(r) || (r.Result == verifier.Pass) != (given != nil) {
 				t.Errorf("%+v, %v", r, err)
 			}
 		}

@@ -9,18 +9,20 @@ import (
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/collection"
 	"exhibit/internal/evidence/guide"
 	"exhibit/internal/evidence/intake"
-	"exhibit/verifier"
 )
 
 // A matching holds a case's sources to the files that were parsed again. It
 // believes nothing that is sealed of a source unless the file bears it out.
 type matching struct {
-	sealed *bundle.Case
-	given  []collection.Input
-	files  []*intake.Found
+	*answer
+	*originals
+	// all has the given files, and then the included ones.
+	all []*intake.Found
 	// byDigest has what was given before what is included, and byBase only the former.
 	byDigest map[bundle.Digest][]*intake.Found
 	byBase   map[string][]*intake.Found
@@ -30,22 +32,24 @@ type matching struct {
 
 	// portions are from the originals where those were found, and otherwise as sealed.
 	portions []intake.Portion
-	// unchecked counts the sources that were taken as sealed, and missing names those with records.
-	unchecked int
-	missing   []bundle.Text
-	// superseded names those whose records all gave way to a newer form.
-	superseded      []string
-	renamed, others []string
+	// checked counts the sources whose files were found, and included those of them that only the bundle had.
+	checked, included int
+	// These are places of sources that were taken as sealed. A superseded one's records all gave way to a newer form,
+	// an unopened one has no digest, and an absent one is any other.
+	superseded, unopened, absent []int
+	renamed, others              []string
+	hasFault                     bool
 	// err is why a file could not be read once more.
 	err error
 }
 
-func newMatching(sealed *bundle.Case, given []collection.Input, files []*intake.Found) *matching {
+func newMatching(a *answer, given *originals, included []*intake.Found) *matching {
 	m := &matching{
-		sealed: sealed, given: given, files: files, byDigest: map[bundle.Digest][]*intake.Found{}, byBase: map[string][]*intake.Found{},
-		own: intake.PortionsOf(sealed), sources: map[bundle.Digest][]int{},
+		answer: a, originals: given, all: slices.Concat(given.files, included),
+		byDigest: map[bundle.Digest][]*intake.Found{}, byBase: map[string][]*intake.Found{},
+		own: intake.PortionsOf(a.sealed), sources: map[bundle.Digest][]int{},
 	}
-	for _, f := range files {
+	for _, f := range m.all {
 		if f.Hashed {
 			m.byDigest[f.SHA256] = append(m.byDigest[f.SHA256], f)
 		}
@@ -62,7 +66,7 @@ func newMatching(sealed *bundle.Case, given []collection.Input, files []*intake.
 func (m *matching) file(i int) *bundle.File { return &m.sealed.Intake.Sources[i].File.Value }
 
 // isGiven is false of an included original.
-func (m *matching) isGiven(f *intake.Found) bool { return f.Input < len(m.given) }
+func (m *matching) isGiven(f *intake.Found) bool { return f.Input < len(m.inputs) }
 
 func (m *matching) isSealed(f *intake.Found) bool {
 	if f.Hashed {
@@ -71,55 +75,104 @@ func (m *matching) isSealed(f *intake.Found) bool {
 	return slices.ContainsFunc(m.sources[bundle.Digest{}], func(i int) bool { return sameName(f.Name, m.file(i).Name) })
 }
 
-// run returns nil if the steps are yet to be compared.
-func (m *matching) run(ctx context.Context) (*Replayed, error) {
+// run reports whether the case can be made again from m.portions.
+func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
+	if at := slices.IndexFunc(m.all, func(f *intake.Found) bool { return f.Portion.Len() > 0 && feeds.Has(f.SHA256) }); at >= 0 {
+		m.cannotTell("The file %s is sealed as threat intelligence, and was given as evidence. Give it with --intel alone.", m.given(m.all[at]))
+		return false, nil
+	}
+	var faults []string
 	for i := range m.own {
 		if f := m.impostor(i); f != nil {
-			return replayed(verifier.Fail, "%.200q is not the file that was sealed under that name: its SHA-256 differs.", f.Path), nil
-		}
-		if !m.isPossible(i) {
-			return differs(m.sealed, fmt.Sprintf("What is sealed of %.120q does not agree with the sealed records", m.file(i).Name)), nil
+			m.isFalse("The file that was given for %s is not the one that was sealed: its SHA-256 differs%s.", m.source(i), m.evidence("", " (%s)", m.given(f)))
+			return false, nil
 		}
 		p, fault := m.portionOf(ctx, i)
 		if fault != "" {
-			return differs(m.sealed, fmt.Sprintf("%.120q is not as the bundle describes it: %s", m.file(i).Name, fault)), m.err
+			addTo(&faults, "The case misdescribes %s: %s.", m.source(i), fault)
+		} else if !m.isPossible(i) {
+			addTo(&faults, "What the case says of %s does not agree with its own records.", m.source(i))
 		}
 		p.Source, p.Sealed, p.Carried = m.own[i].Source, true, len(m.byDigest[m.file(i).SHA256]) == 0
 		m.portions = append(m.portions, p)
 	}
-	if len(m.given) > 0 && !slices.ContainsFunc(m.files, func(f *intake.Found) bool { return m.isGiven(f) && f.Hashed && m.isSealed(f) }) {
-		return replayed(verifier.Fail, "%s holds no original of this case: no SHA-256 in it is among the sealed ones.", m.given[0].Path), nil
+	m.hasFault = faults != nil
+	tellEach(m.answer, faults, "files that the case misdescribes", func(fault string) { m.differs("%s", fault) })
+	hasOriginal := slices.ContainsFunc(m.files, func(f *intake.Found) bool { return f.Hashed && m.isSealed(f) })
+	if len(m.inputs) > 0 && !hasOriginal && m.isAnothers == nil {
+		const none = "No file that was given is an original of this case: none has a SHA-256 that it seals."
+		if slices.ContainsFunc(m.files, func(f *intake.Found) bool { return f.Portion.Len() > 0 }) {
+			m.isFalse(none + " They hold records for it, so either they were changed or they are other evidence.")
+		} else {
+			m.cannotTell(none)
+		}
+		return false, m.err
 	}
+	defer m.tellFiles()
 	// The records that such a file gave are not all known, and so neither is what any other would add.
 	if at := slices.IndexFunc(m.portions, func(p intake.Portion) bool { return p.Carried && p.IsSifted() }); at >= 0 {
-		return replayed(verifier.Unknown, "The case keeps only some of the records of %.120q, so it can be run again only with that file.", m.file(at).Name), nil
+		m.cannotTell("The case keeps only some of the records of %s, so it can be run again only with that file.", m.source(at))
+		return false, m.err
 	}
-	if verdict, err := m.checkOthers(ctx); verdict != nil || err != nil {
-		return verdict, err
+	if isComplete, err := m.checkOthers(ctx); !isComplete || err != nil {
+		return false, err
 	}
-	if len(m.given) > 0 && len(m.missing) > 0 {
-		return replayed(verifier.Unknown, "The case was also read from %.120q, which was not given as it was read.", m.missing[0]), nil
-	}
-	return nil, m.err
+	// With only some of the files, a record that gave way to one in another could come out as left out.
+	return !hasOriginal || !slices.ContainsFunc(m.absent, func(i int) bool { return m.own[i].Len() > 0 }), m.err
 }
 
-// checkOthers looks for a file that the sealer left out.
-func (m *matching) checkOthers(ctx context.Context) (*Replayed, error) {
-	for _, f := range m.files {
+// checkOthers looks for a file that the sealer left out, and reports whether there is none.
+func (m *matching) checkOthers(ctx context.Context) (bool, error) {
+	for _, f := range m.all {
 		if m.isSealed(f) || f.Wraps {
 			continue
 		}
 		if f.Rows != nil && len(f.Stops) > 0 && m.sealed.Intake.Kind == guide.Kind {
-			return nil, fmt.Errorf("cannot tell whether a file that is not sealed has rows of this incident: %s: %s", f.Path, f.Stops[0])
+			m.cannotTell("The file %s is not sealed, and cannot be read to its end, so it may have rows of this incident%s.", m.given(f), m.evidence("", ": %s", f.Stops[0]))
+			return false, nil
 		}
 		if f.RepeatOf == "" && f.Portion.Len() > 0 {
 			if adds, err := intake.Adds(ctx, m.sealed.Intake.Kind, m.portions, f.Portion); err != nil || adds {
-				return leftOut(f.Path, m.superseded), err
+				m.tellLeftOut(f)
+				return false, err
 			}
 		}
 		m.others = append(m.others, f.Path)
 	}
-	return nil, nil
+	return true, nil
+}
+
+func (m *matching) tellLeftOut(f *intake.Found) {
+	switch {
+	case len(m.superseded) > 0: // what the file has may be in one of those
+		m.cannotTell("The file %s is not sealed, and has records that the others lack. To tell whether it was left out, give %s too.", m.given(f), m.source(m.superseded[0]))
+	case m.isCrowded:
+		m.cannotTell("The file %s has a host's records, and no case seals it. It lies with the originals of several, so replay each with its own.", m.given(f))
+	default:
+		m.isFalse("A file was left out. The file %s has records for this case, and its SHA-256 is not among the sealed ones.", m.given(f))
+	}
+}
+
+// tellFiles names what was taken as sealed, and what was given and not needed.
+func (m *matching) tellFiles() {
+	names := func(places []int) string { return bundle.List(places, m.source) }
+	if len(m.absent) > 0 {
+		m.cannotTell("The case was made from %s that this replay lacks: %s. Only the originals can show that its records are true, and that none was left out.",
+			display.Count(len(m.absent), "file"), names(m.absent))
+	}
+	if len(m.superseded) > 0 {
+		m.onWord("Not given, and sealed as having only what later files have too, or in a newer form: %s.", names(m.superseded))
+	}
+	if len(m.unopened) > 0 {
+		m.onWord("Not given, and sealed as something that could not be opened, such as a link: %s.", names(m.unopened))
+	}
+	itself := func(name string) string { return name }
+	if len(m.renamed) > 0 && !m.o.discreet {
+		m.onWord("Files are known by their content, and their names are the sealer's word. Given under another name: %s.", bundle.List(m.renamed, itself))
+	}
+	if !m.o.discreet {
+		m.Unneeded = m.others
+	}
 }
 
 // sameName allows for a file that is given through a folder above or below the one that was sealed.
@@ -138,9 +191,10 @@ func (m *matching) impostor(i int) *intake.Found {
 		case !f.Hashed || f.Wraps || source.SHA256 == bundle.Digest{} || f.SHA256 == source.SHA256:
 		case slices.ContainsFunc(m.sources[f.SHA256], func(j int) bool { return m.file(j).Name == source.Name }):
 			// Two of the run's inputs each had a file of that name.
-		case isGiven && m.sealed.Revision > 1 && len(m.given) > 1:
+		case m.isAnothers != nil && m.isAnothers(f.SHA256):
+		case isGiven && m.sealed.Revision > 1 && len(m.inputs) > 1:
 			// It may be that file as an earlier run had it. If it adds anything, that is found later.
-		case len(m.given) == 1 && f.Name == string(source.Name), !isGiven && !m.isSealed(f) && sameName(f.Name, source.Name):
+		case len(m.inputs) == 1 && f.Name == string(source.Name), !isGiven && !m.isSealed(f) && sameName(f.Name, source.Name):
 			return f
 		}
 	}
@@ -160,7 +214,7 @@ func (m *matching) isPossible(i int) bool {
 	return status != bundle.OnlyListed && own <= f.Records && m.sources[f.SHA256][first] == i
 }
 
-// portionOf returns a source's records, or else how its file differs from what is sealed.
+// portionOf returns a source's records, and how its file differs from what is sealed.
 func (m *matching) portionOf(ctx context.Context, i int) (_ intake.Portion, fault string) {
 	source := m.file(i)
 	namesakes, same := m.byBase[path.Base(string(source.Name))], m.byDigest[source.SHA256]
@@ -178,13 +232,16 @@ func (m *matching) portionOf(ctx context.Context, i int) (_ intake.Portion, faul
 	f := same[max(at, 0)]
 	switch {
 	case at >= 0:
+		if m.checked++; !m.isGiven(f) {
+			m.included++
+		}
 	case !m.isGiven(f) && m.sealed.Intake.Sources[i].Status == bundle.PartlyRead && strings.HasPrefix(string(source.Reason), collection.PackingReason):
 		m.takeAsSealed(i) // the damage was to a ZIP, and the bundle has only what came out of it
 	default:
-		return intake.Portion{}, m.fault(ctx, i, f)
+		return f.Portion, m.fault(ctx, i, f)
 	}
 	if m.isGiven(f) && !slices.ContainsFunc(same, func(f *intake.Found) bool { return m.isGiven(f) && sameName(f.Name, source.Name) }) {
-		m.renamed = append(m.renamed, fmt.Sprintf("%s (%.120q)", f.Path, source.Name))
+		m.renamed = append(m.renamed, m.given(f)+" for "+m.source(i))
 	}
 	if m.isRepeat(ctx, i, f) {
 		return intake.Portion{}, ""
@@ -194,12 +251,12 @@ func (m *matching) portionOf(ctx context.Context, i int) (_ intake.Portion, faul
 
 func (m *matching) takeAsSealed(i int) {
 	switch {
-	case m.own[i].Len() > 0:
-		m.unchecked, m.missing = m.unchecked+1, append(m.missing, m.file(i).Name)
-	case m.file(i).Records > 0:
-		m.superseded = append(m.superseded, string(m.file(i).Name))
+	case m.own[i].Len() == 0 && m.file(i).Records > 0:
+		m.superseded = append(m.superseded, i)
+	case m.own[i].Len() == 0 && m.file(i).SHA256 == bundle.Digest{}:
+		m.unopened = append(m.unopened, i)
 	default:
-		m.unchecked++
+		m.absent = append(m.absent, i)
 	}
 }
 
@@ -260,7 +317,7 @@ func (m *matching) fault(ctx context.Context, i int, f *intake.Found) string {
 		{"reason", essenceOf(reason), essenceOf(found.Reason)},
 	} {
 		if claim.sealed != claim.found {
-			return fmt.Sprintf("its %s is %.200q, and is sealed as %.200q", claim.what, fmt.Sprint(claim.found), fmt.Sprint(claim.sealed))
+			return "its " + claim.what + m.evidence(" is not as sealed", " is %.200q, and is sealed as %.200q", fmt.Sprint(claim.found), fmt.Sprint(claim.sealed))
 		}
 	}
 	return ""

@@ -9,7 +9,6 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/triage/examiner"
-	"exhibit/verifier"
 )
 
 // A difference is a way in which sealed work does not come out again.
@@ -22,7 +21,7 @@ func replayWork(ctx context.Context, c, sealed *bundle.Case, originals []intake.
 	for i, given := range sealed.Investigation.Contributions {
 		w, err := examiner.Parse(string(given.Work.Value))
 		if err != nil {
-			return nil, difference(fmt.Sprintf("The work of contribution %d cannot be read", i+1))
+			return nil, difference(fmt.Sprintf("The work of contribution %d cannot be read.", i+1))
 		}
 		isSession := given.Author == bundle.ByAssistant && w.CarriedFrom == 0
 		reached := originals
@@ -39,7 +38,7 @@ func replayWork(ctx context.Context, c, sealed *bundle.Case, originals []intake.
 			c.Investigation.Contributions[i].Saw, c.Investigation.Contributions[i].Calls = given.Saw, slices.Clone(given.Calls)
 		}
 		if _, isRefused := errors.AsType[examiner.Problems](err); isRefused {
-			return nil, difference(fmt.Sprintf("The work of contribution %d would have been refused", i+1))
+			return nil, difference(fmt.Sprintf("The work of contribution %d would have been refused.", i+1))
 		} else if err != nil {
 			return nil, err
 		}
@@ -59,29 +58,29 @@ func replaySession(ctx context.Context, e *Examination, given bundle.Contributio
 			return nil, err
 		}
 		if x.Reply != call.Reply.Value {
-			return nil, difference(fmt.Sprintf("The reply to call %d of contribution %d, to %s, is not what the tool gives", i+1, number, call.Tool))
+			return nil, difference(fmt.Sprintf("The reply to call %d of contribution %d, to the tool %q, is not what it gives.", i+1, number, call.Tool))
 		}
 	}
 	return s.Result(ctx, given.Name.Value)
 }
 
-// tellWork adds to a replay that passed what it shows of the contributions, and what it cannot.
-func tellWork(r *Replayed, sealed *bundle.Case) {
-	contributions := sealed.Investigation.Contributions
-	if r.Result != verifier.Pass || len(contributions) == 0 {
+// tellWork says what a replay that came out the same shows of the contributions, and what it cannot.
+func (a *answer) tellWork() {
+	contributions := a.sealed.Investigation.Contributions
+	if len(contributions) == 0 {
 		return
 	}
-	r.Detail += fmt.Sprintf(" The sealed work of %s was applied again. Who did it is the sealer's word.", bundle.Count(len(contributions), "contribution"))
+	a.holds("The work that examiners or assistants added, in %s, was applied again, and each of its quotes was found.", bundle.Count(len(contributions), "contribution"))
+	a.onWord("Who did the added work is the sealer's word. What it concludes is its author's.")
 	for i, given := range contributions {
 		switch w, _ := examiner.Parse(string(given.Work.Value)); {
 		case given.Author != bundle.ByAssistant:
 		case w.CarriedFrom == 0:
-			r.Detail += fmt.Sprintf(" In contribution %d, the tools give the sealed reply to each of %s.", i+1, bundle.Count(len(given.Calls), "call"))
+			a.holds("In contribution %d, the tools give the sealed reply to each of %s.", i+1, bundle.Count(len(given.Calls), "call"))
 		case len(given.Calls) == 0:
-			r.Detail += fmt.Sprintf(" Contribution %d was carried over from revision %d without its calls, so which records it saw is taken as sealed.", i+1, w.CarriedFrom)
+			a.onWord("Contribution %d was carried over from revision %d without its calls, so which records it saw is the sealer's word.", i+1, w.CarriedFrom)
 		default:
-			r.Result = verifier.Unknown
-			r.Detail += fmt.Sprintf(" But the calls of contribution %d were made of revision %d, which was revised meanwhile, so their replies cannot be worked out from this one.", i+1, w.CarriedFrom)
+			a.cannotTell("The calls of contribution %d were made of revision %d, which was revised meanwhile, so their replies cannot be worked out from this one.", i+1, w.CarriedFrom)
 		}
 	}
 }

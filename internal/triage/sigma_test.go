@@ -95,7 +95,7 @@ func TestCorrelationsAndFiltersInSmallAndLargeCasesAndReplayed(t *testing.T) {
 				}
 				whole = got
 				c.Revision, c.Seed = 1, bundle.Digest{1}
-				if r, err := Replay(t.Context(), seal(t, c), given, ReplayOptions{}); err != nil || r.Result != verifier.Pass || !r.FromOriginals {
+				if r, err := Replay(t.Context(), seal(t, c), given, ReplayOptions{Lenient: true}); err != nil || r.Result != verifier.Pass || !r.FromOriginals {
 					t.Errorf("with the sealed rules alone: %+v, %v", r, err)
 				}
 				if lackingRules(&s, c) != "" || lackingRules(&Settings{Rules: ownRules(t, []string{enter})}, c) == "" {

@@ -22,6 +22,8 @@ func (v View) confirming(b *bundle.Bundle) g.Node {
 		),
 		h.P(g.Text("A forged page could display anything, so also give the file and that key to a verifier of your own: your own copy of verify.html, or "),
 			evidence("exhibit verify FILE --trust KEY"), g.Text(". That checks any anchor or timestamp too, if you ask it to.")),
+		h.P(g.Text("These checks cannot show that the records are those of the original files, or that no record or finding was left out. A replay settles that. "+
+			"Give the full case and its originals to Exhibit’s replay.html, which needs no network, or to "), evidence("exhibit replay FILE ORIGINALS"), g.Text(".")),
 		g.If(v.isLive(), tool("Match another copy",
 			fileInput("other-copy", "Choose another bundle or page, such as the full copy of a published case. It stays on this computer."),
 			h.Div(h.ID("other-result"), h.Role("status")))),

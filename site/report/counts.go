@@ -39,6 +39,6 @@ func keptText(c *bundle.Case) string {
 	if kept == read {
 		return ""
 	}
-	return fmt.Sprintf("This case keeps %s of the %s that were read. The others are only in the original files, and “exhibit replay” goes over them all.",
+	return fmt.Sprintf("This case keeps %s of the %s that were read. The others are only in the original files, and a replay goes over them all.",
 		display.Number(kept), display.Count(read, "record"))
 }

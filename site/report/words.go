@@ -211,7 +211,7 @@ func absenceText(c *bundle.Case, a *bundle.Absence) string {
 	text := fmt.Sprintf("%s searched, %d matched: %s", display.Count(a.Searched, "record"), a.Matched, query)
 	switch read, _, kept := c.Counts(); {
 	case a.All:
-		return fmt.Sprintf("%s. That is out of all %s that were read. Only “exhibit replay” can search those that the case does not keep.", text, display.Number(read))
+		return fmt.Sprintf("%s. That is out of all %s that were read. Only a replay can search those that the case does not keep.", text, display.Number(read))
 	case kept < read:
 		return fmt.Sprintf("%s. That is only among the %s kept, and says nothing of the other %s that were read.", text, display.Number(kept), display.Number(read-kept))
 	}

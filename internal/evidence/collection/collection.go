@@ -33,6 +33,8 @@ type Input struct {
 	Root  string
 	Files []Held
 	Data  []byte
+	// Skip has the names, within a folder of FS, of files that are passed over unread.
+	Skip map[string]bool
 }
 
 // A Held is a file in memory, such as a case's original.

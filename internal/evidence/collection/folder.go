@@ -45,6 +45,7 @@ func (w *walker) walk(ctx context.Context, folder string, depth int) error {
 		switch info, err := e.Info(); {
 		case err != nil:
 			w.refuse(name, withoutPath(err))
+		case info.Mode().IsRegular() && w.in.Skip[w.within(name)]:
 		case info.Mode().IsRegular():
 			w.add(name, info)
 		case !info.IsDir():

@@ -36,6 +36,9 @@ func markOf(r *bundle.Record, except ...bundle.Text) mark {
 	return mark(sum[:])
 }
 
+// MarkOf stands for a record's kind and all its fields.
+func MarkOf(r *bundle.Record) [16]byte { return markOf(r) }
+
 // contentOf is the same for a record whatever zone and year it was read in, and however often an analyst has touched it since.
 func contentOf(r *bundle.Record) mark {
 	if r.Kind == incident.Kind {

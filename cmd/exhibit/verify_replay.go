@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"exhibit/bundle"
+	"exhibit/internal/audit"
+	"exhibit/internal/detect/intel"
+	"exhibit/internal/detect/sigma"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/triage"
+	"exhibit/verifier"
+)
+
+// replayFlags have verify run each case again.
+type replayFlags struct {
+	evidenceFlags
+	isAsked, lenient bool
+	originals        []string
+
+	feeds []*intel.Feed
+	// rules has a set for each ZIP of installed rules that a case names, and for none.
+	mu    sync.Mutex
+	rules map[bundle.Digest]*sigma.Set
+}
+
+func (f *replayFlags) addFlags(c *cobra.Command) {
+	c.Flags().BoolVar(&f.isAsked, "replay", false, "also run each case again from its originals, and require that it comes out the same")
+	c.Flags().Var(filesFlag{&f.originals}, "original", "with --replay, look for originals at this `PATH`: a file, a folder or an archive. May be repeated")
+	c.Flags().BoolVar(&f.lenient, "lenient", false, "with --replay, excuse a case's own rules, intelligence or history if they are not given, and another release")
+	f.addSearchFlags(c)
+}
+
+// prepare refuses what would be ignored, and reads what the user named before any case is checked.
+func (f *replayFlags) prepare() (err error) {
+	if !f.isAsked {
+		if f.lenient || f.noInstalled || len(f.originals)+len(f.sigma)+len(f.intel) > 0 {
+			return errors.New("--original, --lenient, --sigma, --intel and --no-installed-rules go with --replay")
+		}
+		return nil
+	}
+	if f.feeds, err = readFeeds(f.intel, bundle.Markings[len(bundle.Markings)-1]); err != nil {
+		return err
+	}
+	own, err := f.combine(nil)
+	f.rules = map[bundle.Digest]*sigma.Set{{}: own}
+	return err
+}
+
+// replayAll adds a check to each case that is unchanged. A path in which no case was found is taken for originals.
+func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths []string) error {
+	originals := found.SetAside(paths)
+	for _, path := range originals {
+		note("%s holds no case, so it is taken for originals.", path)
+	}
+	originals = append(originals, f.originals...)
+	pool := triage.NewPool(inputsAt(originals))
+	defer pool.Close()
+	var due []int
+	var site fs.FileInfo
+	for i, c := range found.Cases {
+		if c.Sealed == nil || c.Result == verifier.Fail {
+			continue
+		} else if found.IsSuperseded(i) {
+			found.Add(i, verifier.Check{ID: verifier.CheckReplay, Result: verifier.Unknown, Detail: "A later revision stands, so this one was not run again."})
+		} else if due = append(due, i); len(due) == 1 {
+			site = siteWithin(c.Path, originals)
+		}
+	}
+	if len(originals) > 0 {
+		inParallel(ctx, due, func(i int) {
+			if b, err := found.Reopen(i); err == nil { // else the replay says why not
+				pool.Note(b.Case)
+			}
+		})
+	}
+	bar, checks := newBar("Replaying", int64(len(due))), make([]verifier.Check, len(found.Cases))
+	inParallel(ctx, due, func(i int) {
+		r, err := f.replayOne(ctx, found, i, pool, site)
+		if err != nil {
+			r = &triage.Replayed{Result: verifier.Unknown, Detail: fmt.Sprintf("The case could not be run again: %v.", err)}
+		}
+		checks[i] = verifier.Check{ID: verifier.CheckReplay, Result: r.Result, Detail: r.Detail, Required: true}
+		_ = bar.Add(1)
+	})
+	if _ = bar.Finish(); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	for _, i := range due {
+		found.Add(i, checks[i])
+	}
+	for i, path := range originals {
+		if !pool.HoldsOriginal(i) {
+			found.AddUnchecked(path, verifier.Check{
+				ID: verifier.CheckReplay, Result: verifier.Unknown, Required: true, Detail: "Neither a case nor an original of one was found here.",
+			})
+		}
+	}
+	return nil
+}
+
+func inParallel(ctx context.Context, places []int, do func(int)) {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, i := range places {
+		if ctx.Err() == nil {
+			workers.Go(func() error { do(i); return nil })
+		}
+	}
+	_ = workers.Wait() // none returns an error
+}
+
+func (f *replayFlags) replayOne(ctx context.Context, found *audit.Report, i int, pool *triage.Pool, site fs.FileInfo) (*triage.Replayed, error) {
+	b, err := found.Reopen(i)
+	if err != nil {
+		return nil, err
+	}
+	o := triage.ReplayOptions{Site: site, History: found.Cases[i].Check(verifier.CheckHistory), Lenient: f.lenient}
+	// What is given for all the cases need not be each one's.
+	o.Intel = slices.DeleteFunc(slices.Clone(f.feeds), func(feed *intel.Feed) bool {
+		return !slices.ContainsFunc(coverage.References(b.Case, coverage.IntelFormat), func(own bundle.File) bool { return own.SHA256 == feed.File.SHA256 })
+	})
+	if o.Rules, err = f.rulesFor(b.Case); err != nil {
+		return nil, err
+	}
+	return pool.Replay(ctx, b, o)
+}
+
+// rulesFor parses each set once.
+func (f *replayFlags) rulesFor(c *bundle.Case) (set *sigma.Set, err error) {
+	var installed bundle.Digest
+	for _, zip := range coverage.References(c, coverage.RulesFormat) {
+		installed = zip.SHA256
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	set, isKnown := f.rules[installed]
+	if !isKnown {
+		if set, err = f.rulesOf(c); err == nil {
+			f.rules[installed] = set
+		}
+	}
+	return set, err
+}
+
+// tellReplays counts the replays apart from the other checks.
+func tellReplays(cases []verifier.FileReport, lenient bool) {
+	results, superseded := map[verifier.Result]int{}, 0
+	for _, c := range cases {
+		if check := c.Check(verifier.CheckReplay); check != nil && c.Sealed != nil && check.Required {
+			results[check.Result]++
+		} else if check != nil && c.Sealed != nil {
+			superseded++
+		}
+	}
+	text := fmt.Sprintf("Replayed from the originals: %d the same, %d different, %d not established.", results[verifier.Pass], results[verifier.Fail], results[verifier.Unknown])
+	if superseded > 0 {
+		text += fmt.Sprintf(" Not run again: %s.", bundle.Count(superseded, "earlier revision"))
+	}
+	if lenient {
+		text += " Any rules, intelligence or history that were not given are taken as sealed."
+	}
+	say("%s", text)
+}

@@ -1,0 +1,223 @@
+package triage
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/base/release"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/evidence/intake"
+	"exhibit/verifier"
+)
+
+// A Replayed says whether a case comes out the same when it is run again, in sentences that a clerk can read.
+type Replayed struct {
+	Result verifier.Result `json:"result"`
+	// FromOriginals is false if the run started from any sealed records, which
+	// shows nothing about where those came from.
+	FromOriginals bool `json:"fromOriginals"`
+	// Recorded is true if the replies of a model were taken from the bundle.
+	Recorded bool `json:"recordedReplies"`
+	// Detail is all the lists that follow, as one paragraph.
+	Detail string `json:"detail"`
+	// Established has what came out the same, Differences what did not, and Open what kept the replay from telling.
+	Established []string `json:"established"`
+	Differences []string `json:"differences"`
+	Open        []string `json:"open"`
+	// Excused has what would be Open but for [ReplayOptions.Lenient].
+	Excused []string `json:"excused"`
+	// SomeonesWord has what no replay can show, such as that a model gave its replies.
+	SomeonesWord []string `json:"someonesWord"`
+	// Unneeded has the paths of given files that are not among the originals, and have no record for the case that those lack.
+	Unneeded []string `json:"unneeded,omitempty"`
+	// Release, if set, is the one whose program or page is needed in place of this one's.
+	Release string `json:"needsRelease,omitempty"`
+}
+
+// UnneededText names the first few of Unneeded.
+func (r *Replayed) UnneededText() string {
+	return "Not among its originals, and with no record for it that those lack: " + bundle.List(r.Unneeded, func(path string) string { return quoted(bundle.Text(path)) }) + "."
+}
+
+// An answer is a [Replayed] in the making. Its result follows from its lists, so nothing that is noted can be forgotten.
+type answer struct {
+	Replayed
+	sealed *bundle.Case
+	o      *ReplayOptions
+	// otherwise has what this release makes of the evidence and the case does not have. Another release may rightly differ so.
+	otherwise []string
+}
+
+func addTo(list *[]string, format string, args ...any) {
+	*list = append(*list, fmt.Sprintf(format, args...))
+}
+
+func (a *answer) holds(format string, args ...any)      { addTo(&a.Established, format, args...) }
+func (a *answer) differs(format string, args ...any)    { addTo(&a.otherwise, format, args...) }
+func (a *answer) cannotTell(format string, args ...any) { addTo(&a.Open, format, args...) }
+func (a *answer) onWord(format string, args ...any)     { addTo(&a.SomeonesWord, format, args...) }
+
+// isFalse notes a difference that no release could give.
+func (a *answer) isFalse(format string, args ...any) { addTo(&a.Differences, format, args...) }
+
+// lacks notes something besides the originals that the case was made with, and that this replay has not.
+func (a *answer) lacks(format string, args ...any) {
+	if a.o.Lenient {
+		addTo(&a.Excused, format, args...)
+	} else {
+		a.cannotTell(format, args...)
+	}
+}
+
+func (a *answer) hasDifference() bool { return len(a.otherwise)+len(a.Differences) > 0 }
+
+// finish works out the result. A replay that never reached its end has established nothing, and so cannot pass.
+func (a *answer) finish() *Replayed {
+	other, why := a.otherRelease()
+	switch a.Release = other; {
+	case why != "" && len(a.otherwise) > 0:
+		a.Open = slices.Concat([]string{why + " This one may rightly give other results, and does."}, a.otherwise, a.Open)
+	case why == "":
+		a.Differences = append(a.Differences, a.otherwise...)
+	case a.sealed.Intake.Release != release.Version:
+		a.lacks("%s", why)
+	}
+	switch {
+	case len(a.Differences) > 0:
+		a.Result = verifier.Fail
+	case len(a.Open) > 0 || len(a.Established) == 0:
+		a.Result = verifier.Unknown
+	default:
+		a.Result, a.Release = verifier.Pass, ""
+	}
+	var all []string
+	for _, list := range []*[]string{&a.Differences, &a.Open, &a.Established, &a.Excused, &a.SomeonesWord} {
+		*list = append([]string{}, *list...) // JSON has a list, never null
+		all = append(all, *list...)
+	}
+	if len(a.Unneeded) > 0 {
+		all = append(all, a.UnneededText())
+	}
+	a.Detail = strings.Join(all, " ")
+	return &a.Replayed
+}
+
+// otherRelease returns the release that made the case if that is not this one, and a sentence if another made any of it.
+func (a *answer) otherRelease() (version, why string) {
+	in := &a.sealed.Intake
+	if in.Release == release.First && a.sealed.Format > 1 {
+		return in.Release, fmt.Sprintf("The findings were made by release %s of Exhibit, and this is %s. "+
+			"Replay the revision before the added work with that release, or revise the case with --rejudge.", in.Release, release.Version)
+	} else if in.Release != release.Version {
+		return in.Release, fmt.Sprintf("The case was sealed by release %s of Exhibit, and this is %s. Replay it with that release's program or page.", in.Release, release.Version)
+	}
+	for i, s := range in.Sources {
+		if _, older := readBy(&s.File.Value); older != "" {
+			return "", fmt.Sprintf("The records of %s are sealed as release %s read them. Run the case again with that file.", a.source(i), older)
+		}
+	}
+	return "", ""
+}
+
+// evidence words something from the evidence, or returns its stand-in if the answer must hold none.
+func (a *answer) evidence(instead, format string, args ...any) string {
+	if a.o.discreet {
+		return instead
+	}
+	// A quoted path should look as it does in the evidence.
+	return strings.ReplaceAll(fmt.Sprintf(format, args...), `\\`, `\`)
+}
+
+// source names one of the case's files, by its place from 0.
+func (a *answer) source(i int) string {
+	return a.evidence(fmt.Sprintf("file %d of the case", i+1), "%.120q", a.sealed.Intake.Sources[i].File.Value.Name)
+}
+
+func (a *answer) given(f *intake.Found) string {
+	return a.evidence("(its name is not printed here)", "%.200q", f.Path)
+}
+
+// place says where a record stands.
+func (a *answer) place(r *bundle.Record) string {
+	return a.evidence("in", "at %.80q in", r.Position) + " " + a.source(r.Source-1)
+}
+
+// mostTold is how many differences of one kind get a sentence each.
+const mostTold = 10
+
+// tellEach has say word the first few items, and counts the rest as more of a kind.
+func tellEach[T any](a *answer, items []T, kind string, say func(T)) {
+	for _, item := range items[:min(len(items), mostTold)] {
+		say(item)
+	}
+	if more := len(items) - mostTold; more > 0 {
+		a.differs("And %s more %s.", display.Number(more), kind)
+	}
+}
+
+// tellRecords says that the records came out as they are sealed.
+func (a *answer) tellRecords(m *matching) {
+	read, _, kept := a.sealed.Counts()
+	if !a.FromOriginals {
+		return
+	}
+	files := "original file"
+	if m.checked > 1 {
+		files = display.Count(m.checked, files)
+	}
+	switch {
+	case kept < read:
+		a.holds("The case keeps %s, and each is in the %s. All %s records there were gone over again, and the same ones were kept.",
+			display.Count(kept, "record"), files, display.Number(read))
+	case a.sealed.Intake.Kind == bundle.Collection:
+		a.holds("The case has %s. Each is in the %s, and none was left out.", display.Count(kept, "record"), files)
+	default:
+		a.holds("The case has %s. Each is in the %s, and none of this incident's was left out.", display.Count(kept, "record"), files)
+	}
+}
+
+// tellSteps says that all else came out as it is sealed.
+func (a *answer) tellSteps(m *matching, hasAllRules bool) {
+	c, rules := a.sealed, "the rules"
+	if !hasAllRules {
+		rules = "the built-in rules and those in the case"
+	}
+	if a.Recorded {
+		rules += " and the model's recorded replies"
+	}
+	records := "those records"
+	if !a.FromOriginals {
+		records = "the case's own records"
+	}
+	if found := len(slices.DeleteFunc(c.Findings(), isContributed)); found == 0 {
+		a.holds("For %s, %s give no finding, just as the case says.", records, rules)
+	} else {
+		a.holds("The case has %s from %s, and these are all that they give for %s. None was left out, added or changed.", display.Count(found, "finding"), rules, records)
+	}
+	a.holds("Its label, its account, its response and whether it needs a human all come out as they are sealed.")
+	if m.checked > 0 {
+		included := ""
+		if m.included > 0 {
+			included = fmt.Sprintf(" The sealer put %s into the case, and no other copy was given.", display.Count(m.included, "file"))
+		}
+		a.onWord("That the original files are true, and are all that there was, is the word of whoever collected them.%s", included)
+	}
+	if a.Recorded {
+		a.onWord("No model was asked: the replies are the recorded ones in the case. That a model gave them is the sealer's word.")
+	}
+	if setup := c.Intake.Setup; setup != nil && (setup.Value.Zone != "" || setup.Value.Year != "") {
+		a.onWord("The time zone or the year for logs that name none is the sealer's word.")
+	}
+	if len(coverage.References(c, coverage.UnusableFormat)) > 0 {
+		a.onWord("That some of the sealer's rules could not be used is the sealer's word.")
+	}
+	if c.Intake.Notes != nil || c.Intake.Custody != nil {
+		a.onWord("The notes, and who handled the evidence, are the sealer's word.")
+	}
+	if c.Revision > 1 {
+		a.onWord("Only this revision was run again. What it says of earlier ones is the sealer's word, until the whole site is verified.")
+	}
+}

@@ -1,0 +1,142 @@
+package triage
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"exhibit/bundle"
+	"exhibit/internal/evidence/collection"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/evidence/intake"
+)
+
+// A Pool is originals that are given for many cases at once, such as a site's. Exports are read once for
+// all their incidents, and a host's case passes over the files of the others. Its answers hold no evidence.
+// Call Note for each case, and then Replay, which is safe for concurrent use. Close it when done.
+type Pool struct {
+	inputs []collection.Input
+	// sealed has each digest that a noted case seals, and hosts has those cases' keys for a host's file.
+	sealed map[bundle.Digest]bool
+	hosts  map[bundle.Digest][]bundle.CaseKey
+
+	// oneHost is held while a host's case runs, which may take all the cores and much memory.
+	oneHost sync.Mutex
+	mu      sync.Mutex
+	shelves map[[2]string]*intake.Shelf
+	// holdsOriginal is by input.
+	holdsOriginal []bool
+	cases         int
+}
+
+// NewPool takes any number of inputs, and reads none yet.
+func NewPool(inputs []collection.Input) *Pool {
+	return &Pool{
+		inputs: inputs, sealed: map[bundle.Digest]bool{}, hosts: map[bundle.Digest][]bundle.CaseKey{},
+		shelves: map[[2]string]*intake.Shelf{}, holdsOriginal: make([]bool, len(inputs)),
+	}
+}
+
+// Note tells the pool which files a case seals. It is safe for concurrent use.
+func (p *Pool) Note(c *bundle.Case) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.cases++
+	for _, s := range coverage.Evidence(c) {
+		digest := s.File.Value.SHA256
+		if p.sealed[digest] = digest != (bundle.Digest{}); p.sealed[digest] && c.Intake.Kind == bundle.Collection {
+			p.hosts[digest] = append(p.hosts[digest], c.Key)
+		}
+	}
+}
+
+// HoldsOriginal reports whether a replay has found a noted case's file in an input.
+func (p *Pool) HoldsOriginal(input int) bool { return p.holdsOriginal[input] }
+
+// Close gives up what was read.
+func (p *Pool) Close() {
+	for _, shelf := range p.shelves {
+		shelf.Close()
+	}
+}
+
+// Replay is [Replay] with the originals that the pool has of a case.
+func (p *Pool) Replay(ctx context.Context, b *bundle.Bundle, o ReplayOptions) (*Replayed, error) {
+	if o.discreet = true; b.Case.Intake.Kind == bundle.Collection {
+		p.oneHost.Lock()
+		defer p.oneHost.Unlock()
+	}
+	return replay(ctx, b, &o, func(reading intake.Options) (_ *originals, err error) {
+		given := &originals{inputs: p.inputs, done: func() {}, isAnothers: func(d bundle.Digest) bool { return p.sealed[d] }}
+		switch {
+		case len(p.inputs) == 0:
+		case p.cases == 1:
+			given.files, given.done, err = intake.Reread(ctx, b.Case, p.inputs, reading)
+			p.noteFound(given.files)
+		case b.Case.Intake.Kind == bundle.Collection:
+			err = p.readHost(ctx, b.Case, reading, given)
+		default:
+			given.files, err = p.filesFor(ctx, b.Case, reading.Reading)
+		}
+		return given, err
+	})
+}
+
+// filesFor reads the inputs only for the first case with each zone and year.
+func (p *Pool) filesFor(ctx context.Context, c *bundle.Case, reading collection.Options) (_ []*intake.Found, err error) {
+	key := [2]string{"", reading.Year.String()}
+	if reading.Zone != nil {
+		key[0] = reading.Zone.String()
+	}
+	p.mu.Lock()
+	shelf := p.shelves[key]
+	if shelf == nil {
+		if shelf, err = intake.Shelve(ctx, p.inputs, intake.Options{Reading: reading}); err == nil {
+			p.shelves[key] = shelf
+		}
+	}
+	p.mu.Unlock()
+	if err != nil {
+		return nil, err
+	}
+	files, err := shelf.For(c)
+	p.noteFound(files)
+	return files, err
+}
+
+func (p *Pool) noteFound(files []*intake.Found) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, f := range files {
+		p.holdsOriginal[f.Input] = p.holdsOriginal[f.Input] || f.Hashed && p.sealed[f.SHA256]
+	}
+}
+
+// readHost reads the inputs that have any of a host's files, less the files that only other hosts' cases seal.
+func (p *Pool) readHost(ctx context.Context, c *bundle.Case, reading intake.Options, into *originals) error {
+	all, err := p.filesFor(ctx, c, collection.Options{Except: reading.Reading.Except})
+	if err != nil {
+		return err
+	}
+	isOwn := func(f *intake.Found) bool { return slices.Contains(p.hosts[f.SHA256], c.Key) }
+	isOthers := func(f *intake.Found) bool {
+		return !isOwn(f) && (p.hosts[f.SHA256] != nil || p.sealed[f.SHA256] && f.IsExport())
+	}
+	into.inputs = nil
+	for i, in := range p.inputs {
+		files := slices.DeleteFunc(slices.Clone(all), func(f *intake.Found) bool { return f.Input != i })
+		// An empty file is in many hosts' collections.
+		if !slices.ContainsFunc(files, func(f *intake.Found) bool { return isOwn(f) && (f.Records > 0 || len(p.hosts[f.SHA256]) == 1) }) {
+			continue
+		}
+		in.Skip = map[string]bool{}
+		for _, f := range files {
+			in.Skip[f.Name] = isOthers(f)
+			into.isCrowded = into.isCrowded || isOthers(f) && p.hosts[f.SHA256] != nil
+		}
+		into.inputs = append(into.inputs, in)
+	}
+	files, done, err := intake.Reread(ctx, c, into.inputs, reading)
+	into.files, into.done = slices.DeleteFunc(files, isOthers), done // an archive's members are not skipped
+	return err
+}
