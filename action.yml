@@ -6,7 +6,7 @@ inputs:
     description: Files, folders or URLs, one on each line.
     required: true
   trust:
-    description: An allowed_signers or .pub file.
+    description: An allowed_signers or .pub file, which pull requests must not be able to change.
     required: true
   require:
     description: Checks that must pass too, with commas, such as "anchor,reviewer".
@@ -45,7 +45,9 @@ inputs:
     description: Certificate files of timestamp authorities, one on each line.
     default: ""
   rpc:
-    description: Endpoints to ask, one on each line. Pass a secret if the URL holds a key.
+    description: >-
+      Endpoints to ask, one on each line. Pass a secret if the URL holds a key. A secret that
+      is not set counts as no input, so also give "anchor" under require.
     default: ""
   contract:
     description: The one deployment that counts.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/ecdsa"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 	"exhibit/contracts/bindings"
 	"exhibit/internal/attest/devnet"
 	"exhibit/internal/testkit/chaintest"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier/chain"
 )
 
@@ -176,6 +178,19 @@ func TestTheVerifierReadsStorageAsTheContractDoes(t *testing.T) {
 	}
 }
 
+func statedGas(t *testing.T, row string, beforeAmsterdam bool) uint64 {
+	t.Helper()
+	_, cells, _ := strings.Cut(strings.ReplaceAll(testenv.Read(t, "docs/anchoring.md"), ",", ""), "\n| "+row+" |")
+	var before, after uint64
+	if _, err := fmt.Sscanf(cells, "%d | %d", &before, &after); err != nil {
+		t.Fatalf("the docs have no gas for %s: %v", row, err)
+	}
+	if beforeAmsterdam {
+		return before
+	}
+	return after
+}
+
 func TestGas(t *testing.T) {
 	for rules, before := range map[string]bool{"before Amsterdam": true, "Amsterdam": false} {
 		n, _ := chaintest.Devnet(t, devnet.Options{BeforeAmsterdam: before})
@@ -188,8 +203,15 @@ func TestGas(t *testing.T) {
 		site := must(d.AnchorRoot(t.Context(), bundle.Tree{Count: 1, Root: bundle.Sum(nil)})).Gas
 		registered := must(n.As(t, n.Owner).Register(t.Context(), chain.Factory, "approver", bundle.Digest{})).Gas
 		_, deployed, _ := d.Deploy(t.Context())
-		t.Logf("%s: decision %d, its second revision %d, site %d, review %d, finalise %d, register %d, deploy %d",
-			rules, decision, revision, site, reviewed, finalised, registered, deployed.Gas)
+		for row, gas := range map[string]uint64{
+			"site": site, "bundle": decision, "each earlier revision": revision - decision, "review": reviewed,
+			"finalise": finalised, "register": registered, "deploy": deployed.Gas,
+		} {
+			// Each zero byte in a digest or an address saves a little.
+			if stated := statedGas(t, row, before); max(gas, stated)-min(gas, stated) > 200 {
+				t.Errorf("%s: %s costs %d gas, and the docs say %d", rules, row, gas, stated)
+			}
+		}
 		if before != (decision <= 100_000) {
 			t.Errorf("%s: a decision costs %d gas", rules, decision)
 		}

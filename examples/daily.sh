@@ -1,9 +1,17 @@
 #!/usr/bin/env bash
 # A day's work, from Defender XDR's export to a published site: learn from the reviews so far,
-# triage what has changed, publish, and verify. docs/ci.md has the setup.
+# triage what has changed, publish, and verify. It needs bash, curl and jq.
 #
-# Run it from cron in a PRIVATE folder that has allowed_signers, with a token for
-# SecurityIncident.Read.All in GRAPH_TOKEN. If it stops, run it again.
+# 1. Make a PRIVATE folder with allowed_signers: the line from "exhibit key --name sealer", and
+#    each reviewer's from "exhibit key --name NAME --reviewer".
+# 2. Put any exports that analysts have graded in graded/. Without them, nothing is closed until
+#    enough cases have been approved.
+# 3. Run this there each day, with a token for SecurityIncident.Read.All in GRAPH_TOKEN, and
+#    serve public/. If it stops, run it again: the next day also makes up for a failed one.
+# 4. Review the cases in today.jsonl that have "gate":"review" or "spotCheck":true.
+#
+# exports/ keeps the originals for replays, and "exhibit erase" does not reach them. Training,
+# measuring, publishing and verifying read the whole site, so they take longer as it grows.
 set -euo pipefail
 : "${GRAPH_TOKEN:?is not set}" "${GRAPH_URL:=https://graph.microsoft.com/v1.0}"
 umask 077

@@ -1,5 +1,11 @@
 # Triages incidents/*.csv, and deploys a site that withholds the evidence.
-# Copy it to .github/workflows/ in a PRIVATE repository. docs/ci.md has the setup.
+# It commits the private site and the log's head, so that the log grows from run to run.
+#
+# 1. Copy it to .github/workflows/ in a PRIVATE repository. It stops in a public one.
+# 2. Set Pages' source to GitHub Actions. Set the variable EXHIBIT_REPOSITORY to the
+#    owner/name of Exhibit's source, and EXHIBIT_REF to a commit that you trust.
+# 3. Run "ssh-keygen -t ed25519 -N '' -f key". Put the text of key in the secret
+#    EXHIBIT_KEY, and commit key.pub as allowed_signers.
 name: Publish cases
 
 on:

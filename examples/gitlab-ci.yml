@@ -1,5 +1,6 @@
 # Watches a deployed site. Set EXHIBIT_REPOSITORY (a git URL), EXHIBIT_REF and
 # SITE_URL as CI/CD variables, and commit allowed_signers and head.txt.
+# The new head is left as an artifact: commit it to hold the site to its newer cases too.
 verify-cases:
   image: golang:1.26
   before_script:

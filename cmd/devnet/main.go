@@ -1,5 +1,9 @@
 // Command devnet runs a local Ethereum chain with Exhibit's contracts on it. When
 // it is ready it prints one line of JSON, and it runs until it is interrupted.
+//
+// The line has rpc, chainId (3944248), contract, and three funded accounts: key (a
+// submitter), approverKey and ownerKey. The node has no peers and listens only on
+// loopback. Pages look for it at 127.0.0.1:8545. With --period, every 32nd block is final.
 package main
 
 import (

@@ -30,7 +30,15 @@ it can be approved and finalised, and the chain lists its revisions. So a site
 also anchors the new revision of each such case, in a transaction of its own.
 Anchoring again finds the first anchor, and restores a receipt that was lost.
 
-With --tsa alone, it asks an RFC 3161 authority and no chain.`,
+With --tsa alone, it asks an RFC 3161 authority and no chain.
+
+A site needs its key, because its pages are signed again. An endpoint that gives no
+proofs leaves the receipt without one: anchor again through another. A second version
+of an anchored revision is refused. The cost is printed before anything is sent.
+
+"sepolia" is the first of these to answer. Neither has been tried, and they may not give proofs:
+  https://ethereum-sepolia-rpc.publicnode.com
+  https://sepolia.gateway.tenderly.co`,
 		Example: "  exhibit anchor site --eth-key keystore.json\n  exhibit anchor case.zip --rpc URL --contract 0x5c1f… --finalise\n  exhibit anchor site --tsa https://tsa.example.com",
 		Args:    needs("one SITE or BUNDLE", 1, 1),
 		RunE: func(c *cobra.Command, args []string) (err error) {

@@ -15,6 +15,7 @@ func demoCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:     "demo [-o SITE]",
 		Short:   "Make a site from the built-in synthetic samples",
+		Long:    "Demo makes a site from synthetic samples. One case has a real model's recorded\nreplies, and another a made-up examiner's corrections.",
 		Example: "  exhibit demo -o demo-site",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) (err error) {

@@ -22,7 +22,10 @@ func deployCommand() *cobra.Command {
 		Short: "Put your own AgentRegistry and DecisionProof on a chain",
 		Long: `Deploy makes the two contracts, with your account as their owner and first
 submitter. An account has one deployment, at the same address on every chain;
-deploying again finds it. Give that address to your readers.`,
+deploying again finds it. Give that address to your readers.
+
+Make an account with "geth account new" or "cast wallet new", and fund it from a faucet.
+--eth-key and $EXHIBIT_ETH_KEY take its keystore, or a private key in hex.`,
 		Example: "  exhibit deploy --rpc sepolia --eth-key keystore.json",
 		Args:    cobra.NoArgs,
 		RunE: func(c *cobra.Command, _ []string) error {

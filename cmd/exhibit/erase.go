@@ -46,7 +46,13 @@ BUNDLE is the case's file where it lies in the site, even if that was deleted by
 hand. The reason is published with the site, so it should name nobody.
 
 On a terminal, erase shows what will go and asks first. A script is not asked, but
-needs --yes for more than one case. Erase also says what it cannot reach.`,
+needs --yes for more than one case. Erase also says what it cannot reach.
+Where only standard error is a terminal, as under xargs, it always needs --yes.
+
+All of this site's recorded replies go, since a stopped run's do not say whose they are.
+From other folders of recordings, those go that the case sealed or that name its incident,
+suspects or targets. If several cases were deleted by hand, name them all. A later run
+recognises the evidence only if a bundle or the page could still be read.`,
 		Example: "  exhibit erase site/cases/0f3a….zip --reason 'Retention ended' --dry-run\n  exhibit erase site/cases/0f3a….zip --reason 'Request 2026-114'",
 		Args:    needs("a BUNDLE", 1, -1),
 		RunE:    func(c *cobra.Command, args []string) error { return e.do(c.Context(), args) },

@@ -47,10 +47,27 @@ file to start from. Each quote is looked up, and one that is not found stops the
 command. Given the originals, it may name a record that a large case did not keep.
 
 The episodes, the label and the response are worked out again from what stands.
+A model's or an assistant's true positive stays while its grounds do. The challenger
+can object to your label, but not reject it.
 What you overrule stays in the case, and a later run carries your work forward.
 
 A site's case is revised in that site, with its key. The revision of a bundle by
-itself is written beside it, and the bundle stays as it is.`,
+itself is written beside it, and the bundle stays as it is.
+
+The work is YAML or JSON, and every key is optional:
+  title, summary   one line, and Markdown
+  label, reasons   TruePositive, BenignPositive, FalsePositive or Inconclusive, and why
+  findings         each with a statement, a severity, quotes and any ATT&CK techniques
+  refute           each with a finding's number and a reason. It then has no weight
+  uphold           the same, to give back weight that a skeptic or an examiner took
+  actions          each an action and a quote of its target. They replace the response
+  case, revision   whose numbers you used. The file is then refused for another case,
+                   and once a run has revised this one
+
+A quote is {record: 7, field: ServiceName, value: syshelper}. Its value is the whole
+field, or whole words of a long one. Put a Windows path in 'single quotes'.
+In place of the record, a quote may give file and position, as "show --timeline" prints
+them. Prefer that for a record that was not kept: its number moves between revisions.`,
 		Example: "  exhibit show site/cases/0f3a….zip --work > work.yaml\n" +
 			"  exhibit examine site/cases/0f3a….zip --work work.yaml --examiner 'Kim Lee' --dry-run",
 		Args: needs("a BUNDLE", 1, -1),

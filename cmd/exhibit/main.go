@@ -26,6 +26,17 @@ const (
 	exitInterrupted = 130
 )
 
+const rootHelp = `Exhibit triages security incidents, and seals each as a case that anyone can check.
+Wherever a command takes a BUNDLE, the case's page will do.
+
+Exit codes:
+  0    done, and every required check passed
+  1    a check failed, or the work could not be done
+  2    wrong usage, such as a trust file that cannot be read
+  3    not established: an untrusted key, withheld parts, an endpoint that is down,
+       a newer format, or no bundle found
+  130  interrupted`
+
 var exitCodes = map[verifier.Result]int{verifier.Pass: exitPass, verifier.Fail: exitFail, verifier.Unknown: exitUnknown}
 
 // An exitError sets the exit code. Its cause is nil if all has been said.
@@ -52,6 +63,7 @@ func execute() int {
 	root := &cobra.Command{
 		Use:           "exhibit",
 		Short:         "Triage security incidents, and seal each as a case that anyone can check",
+		Long:          rootHelp,
 		Example:       "  exhibit run incidents.csv -o site\n  exhibit verify site",
 		SilenceErrors: true, SilenceUsage: true,
 	}

@@ -39,7 +39,24 @@ With --seal it also has add_finding, refute_finding and conclude, and seals ever
 and reply as the case's next revision in SITE: at conclude, or when the client goes.
 The assistant can hold a case back. It cannot take weight from a finding, or close one.
 
-Whatever the assistant asks for goes to that assistant's model.`,
+Whatever the assistant asks for goes to that assistant's model.
+
+Evidence is first sealed as "exhibit run" would seal it. A BUNDLE must be the site's, or a
+first revision under the same key. add_finding and refute_finding take one item of a work
+file (see "exhibit examine --help"). A dispute is sealed for an examiner to rule on.
+A call after conclude starts another revision.
+
+Give a client full paths, and a key with no passphrase, since the server has no terminal:
+  {"mcpServers": {"exhibit": {"command": "/usr/local/bin/exhibit",
+    "args": ["mcp", "/cases/site/cases/KEY.zip", "--seal", "/cases/site"]}}}
+
+  Claude Code      .mcp.json
+  Claude Desktop   claude_desktop_config.json, in ~/Library/Application Support/Claude
+                   or %APPDATA%\Claude
+  Cursor           .cursor/mcp.json
+  Gemini CLI       .gemini/settings.json
+  VS Code          .vscode/mcp.json, with "servers" in place of "mcpServers"
+  Codex            ~/.codex/config.toml, as the table [mcp_servers.exhibit]`,
 		Example: "  exhibit mcp ./collection\n  exhibit mcp site/cases/0f3a….zip --seal site",
 		Args:    needs("a FOLDER or BUNDLE", 1, -1),
 		RunE: func(c *cobra.Command, args []string) error {

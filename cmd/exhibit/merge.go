@@ -10,7 +10,9 @@ func mergeCommand() *cobra.Command {
 		Use:   "merge SITE|BUNDLE [COPY...]",
 		Short: "Take in the reviews, anchors and timestamps that other copies have",
 		Long: `Merge adds what each COPY has to the same revision in a site or a bundle, and takes
-nothing away. In a site it also writes again any page that lags behind its bundle.`,
+nothing away. In a site it also writes again any page that lags behind its bundle.
+It leaves out an anchor in a deployment that the revision does not name already:
+"exhibit anchor" recovers one that is yours.`,
 		Example: "  exhibit merge site returned/*.zip",
 		Args:    needs("a SITE or BUNDLE", 1, -1),
 		RunE: func(c *cobra.Command, args []string) error {

@@ -34,7 +34,11 @@ and adds it to the bundle. What the agents wrote stays as it is.
 
 Readers trust your key with the line that "exhibit key --name NAME --reviewer"
 prints. With --rpc or --contract the review's digest also goes on the chain, from
-an account that is registered as an approver. Your name and comment never do.`,
+an account that is registered as an approver. Your name and comment never do.
+That account must not be the submitter, and the bundle must first be anchored by itself.
+
+If the bundle lies in a site and you lack the site's key, its page and the index show
+your review once the sealer runs "exhibit merge SITE".`,
 		Example: "  exhibit review case.zip --approve --name 'Duty analyst' --key reviewer.key\n" +
 			"  exhibit review case.zip --reject --name 'Duty analyst' --dispute 2 --comment 'That is our scanner.' --contract 0x5c1f…",
 		Args: needs("one BUNDLE", 1, 1),

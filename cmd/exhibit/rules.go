@@ -30,7 +30,8 @@ func rulesCommand() *cobra.Command {
 		Short: "Install, list or remove SigmaHQ's rules",
 		Long: `Installed rules lie in your config folder, and run beside the built-in ones on
 every host's collection. Each such case seals the SHA-256 of their ZIP.
-Nothing is fetched unless you run "exhibit rules update".`,
+Nothing is fetched unless you run "exhibit rules update".
+"exhibit demo" never uses them. Only the host of a URL is printed or stored.`,
 		Args: cobra.NoArgs, RunE: list,
 	}
 	c.AddCommand(

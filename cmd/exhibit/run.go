@@ -38,8 +38,8 @@ func runCommand() *cobra.Command {
 		Long: `Run takes each incident through six agents and the policy gate, and seals it as
 a case in a static site. It only ever reads its inputs, and knows them by content.
 
-A host's folder or archive is one case: Windows event logs, Volatility's output,
-Zeek, Suricata and captures, registry hives, $MFT, and any CSV or JSON lines.
+A host's folder or archive is one case: Windows event logs, Linux and cloud logs,
+Volatility's output, network logs and captures, hives, $MFT, and any CSV or JSON lines.
 An export from Defender XDR or Sentinel, OCSF findings or a GUIDE CSV gives a
 case for each incident. Every record is read, up to 100 million and 100 GB. A host's
 case of more than 100,000 keeps those that its findings quote, and their context.
@@ -49,7 +49,11 @@ and it gets a new revision if anything has changed. Remediation is only simulate
 The site holds the evidence in full: keep it private.
 
 The agents are fixed rules, and nothing leaves this machine, unless --model names
-a language model. Its replies are recorded, so a run that stops can be resumed.`,
+a language model. Its replies are recorded, so a run that stops can be resumed.
+The tool calls of a case may use only half of --case-tokens. --dry-run allows 400 tokens
+a reply, and looks at neither the recordings nor the evidence that the site has already.
+
+See also "exhibit help later-runs", and the topics intel, guide and json.`,
 		Example: "  exhibit run ./collection -o site --sigma sigma/rules --examiner \"$USER\"\n  exhibit run march.csv.gz april.csv.gz -o site --notes notes.md --json\n" +
 			"  exhibit run incidents.csv -o site --model llama3.1 --model-url http://localhost:11434 --dry-run",
 		Args: func(c *cobra.Command, args []string) error {

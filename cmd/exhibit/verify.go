@@ -51,7 +51,9 @@ Exit codes:
   1  a check failed
   2  wrong usage
   3  it could not be established: a key that you do not trust, withheld parts,
-     a host or an endpoint that is down, a newer format, or no bundle found`,
+     a host or an endpoint that is down, a newer format, or no bundle found
+
+"exhibit help ci" covers URLs, --since, --junit and --engine.`,
 		Example: `  exhibit verify site
   exhibit verify case.zip --trust sealer.pub --json
   exhibit verify site --replay --original evidence

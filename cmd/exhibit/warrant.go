@@ -51,7 +51,13 @@ func issueCommand() *cobra.Command {
   V  the case was judged under the current policy
   D  enough of the action's deadline is left
 A trusted reviewer's approval stands in for F, C and D. A rejection blocks the
-revision for good. The gateway signs with a key of its own, never the sealer's.` + fmt.Sprintf(warrantExits, "the warrant was issued"),
+revision for good. The gateway signs with a key of its own, never the sealer's.
+It is made and trusted on first use, as gateway-key in your config folder. Readers trust
+it with the line from "exhibit key --name NAME --gateway". Without --history, every
+action needs an approval.
+
+You must copy the site's log to each --ledger yourself. A new revision stops an old one
+only once a quorum has it, and two names for one server go unnoticed.` + fmt.Sprintf(warrantExits, "the warrant was issued"),
 		Example: "  exhibit warrant issue site/cases/0f3a….zip --action block_ip --history graded.history\n" +
 			"  exhibit warrant issue case.zip --ledger site --ledger https://mirror.example/site …",
 		Args: needs("one BUNDLE", 1, 1),
@@ -76,7 +82,9 @@ func useCommand() *cobra.Command {
 		Long: `Use checks a warrant's signature, action, target and expiry, and the five
 predicates once more. It spends the warrant whatever they say, and adds the
 outcome to the bundle. If they hold it prints the action as one line of JSON, at
-most once; otherwise it prints nothing on standard output. Nothing is carried out.` + fmt.Sprintf(warrantExits, "the action was printed"),
+most once; otherwise it prints nothing on standard output. Nothing is carried out.
+A warrant for another --action or --target is refused, and stays unspent. If a copy
+lacks the outcome of a spent warrant, using it again only adds that.` + fmt.Sprintf(warrantExits, "the action was printed"),
 		Example: "  exhibit warrant use site/cases/0f3a….zip --action block_ip --target 203.0.113.9",
 		Args:    needs("one BUNDLE", 1, 1),
 		RunE:    func(c *cobra.Command, args []string) error { return j.with(c, args[0], j.use) },

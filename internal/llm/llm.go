@@ -3,7 +3,14 @@
 //
 // There are two ways to go wrong. A [Failure] in a [Reply] fails one stage, and
 // is sealed. An error stops the run, which can be resumed; it is never sealed.
-// docs/models.md has the rules.
+//
+// Servers differ in the settings that they take. When one names a setting that it
+// refuses, the client does without it for the rest of the run: temperature,
+// max_tokens, and the schema, which it loosens step by step. The prompt always
+// states the shape, and every reply is checked here, with one round of repair.
+// A URL whose path ends in /messages, or on api.anthropic.com, gets Anthropic's API.
+//
+// docs/models.md says what users can rely on.
 package llm
 
 import (

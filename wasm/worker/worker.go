@@ -3,6 +3,14 @@
 //
 // It keeps nothing and logs nothing. Nothing in a request can change whom it
 // trusts or where it connects.
+//
+// The relay admits only the verifier's own calls, byte for byte: eth_chainId,
+// eth_getBlockByNumber, eth_getTransactionReceipt, and eth_call of read(bytes32[])
+// for up to 256 slots of the one contract. Anything else gets 403. It reads at most 4 MiB
+// of a reply. Of an error it passes on only the code and a known cause, since a
+// provider's message can repeat the key.
+//
+// Any Go server can serve the handler. Only main/adapter.go and index.mjs know of Cloudflare.
 package worker
 
 import (
@@ -12,7 +20,7 @@ import (
 	"net/http"
 )
 
-// New returns the handler for the settings that getenv gives. docs/worker.md lists
+// New returns the handler for the settings that getenv gives. wrangler.toml lists
 // them. The error names a setting and never quotes one that can hold a secret.
 func New(getenv func(name string) string) (http.Handler, error) {
 	s, err := readSettings(getenv)

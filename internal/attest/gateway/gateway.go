@@ -1,7 +1,7 @@
 // Package gateway decides whether a sealed action may be taken now. It issues
 // single-use warrants, and checks each again at the moment of use. The predicates
 // are those of [warrant.Judge], which a verifier applies again; this package
-// adds what a verifier cannot have: a clock, the ledger's replicas and a memory.
+// adds what a verifier cannot have: a clock, the replicas of the site's log and a memory.
 package gateway
 
 import (

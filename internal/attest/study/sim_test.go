@@ -10,6 +10,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/attest/gateway"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier/warrant"
 )
 
@@ -60,6 +61,22 @@ func TestStudy(t *testing.T) {
 	full, once, tiered := s.of("full").Causes, s.of("unrevalidated").Causes, s.of("tiered").Causes
 	if full.Outdated+full.Stale > 0 || once.Outdated+once.Stale == 0 || tiered.Stale == 0 || tiered.Outdated > 0 || none.Executed != none.Proposals {
 		t.Errorf("full: %+v; unrevalidated: %+v; tiered: %+v", full, once, tiered)
+	}
+}
+
+func TestTheDocsGiveTheDefaultStudy(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the whole study takes about 20 s")
+	}
+	s, err := Run(t.Context(), 1, 30, func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	testenv.Documented(t, "warrants.md", "sends %v **synthetic** proposals", s.of("full").Proposals)
+	testenv.Documented(t, "warrants.md", "of %v |", s.of("full").Adversarial)
+	for _, name := range []string{"none", "confidence", "full"} {
+		r := s.of(name)
+		testenv.Documented(t, "warrants.md", "`%s` | %v | %.1f | %.1f%% |", name, r.AdversarialExecuted, unsafe.value(r), missed.value(r))
 	}
 }
 

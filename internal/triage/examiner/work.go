@@ -1,6 +1,6 @@
 // Package examiner reads and writes the work that an examiner or an assistant adds to
 // a case, and finds the records that it quotes. Package triage applies it.
-// docs/examining.md describes the file.
+// docs/format.md specifies the file.
 package examiner
 
 import (

@@ -1,6 +1,10 @@
 // Package tools is the read-only tools with which an assistant or a model's agents question a case.
 // They take any kind of record, give the same bytes for the same call, and bound what they
 // return. They never show a case's notes, the names of its files, nor a record's position.
+//
+// Processes and sessions are told apart as detection tells them, by the keys of package behaviour.
+// Fields such as @host are worked out for each record, so that one question can span logs. They
+// cannot be quoted. "go test -bench Tools -records N" times each tool on synthetic events.
 package tools
 
 import (
