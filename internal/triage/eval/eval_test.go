@@ -261,6 +261,8 @@ func TestRealIncidentsByTime(t *testing.T) {
 		testenv.Documented(t, "history.md", "| %s | %d | %.3f [%.3f–%.3f] | %.1f%% | %d of %d |", name, g.Incidents, f1.Value, f1.Low, f1.High, 100*g.Closed.Value, attacks.Count, attacks.Of)
 	}
 	own := r.All
+	testenv.Documented(t, "../README.md", "macro F1 of %.2f. It closed %.0f%% without a human, including %d of the %d attacks",
+		own.Agents.MacroF1.Value, 100*own.Closed.Value, own.ClosedAmongAttacks.Count, own.ClosedAmongAttacks.Of)
 	recall := func(grade bundle.Label) float64 { return 100 * own.Agents.Recall[grade].Value }
 	testenv.Documented(t, "history.md", "Recall is %.1f%% for true positives, %.1f%% for benign ones and %.1f%% for false ones",
 		recall(bundle.TruePositive), recall(bundle.BenignPositive), recall(bundle.FalsePositive))
