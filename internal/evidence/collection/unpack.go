@@ -97,6 +97,13 @@ func decompress(open func() (io.Reader, error)) io.Reader {
 			}
 			in = opened
 		}
-		return in.Read(p)
+		// Some give nothing for ever when their input ends early.
+		const mostEmptyReads = 100
+		for range mostEmptyReads {
+			if n, err = in.Read(p); n > 0 || err != nil || len(p) == 0 {
+				return n, err
+			}
+		}
+		return 0, io.ErrNoProgress
 	})
 }
