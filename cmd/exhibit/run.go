@@ -134,7 +134,7 @@ See also "exhibit help later-runs", and the topics intel, guide and json.`,
 	c.Flags().BoolVar(&j.Replace, "replace", false, "make each revision from this run's evidence, rules, intelligence, history, model and policy alone")
 	c.Flags().BoolVar(&j.Rejudge, "rejudge", false, "revise the cases that an older release judged: those of the INPUT, or with none all of the site's")
 	c.Flags().BoolVar(&j.checkAll, "check-all", false, "verify every case of a site of over 2,000, and not only those that the run uses or that have changed")
-	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures and hives")
+	c.Flags().BoolVar(&j.Originals, "originals", false, "also include the files that hold more than their records show, such as captures, hives and empty logs")
 	c.Flags().StringVar(&keep, "keep", "quoted", "`WHICH` records a host's case of over 100,000 keeps: quoted, with their context, or all that a bundle can hold")
 	c.Flags().Var(keysFlag{&j.revive}, "revive", "let the INPUT bring back the erased case with this `KEY`; it will need a review. May be repeated")
 	c.MarkFlagsMutuallyExclusive("notes", "no-notes")

@@ -5,12 +5,16 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"exhibit/bundle"
 )
 
 // mayInclude reports whether a case may have the file's bytes. Whoever gets a case
 // gets them, and its pages show only the records.
 func (r *run) mayInclude(f *File) bool {
-	return f.Records > 0 && f.Size <= r.largestOriginal && (f.shown || r.Originals) && !mayHoldOthers(f)
+	// Only an empty log itself can show a replay that it is empty.
+	isEmptyLog := f.Host != nil && f.Status == bundle.WhollyRead
+	return (f.Records > 0 && f.shown || r.Originals && (f.Records > 0 || isEmptyLog)) && f.Size <= r.largestOriginal && !mayHoldOthers(f)
 }
 
 // mayHoldOthers errs towards yes, since what was not read may be another incident.

@@ -52,7 +52,7 @@ func (hosts) merge(ctx context.Context, earlier, given []Portion) (Evidence, err
 		}
 	}
 	for i, p := range given {
-		if p.Original == nil && p.Len() > 0 {
+		if p.Original == nil && p.Status != bundle.OnlyListed {
 			given[i].Original = originals[p.digest()]
 		}
 	}
