@@ -75,6 +75,8 @@ func TestAction(t *testing.T) {
 	want("pass", with("paths", "other\r\n\n"+r.serve("other")+"\n"))
 	want("unknown", with("paths", "other\nabsent"))
 	want("unknown", with("require", "anchor, reviewer"))
+	want("unknown", with("replay", "true"))
+	want("pass", with("replay", "true", "originals", "incidents"))
 	want("fail", with("paths", "other", "since", "head.txt"))
 	want("error", with("paths", ""))
 	want("error", with("trust", ""))
