@@ -27,6 +27,7 @@ const (
 	ReviewKind    = "review"
 	WarrantKind   = "warrant"
 	OutcomeKind   = "outcome"
+	StoryKind     = "story"
 )
 
 var errTooManyAddenda = fmt.Errorf("a copy may have %d addenda", maxAddenda)

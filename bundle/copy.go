@@ -178,3 +178,27 @@ func salted(text Text) *saltedText {
 	_, _ = rand.Read(s.Salt[:]) // it never fails
 	return s
 }
+
+// Retell returns what a story would have in the place of p.
+func Retell[T any](p Part[T], value T) (Retelling, error) {
+	p.Value = value
+	line, err := p.appendJSON(nil)
+	return Retelling{p.Number, line}, err
+}
+
+// WithStory returns a copy that also has a story of those parts, each of which it must withhold.
+func (b *Bundle) WithStory(parts []Retelling, key ssh.Signer) ([]byte, error) {
+	parts = slices.SortedFunc(slices.Values(parts), func(a, b Retelling) int { return a.Part - b.Part })
+	if _, err := b.retell(parts); err != nil {
+		return nil, fmt.Errorf("cannot attach the story: %w", err)
+	}
+	story, err := b.SignAddendum(StoryKind, storyNote{NoteFormat, b.Fingerprint, parts}, key, NamespaceStory)
+	if err != nil {
+		return nil, err
+	}
+	list, err := b.Addenda()
+	if err != nil {
+		return nil, err
+	}
+	return b.WithAddenda(append(list, story)...)
+}

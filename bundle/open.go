@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/crypto/ssh"
 )
@@ -33,6 +34,7 @@ type Bundle struct {
 	salts   func(number int) Digest
 	// named has the records that are committed to in pieces.
 	named map[int]bool
+	story func() (*Story, error)
 }
 
 // Open checks a bundle and returns it. The error is [ErrNoBundle],
@@ -68,6 +70,7 @@ func Open(data []byte) (*Bundle, error) {
 	if len(d.Faults) > 0 {
 		return nil, d
 	}
+	b.story = sync.OnceValues(b.openStory)
 	return b, nil
 }
 
@@ -317,7 +320,7 @@ func (b *Bundle) readLedger(entries []entry, commitments [][]byte) error {
 	if c.Intake.Records != m.Records || c.Intake.Policy != m.Policy {
 		return errors.New("the intake step and the manifest disagree on the records or the policy")
 	}
-	b.named = c.namedRecords()
+	b.named = c.NamedRecords()
 	return c.checkKeys()
 }
 

@@ -262,9 +262,9 @@ func parseMasked(text []byte) (*Masked, error) {
 	return m, nil
 }
 
-// namedRecords returns the numbers of the records that are committed to in pieces.
+// NamedRecords returns the numbers of the records that are committed to in pieces.
 // They come from the ledger alone, so no copy can open a record in the other way.
-func (c *Case) namedRecords() map[int]bool {
+func (c *Case) NamedRecords() map[int]bool {
 	if c.Format < 2 {
 		return nil
 	}

@@ -117,7 +117,7 @@ func newPartWriter(c *Case) *partWriter {
 		size += 96 + c.Records[i].Value.weight()
 	}
 	return &partWriter{
-		salter: newSalter(c.Seed), named: c.namedRecords(), parts: make([]byte, 0, size),
+		salter: newSalter(c.Seed), named: c.NamedRecords(), parts: make([]byte, 0, size),
 		commitments: make([]byte, 0, 76*count), leaves: make([][]byte, 0, count),
 	}
 }

@@ -25,6 +25,7 @@ const (
 	NamespacePage    = "exhibit-page"
 	NamespaceLog     = "exhibit-log"
 	NamespaceErasure = "exhibit-erasure"
+	NamespaceStory   = "exhibit-story"
 	// These are trusted only where a trust file names them. An outcome goes by
 	// the trust in its warrant, whose key must have signed it.
 	NamespaceReview  = "exhibit-review"

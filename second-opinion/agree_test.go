@@ -25,7 +25,7 @@ import (
 )
 
 var bothMake = []string{
-	"seal", "members", "chain", "tree", "parts", "format", "policy", "quotes", "absence", "clusters", "episodes", "structure", "gate", "sealer",
+	"seal", "members", "chain", "tree", "parts", "format", "policy", "quotes", "absence", "clusters", "episodes", "structure", "gate", "sealer", "story",
 }
 
 var corpusDir = filepath.Join(testenv.Root(), "testdata", "corpus")
@@ -108,6 +108,8 @@ func TestCasesOfThePipeline(t *testing.T) {
 	run(t, nil, exhibit, "demo", "--key", key, "-o", site)
 	run(t, nil, exhibit, "publish", site, "--key", key, "-o", filepath.Join(dir, "public"))
 	run(t, nil, exhibit, "publish", site, "--key", key, "-o", filepath.Join(dir, "quoted"), "--show", "records")
+	run(t, nil, exhibit, "publish", site, "--key", key, "-o", filepath.Join(dir, "masked"), "--show", "records", "--hide", "example")
+	run(t, nil, exhibit, "publish", site, "--key", key, "-o", filepath.Join(dir, "story"), "--show", "story")
 
 	paths, _ := filepath.Glob(filepath.Join(dir, "*", "cases", "*"))
 	var vectors []corpus.Vector
@@ -121,14 +123,14 @@ func TestCasesOfThePipeline(t *testing.T) {
 	python := compare(t, vectors)
 	quoted := 0
 	for i, r := range python {
-		if r.of("members") != verifier.Pass || r.of("sealer") != verifier.Pass || r.of("quotes") == verifier.Fail {
+		if r.of("members") != verifier.Pass || r.of("sealer") != verifier.Pass || r.of("quotes") == verifier.Fail || r.of("story") == verifier.Fail {
 			t.Errorf("%s: %v", paths[i], r)
 		}
 		if r.of("quotes") == verifier.Pass {
 			quoted++
 		}
 	}
-	if len(python) < 48 || quoted < len(python)/3 {
+	if len(python) < 80 || quoted < len(python)/5 {
 		t.Errorf("only %d files were compared, and the quotes of %d", len(python), quoted)
 	}
 }

@@ -11,6 +11,7 @@ from grouping import check_clusters, check_episodes
 from policy import check_policy, read_policy
 from quotes import check_absence, check_quotes
 from report import Report, Stop, need, recording
+from stories import check_story, stories_in
 from unchanged import open_case
 
 UNCHANGED = ["seal", "members", "chain", "tree", "parts", "format"]
@@ -55,6 +56,10 @@ def examine(path: Path, reader: Reader) -> Examined:
         if hidden := case.manifest["parts"] - len(case.parts):
             report["withheld"] = "unknown", f"{hidden} of {case.manifest['parts']} parts"
         report["sealer"] = reader.judge(case.manifest["sealer"], "exhibit-seal")
+        if bodies := stories_in(case):
+            with recording(report):
+                _, trust = reader.judge(check_story(case, bodies), "exhibit-page")
+                report["story"] = "unknown", f"it is well formed, and its publisher's word: {trust}"
         derive(case, reader, report)
     return Examined(dict.fromkeys(CHECKS, ("unknown", "not reached")) | report, case)
 

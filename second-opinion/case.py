@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from schema import LEVELS, STAGES
-from shapes import nanoseconds, text
+from shapes import Ref, nanoseconds, text
 
 Fields = list[tuple[bytes, bytes | None]]  # names and values. None is a masked value
 
@@ -36,6 +36,8 @@ class Case:
     ledger: dict[str, Any]  # each stage's body
     parts: dict[int, Any] = field(default_factory=dict)  # those that are shown whole, by number
     records: dict[int, Record] = field(default_factory=dict)
+    roles: dict[int, Ref] = field(default_factory=dict)  # what the ledger says each part is
+    files: dict[str, bytes] = field(default_factory=dict)
 
     @property
     def version(self) -> int:

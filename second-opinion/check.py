@@ -13,9 +13,9 @@ from report import Report, Stop
 from shapes import canonical
 from sites import examine_site
 
-NAMESPACES = ["exhibit-seal", "exhibit-log", "exhibit-erasure"]
+NAMESPACES = ["exhibit-seal", "exhibit-log", "exhibit-erasure", "exhibit-page"]
 NOT_CHECKED = """This is not the whole verification, which "exhibit verify" makes. NOT CHECKED here:
-  addenda, such as reviews and anchors; a page's envelope, and so all that it displays; a site's index and other files;
+  addenda, but for a story's form; a page's envelope, and so all that it displays; a site's index and other files;
   whether a bundle that is given alone has a later revision."""
 
 

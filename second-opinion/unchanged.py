@@ -137,7 +137,8 @@ def open_case(members: dict[str, Member], report: Report) -> Case:
     entry = {key: manifest[key] for key in ("case", "revision")}
     entry |= {"fingerprint": sha256(files["manifest.json"]).hex(), "seal": sha256(files["manifest.sig"]).hex()}
     case = Case(manifest, entry, files["policy.json"], {step["stage"]: step["body"] for step in steps})
-    role = roles(case, steps, [kind for kind, _ in commitments])
+    case.files = files
+    case.roles = role = roles(case, steps, [kind for kind, _ in commitments])
     for n, row in shown(case, files, [digest for _, digest in commitments]).items():
         case.parts[n] = part = read(row, role[n].shape, "format", f"part {n}")
         if n <= case.kept:

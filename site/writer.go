@@ -148,7 +148,7 @@ func under(p *derive.Policy) verifier.Options {
 func verify(sealed []byte, o verifier.Options) (*bundle.Bundle, error) {
 	r := verifier.Verify(sealed, o)
 	for _, c := range r.Checks {
-		if c.Result == verifier.Fail || c.Required && c.Result != verifier.Pass && c.ID != verifier.CheckSealer {
+		if c.Result == verifier.Fail || c.Required && c.Result != verifier.Pass && c.ID != verifier.CheckSealer && c.ID != verifier.CheckStory {
 			return nil, fmt.Errorf("the bundle does not pass the %s check: %s", c.ID, c.Detail)
 		}
 	}

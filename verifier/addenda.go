@@ -15,7 +15,7 @@ import (
 // checkOf names the check that judges each kind of addendum.
 var checkOf = map[string]string{
 	bundle.AnchorKind: CheckAnchor, bundle.TimestampKind: CheckTimestamp, bundle.ReviewKind: CheckReviewer,
-	bundle.WarrantKind: CheckWarrant, bundle.OutcomeKind: CheckWarrant,
+	bundle.WarrantKind: CheckWarrant, bundle.OutcomeKind: CheckWarrant, bundle.StoryKind: CheckStory,
 }
 
 // added is what came after sealing, once each item has proven itself against the revision.
@@ -24,6 +24,7 @@ type added struct {
 	tokens   []*timestamp.Token
 	reviews  []*bundle.HumanReview
 	warrants warrant.Set
+	story    *bundle.Story
 	// faults are the failures of those that have not.
 	faults []Check
 }
@@ -45,6 +46,8 @@ func openAddenda(b *bundle.Bundle, s *chain.Subject, o *Options) (added, Check) 
 			err = keep(&a.reviews)(b.OpenReview(addendum))
 		case bundle.WarrantKind, bundle.OutcomeKind:
 			err = a.warrants.Add(b, addendum)
+		case bundle.StoryKind:
+			a.story, err = b.Story()
 		default:
 			err = bundle.ErrNewerFormat
 		}
@@ -84,6 +87,9 @@ func (r *Report) checkAdded(s chain.Subject, a added, o *Options) {
 		r.ExistedBy = slices.MinFunc(proven, time.Time.Compare)
 	}
 	r.set(r.checkSealer(o), reviewer, r.checkWarrants(&a.warrants, o), checkAnchor(j, a.reviews), timestamp, checkWithheld(r.Bundle, a.reviews), checkRevisions(j, s.Revision))
+	if a.story != nil {
+		r.set(checkStory(a.story, o))
+	}
 	r.set(a.faults...)
 }
 

@@ -66,6 +66,8 @@ const (
 	CheckTimestamp = "timestamp"
 	CheckWithheld  = "withheld"
 	CheckRevisions = "revisions"
+	// CheckStory is made only of a copy that carries a publisher's story.
+	CheckStory = "story"
 
 	// These are about a site as a whole, or a case's place in it.
 	CheckLog    = "log"
@@ -91,7 +93,7 @@ var (
 	Follows  = Question{"Does it follow?", append(derivedChecks(bundle.Format), CheckHistory, CheckReplay)}
 	Who      = Question{"Who?", []string{CheckSealer, CheckWriter, CheckReviewer, CheckWarrant}}
 	When     = Question{"When?", []string{CheckAnchor, CheckTimestamp}}
-	Complete = Question{"Complete?", []string{CheckWithheld, CheckRevisions}}
+	Complete = Question{"Complete?", []string{CheckWithheld, CheckStory, CheckRevisions}}
 
 	Questions = []Question{Unchanged, Follows, Who, When, Complete}
 )

@@ -50,6 +50,8 @@ func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 	if a.listing == nil {
 		return []Check{index, rendered("", errNoRenderer)}
 	}
+	// An erasure, or a story that is told anew, changes a row although the log stays as it is.
+	mayLag := (hasErasures || !a.log.Head.Private) && a.staged != nil
 	switch err := a.listing.CompareRows(page, entries); {
 	case index.Result == Fail:
 		return []Check{index}
@@ -61,7 +63,7 @@ func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 		}
 	case errors.Is(err, ErrBundleLacking), errors.Is(err, ErrUnknownFrame):
 		return []Check{unknown(CheckIndex, "The index is as it was signed, but %v.", err)}
-	case err != nil && hasErasures && a.staged != nil:
+	case err != nil && mayLag:
 		return []Check{unknown(CheckIndex, "The index is from before a run that was cut short, and %v. Run the same command again.", err)}
 	case err != nil:
 		return []Check{fail(CheckIndex, "The index is well signed, but %v.", err)}
@@ -69,7 +71,7 @@ func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 		index.Detail += " Its rows are those that the bundles give."
 	}
 	err = a.listing.CompareIndex(bundle.BeforeEnvelope(page), e, entries)
-	if err != nil && !errors.Is(err, ErrEarlierRelease) && hasErasures && a.staged != nil {
+	if err != nil && !errors.Is(err, ErrEarlierRelease) && mayLag {
 		return []Check{index, unknown(CheckRendered, "The index is from before a run that was cut short. Run the same command again.")}
 	}
 	// An interrupted run has put its feed or its verify.html in place, so its index answers for those.

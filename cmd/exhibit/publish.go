@@ -20,6 +20,7 @@ import (
 	"exhibit/internal/base/keys"
 	"exhibit/site"
 	"exhibit/site/publish"
+	"exhibit/site/report"
 )
 
 type publisher struct {
@@ -41,14 +42,24 @@ public copies still check against the original seals and anchors, with
 "exhibit verify --allow-withheld". Originals, prompts, replies, notes and the list
 of files are never shown, and nor is any part of an earlier revision or of a case
 that is marked TLP:RED or TLP:AMBER+STRICT. A record is shown with all its fields,
-also those that are not quoted.
+also those that are not quoted, but for those that hold a hidden value.
+
+--show story writes the report to post: the title, summary, episodes, response and
+indicators, with stand-ins such as [account 1] and [host 2] for the victim's names.
+Every value that will be public is printed. Read them before you deploy the folder.
 
 Publishing to the same DIR again replaces every case in it.`,
-		Example: "  exhibit publish site -o public\n  exhibit publish site -o public --show findings --hide alice --hide 10.0.8.14",
+		Example: "  exhibit publish site -o public\n  exhibit publish site -o public --show story\n  exhibit publish site -o public --show findings --hide alice --hide 10.0.8.14",
 		Args:    needs("one SITE", 1, 1),
 		RunE: func(c *cobra.Command, args []string) (err error) {
-			if c.Flags().Changed("show") && p.Show != publish.Findings && p.Show != publish.Records {
-				return usage(fmt.Errorf("--show %q is not findings or records", p.Show))
+			if c.Flags().Changed("show") && !slices.Contains([]publish.Level{publish.Story, publish.Findings, publish.Records}, p.Show) {
+				return usage(fmt.Errorf("--show %q is not story, findings or records", p.Show))
+			}
+			if len(p.Keep) > 0 && p.Show != publish.Story {
+				return usage(errors.New("--keep is for --show story, which alone masks names by itself"))
+			}
+			if slices.ContainsFunc(p.Keep, func(value string) bool { return strings.TrimSpace(value) == "" }) {
+				return usage(errors.New("a value to keep is empty"))
 			}
 			if p.output == "" {
 				return usage(errors.New("name the folder for the public site with -o DIR"))
@@ -69,8 +80,9 @@ Publishing to the same DIR again replaces every case in it.`,
 		},
 	}
 	c.Flags().StringVarP(&p.output, "output", "o", "", "the `DIR` for the public site: new, empty, or published from this site before")
-	c.Flags().StringVar((*string)(&p.Show), "show", "", "show this `LEVEL`: findings, for statements and quotes, or records, for the quoted records too")
-	c.Flags().StringArrayVar(&p.typed, "hide", nil, "withhold every part that holds this `VALUE`, in any letter case")
+	c.Flags().StringVar((*string)(&p.Show), "show", "", "show this `LEVEL`: story, for what happened with names masked; findings, for statements and quotes; or records, for the quoted records too")
+	c.Flags().StringArrayVar(&p.typed, "hide", nil, "black out every field, and withhold every other part, that holds this `VALUE`, in any letter case")
+	c.Flags().StringArrayVar(&p.Keep, "keep", nil, "let this `VALUE` stand in a story, such as the name of the intruder's machine")
 	c.Flags().Var(fileFlag{&hideFile}, "hide-file", "the same for each line of this `FILE`, which keeps the values out of your shell's history")
 	addKeyFlag(c, &p.key)
 	c.Flags().Var(fileFlag{&p.trust}, "trust", "trust the keys in this `FILE`, if another key than yours signed the SITE")
@@ -101,7 +113,8 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 	if err := p.place(log.Signer, key.PublicKey()); err != nil {
 		return exitError{exitUnknown, fmt.Errorf("%s: %w", source, err)}
 	}
-	w, err := openSite(ctx, p.output, site.Options{Key: key, Public: true, ChangeKey: p.changeKey, Inspect: p.Hide.Search})
+	p.Key = key
+	w, err := openSite(ctx, p.output, site.Options{Key: key, Public: true, ChangeKey: p.changeKey, Inspect: p.Inspect})
 	if err != nil {
 		return err
 	}
@@ -127,6 +140,9 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 		for _, n := range p.Hide.OwnWords() {
 			say("  value number %d is also one of the pages' own words, or part of a technique's name, and stands there as that", n)
 		}
+	}
+	if p.Show == publish.Story {
+		say("Searched the output: none of the names that were masked is in it. A name that no record shows to be one cannot be found, so read the values above.")
 	}
 	size, err := publish.Measure(os.DirFS(p.output))
 	if err != nil {
@@ -170,22 +186,37 @@ func (p *publisher) place(signer, own ssh.PublicKey) error {
 }
 
 func (p *publisher) tell(t *publish.Tally) {
+	for _, values := range t.Values {
+		say("Public in case %s:", report.ShortKey(values.Case))
+		for _, text := range values.Texts {
+			say("  %s", display.Visible(text))
+		}
+	}
 	say("This will be public, for %s (%s):", display.Count(t.Cases, "case"), display.Count(t.Revisions, "revision"))
 	say("  labels, severities, gate results, actions' names, rule and technique ids, counts, authors' roles, why a revision was made, sealing times, keys and the policy")
-	if len(t.Shown) == 0 {
+	if len(t.Values) == 0 {
 		say("  no part of the evidence, and nothing that an agent or a person wrote")
 	}
 	for _, kind := range slices.Sorted(maps.Keys(t.Shown)) {
-		say("  %s", display.Count(t.Shown[kind], string(kind)))
+		say("  %s", display.Count(t.Shown[kind], strings.Replace(string(kind), string(bundle.KindBody), "passage", 1)))
 	}
 	if t.Shown[bundle.KindRecord] > 0 {
 		say("  each of those records has all its fields, which may name its incident and organisation")
+	}
+	if t.Masked > 0 {
+		say("  %s with some values blacked out, each with its time and the names of its fields", display.Count(t.Masked, "record"))
+	}
+	if t.Retold > 0 {
+		say("  %s in other words, signed with your key, which readers must take on your word", display.Count(t.Retold, "withheld part"))
 	}
 	if t.Erased > 0 {
 		say("  that evidence was erased, with the time and the reason: %s. Deploy the folder so that the host drops the files that it no longer has", display.Count(t.Erased, "case"))
 	}
 	say("Withheld: %s, and every reviewer's name and comment.", display.Count(t.Withheld, "part"))
-	if p.Hide != nil {
+	if t.Untold > 0 {
+		say("  of those, for lack of room in a story: %s", display.Number(t.Untold))
+	}
+	if p.Hide != nil && p.Show != publish.Story {
 		say("  of those, for a hidden value: %s", display.Number(t.Hidden))
 	}
 	if t.ForTargets > 0 {

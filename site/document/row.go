@@ -38,7 +38,7 @@ type Row struct {
 	Model           bool
 	Fallbacks       []string
 
-	// These are ready to be shown. In a public site, none is made from a part.
+	// These are ready to be shown. In a public site, none but a story's title is made from a part.
 	Title, Host, Account, Began string
 	Notes                       []string
 
@@ -55,8 +55,7 @@ type Review struct {
 	At string `json:"at"`
 }
 
-// RowOf returns a copy's row. A public one is the same whatever the copy shows, so
-// that an index cannot go on showing what a later publication withholds.
+// RowOf returns a copy's row. A public one is the same whatever parts the copy shows, unless it has a story.
 func RowOf(b *bundle.Bundle, public bool) *Row {
 	c := b.Case
 	sealed := c.Times[len(c.Times)-1]
@@ -71,6 +70,9 @@ func RowOf(b *bundle.Bundle, public bool) *Row {
 	r.addReviews(b, public)
 	if public {
 		r.Title, r.Date, r.Began = report.PublicTitle(c), sealed.Format(time.DateOnly), sealed.Format(toTheMinute)
+		if told, isRetold := report.Told(b); isRetold {
+			r.Title, r.Notes = report.CaseTitle(told), append(r.Notes, "Title in the publisher’s words")
+		}
 		return r
 	}
 	if first := c.Record(1); first != nil && !first.Value.Time.IsZero() {

@@ -6,11 +6,33 @@ import (
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/evidence"
 )
 
-// A choice is the parts of one case that are shown. It names those, so a kind of
-// part that is added later is withheld until it is named here.
+// A selection is what is public of one case. It names what is shown, so a kind of
+// part that is added later is withheld until it is named.
+type selection struct {
+	shown map[int]bundle.Kind
+	// masked has the records that are shown in part, each with the numbers of its masked fields, and 0 for its position.
+	masked map[int][]int
+	// isDone has the parts that were decided on.
+	isDone map[int]bool
+	// hidden counts the parts that a hidden value keeps back, and forTargets those that a target does.
+	hidden, forTargets int
+
+	// A story has these too. untold counts the parts that it had no room for.
+	retold []bundle.Retelling
+	untold int
+	guard  *guard
+}
+
+func newSelection() *selection {
+	return &selection{shown: map[int]bundle.Kind{}, masked: map[int][]int{}, isDone: map[int]bool{}}
+}
+
+// A choice selects for the levels that show parts only as they were sealed.
 type choice struct {
+	*selection
 	c    *bundle.Case
 	hide *Hidden
 	// hidesIncident is true if a hidden value is the incident's id, which its records have in pieces.
@@ -19,20 +41,15 @@ type choice struct {
 	secret []bundle.Quote
 	// decoder reads a text in each way that could spell a target.
 	decoder *Hidden
-
-	shown   map[int]bundle.Kind
-	offered map[int]bool
-	// hidden counts the parts that a hidden value keeps back, and forTargets those that a target does.
-	hidden, forTargets int
 }
 
 // idFields are the pieces of an incident's id, as in 22/154.
 var idFields = []bundle.Text{"OrgId", "TenantId", "IncidentId"}
 
-func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
-	ch := &choice{c: c, hide: hide, shown: map[int]bundle.Kind{}, offered: map[int]bool{}}
+func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
+	ch := &choice{selection: newSelection(), c: c, hide: hide}
 	if level == Nothing {
-		return ch
+		return ch.selection
 	}
 	ch.hidesIncident = c.Intake.Kind != bundle.Collection && hide.namesIncident(c.Intake.Incident.Value)
 	// An action may have been withdrawn just because its target was innocent.
@@ -46,18 +63,16 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 	for _, f := range c.Findings() {
 		quotes = append(quotes, f.Quotes...)
 	}
-	var public []*bundle.Record
+	var public []bundle.Field
 	for _, q := range quotes {
-		if r := c.Record(q.Record); level == Records && r != nil && !ch.offered[r.Number] && ch.offer(r.Number, r.Withheld, bundle.KindRecord, textsOf(&r.Value), r.Value.Fields...) {
-			public = append(public, &r.Value)
+		if r := c.Record(q.Record); level == Records && r != nil && !ch.isDone[r.Number] {
+			public = append(public, ch.offerRecord(r)...)
 		}
 	}
 	// A target is never called withheld while something beside it gives its value.
 	for _, a := range actions {
 		t := a.Target.Quote
-		isPublic := slices.ContainsFunc(public, func(r *bundle.Record) bool {
-			return slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return ch.gives(f, t.Value) })
-		})
+		isPublic := slices.ContainsFunc(public, func(f bundle.Field) bool { return ch.gives(f, t.Value) })
 		if !isPublic || !ch.offerQuote(a.Target, bundle.KindTarget) {
 			ch.secret = append(ch.secret, t.Value)
 		}
@@ -74,25 +89,68 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *choice {
 	for _, q := range quotes {
 		ch.offerQuote(q, bundle.KindQuote)
 	}
-	return ch
+	return ch.selection
+}
+
+// offerRecord returns the fields that it shows. In format 2 it masks those that hold a hidden value, and shows the rest.
+func (ch *choice) offerRecord(p *bundle.Part[bundle.Record]) (public []bundle.Field) {
+	r := &p.Value
+	if ch.offer(p.Number, p.Withheld, bundle.KindRecord, textsOf(r), r.Fields...) {
+		return r.Fields
+	}
+	// The head cannot be masked.
+	if p.Withheld || ch.c.Format < 2 || ch.hide.In(headOf(r)...) {
+		return nil
+	}
+	var holding []bundle.Text
+	holds := make([]bool, len(r.Fields))
+	for i, f := range r.Fields {
+		if holds[i] = ch.hide.In(f.Value) || ch.namesIncident(f); holds[i] {
+			holding = append(holding, f.Name)
+		}
+	}
+	// A position in bytes would measure the record, and so the value.
+	masked := []int{0}
+	for i, f := range r.Fields {
+		if holds[i] || measures(f.Name, holding) {
+			masked = append(masked, i+1)
+		} else {
+			public = append(public, f)
+		}
+	}
+	ch.masked[p.Number] = masked
+	ch.hidden--
+	return public
+}
+
+// measures reports whether a field is the length or a digest of one of some others, against which a guess could be tried.
+func measures(field bundle.Text, others []bundle.Text) bool {
+	name := evidence.Fold(string(field))
+	return strings.HasSuffix(name, "communityid") || slices.ContainsFunc(others, func(other bundle.Text) bool {
+		rest, isOfIt := strings.CutPrefix(name, evidence.Fold(string(other)))
+		return isOfIt && slices.Contains([]string{"length", "len", "size", "hash", "md5", "sha1", "sha256"}, rest)
+	})
+}
+
+func (ch *choice) namesIncident(f bundle.Field) bool {
+	return ch.hidesIncident && slices.Contains(idFields, f.Name)
 }
 
 // offer shows a part unless one of its texts or fields must not be public, and reports whether it does.
 func (ch *choice) offer(number int, withheld bool, kind bundle.Kind, texts []bundle.Text, fields ...bundle.Field) bool {
-	namesIncident := func(f bundle.Field) bool { return ch.hidesIncident && slices.Contains(idFields, f.Name) }
 	givesSecret := func(f bundle.Field) bool {
 		return kind != bundle.KindTarget && ch.gives(f, ch.secret...)
 	}
 	switch {
-	case withheld || ch.offered[number]:
-	case ch.hide.In(texts...) || slices.ContainsFunc(fields, namesIncident):
+	case withheld || ch.isDone[number]:
+	case ch.hide.In(texts...) || slices.ContainsFunc(fields, ch.namesIncident):
 		ch.hidden++
 	case slices.ContainsFunc(fields, givesSecret):
 		ch.forTargets++
 	default:
 		ch.shown[number] = kind
 	}
-	ch.offered[number] = true
+	ch.isDone[number] = true
 	return ch.shown[number] != ""
 }
 
@@ -107,6 +165,14 @@ func (ch *choice) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
 	if r := ch.c.Record(cited.Record); r != nil && q.Offset != nil {
 		for _, f := range r.Value.Fields {
 			if f.Name == q.Field {
+				texts = append(texts, f.Value)
+			}
+		}
+	}
+	// So may a quote of a field that is masked for measuring one.
+	if r := ch.c.Record(cited.Record); r != nil && ch.c.Format >= 2 {
+		for _, f := range r.Value.Fields {
+			if f.Name != q.Field && measures(q.Field, []bundle.Text{f.Name}) {
 				texts = append(texts, f.Value)
 			}
 		}
@@ -126,13 +192,26 @@ func (ch *choice) gives(f bundle.Field, targets ...bundle.Quote) bool {
 	})
 }
 
-func textsOf(r *bundle.Record) []bundle.Text {
-	texts := []bundle.Text{bundle.Text(r.Kind), r.Position}
-	if !r.Time.IsZero() {
-		texts = append(texts, bundle.Text(r.Time.Format(time.RFC3339Nano)), bundle.Text(r.Time.Format(time.DateTime)))
+func timesOf(r *bundle.Record) []bundle.Text {
+	if r.Time.IsZero() {
+		return nil
 	}
+	return []bundle.Text{bundle.Text(r.Time.Format(time.RFC3339Nano)), bundle.Text(r.Time.Format(time.DateTime))}
+}
+
+// headOf has what a masked record shows in any case.
+func headOf(r *bundle.Record) []bundle.Text {
+	texts := append(timesOf(r), bundle.Text(r.Kind))
 	for _, f := range r.Fields {
-		texts = append(texts, f.Name, f.Value)
+		texts = append(texts, f.Name)
+	}
+	return texts
+}
+
+func textsOf(r *bundle.Record) []bundle.Text {
+	texts := append(headOf(r), r.Position)
+	for _, f := range r.Fields {
+		texts = append(texts, f.Value)
 	}
 	return texts
 }

@@ -3,6 +3,7 @@
 package publish
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/crypto/ssh"
 	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
@@ -24,23 +26,31 @@ import (
 // A Level says which parts are shown.
 type Level string
 
-// Each level shows what the one before does.
+// The levels.
 const (
 	Nothing Level = ""
 	// Findings shows statements and quotes, and Records the quoted records too.
 	Findings Level = "findings"
 	Records  Level = "records"
+	// Story shows the account of what happened, with stand-ins for whatever would identify the victim.
+	Story Level = "story"
 )
 
 // A Job publishes one site.
 type Job struct {
 	Show Level
 	Hide *Hidden
+	// Keep has the values that a story shows although it would mask them. Key signs a story.
+	Keep []string
+	Key  ssh.Signer
 	// Progress, if set, is called as each revision is done, never twice at once.
 	Progress func()
 
 	mu    sync.Mutex
 	tally Tally
+	// guards has one for each case whose story is being written, by its key. allNames has the names of them all.
+	guards   map[string]*guard
+	allNames *names
 }
 
 // A Tally says what is public.
@@ -51,6 +61,12 @@ type Tally struct {
 	// Shown counts parts by kind. Hidden counts those among the withheld that only a hidden value kept back.
 	Shown            map[bundle.Kind]int
 	Withheld, Hidden int
+	// Masked counts the withheld records that show some fields, and Retold the withheld parts that a story has in other words.
+	Masked, Retold int
+	// Untold counts those that a story had no room for.
+	Untold int
+	// Values has an item for each case that shows anything, in the order of their keys.
+	Values []Values
 	// ForTargets counts those that would have given away a withheld target.
 	ForTargets int
 	// Markings counts the cases that show a part, and Restricted those that show none because of theirs.
@@ -87,6 +103,7 @@ func (j *Job) Stage(ctx context.Context, dir string, log *bundle.Log, w *site.Wr
 		return nil, err
 	}
 	j.tally = Tally{Erased: len(notes), Shown: map[bundle.Kind]int{}, Markings: map[bundle.Marking]int{}}
+	j.guards, j.allNames = map[string]*guard{}, newNames(j.Keep)
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for _, e := range log.Entries {
@@ -106,7 +123,9 @@ func (j *Job) Stage(ctx context.Context, dir string, log *bundle.Log, w *site.Wr
 			return nil
 		})
 	}
-	return &j.tally, cmp.Or(workers.Wait(), ctx.Err())
+	err = cmp.Or(workers.Wait(), ctx.Err())
+	slices.SortFunc(j.tally.Values, func(a, b Values) int { return bytes.Compare(a.Case[:], b.Case[:]) })
+	return &j.tally, err
 }
 
 func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer) error {
@@ -135,25 +154,53 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 	if restricted || !w.IsLatest(e) {
 		level = Nothing
 	}
-	chosen := choose(b.Case, level, j.Hide)
-	shown := chosen.shown
-	if data, err = b.Withhold(func(n int, _ bundle.Kind) bool { return shown[n] == "" }); err != nil {
+	var chosen *selection
+	if level == Story {
+		if chosen, err = tell(b.Case, policy, j.Hide, j.Keep); err != nil {
+			return err
+		}
+		defer j.watch(e.Case, chosen.guard)()
+	} else {
+		chosen = choose(b.Case, level, j.Hide)
+	}
+	if data, err = chosen.copyOf(b, j.Key); err != nil {
 		return err
 	}
 	if err := w.Mirror(e, data, policy); err != nil {
 		return err
 	}
-	j.count(b, w.IsLatest(e), shown, Tally{Hidden: chosen.hidden, ForTargets: chosen.forTargets, Dropped: dropped}, restricted && j.Show != Nothing)
+	var values Values
+	if level != Nothing {
+		public, err := bundle.Open(data)
+		if err != nil {
+			return err
+		}
+		values = valuesOf(public)
+	}
+	j.count(b, w.IsLatest(e), chosen, values, dropped, restricted && j.Show != Nothing)
 	return nil
 }
 
-func (j *Job) count(b *bundle.Bundle, isLatest bool, shown map[int]bundle.Kind, more Tally, restricted bool) {
+// copyOf returns the public copy.
+func (s *selection) copyOf(b *bundle.Bundle, key ssh.Signer) ([]byte, error) {
+	data, err := b.Mask(func(n int, _ bundle.Kind) bool { return s.shown[n] == "" && s.masked[n] == nil },
+		func(record, field int) bool { return slices.Contains(s.masked[record], field) })
+	if err != nil || len(s.retold) == 0 {
+		return data, err
+	}
+	if b, err = bundle.Open(data); err != nil {
+		return nil, err
+	}
+	return b.WithStory(s.retold, key)
+}
+
+func (j *Job) count(b *bundle.Bundle, isLatest bool, s *selection, values Values, dropped int, restricted bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	t := &j.tally
-	t.Revisions, t.Withheld, t.Hidden, t.Dropped = t.Revisions+1, t.Withheld+b.Manifest.Parts-len(shown), t.Hidden+more.Hidden, t.Dropped+more.Dropped
-	t.ForTargets += more.ForTargets
-	for _, kind := range shown {
+	t.Revisions, t.Withheld, t.Hidden, t.Dropped = t.Revisions+1, t.Withheld+b.Manifest.Parts-len(s.shown), t.Hidden+s.hidden, t.Dropped+dropped
+	t.ForTargets, t.Masked, t.Retold, t.Untold = t.ForTargets+s.forTargets, t.Masked+len(s.masked), t.Retold+len(s.retold), t.Untold+s.untold
+	for _, kind := range s.shown {
 		t.Shown[kind]++
 	}
 	if isLatest {
@@ -161,8 +208,9 @@ func (j *Job) count(b *bundle.Bundle, isLatest bool, shown map[int]bundle.Kind, 
 			t.Restricted++
 		}
 	}
-	if len(shown) > 0 {
+	if len(values.Texts) > 0 {
 		t.Markings[b.Case.Marking]++
+		t.Values = append(t.Values, values)
 	}
 	if j.Progress != nil {
 		j.Progress()

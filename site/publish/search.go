@@ -3,6 +3,7 @@ package publish
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -30,7 +31,7 @@ func (h *Hidden) Search(name string, data []byte) error {
 	var err error
 	switch path.Ext(name) {
 	case ".zip":
-		found, name, err = h.searchBundle(name, data)
+		found, name, err = searchBundle(name, data, h.find, h.findWord)
 	case ".txt":
 		if note, _, _ := bundle.OpenErasure(data); note != nil {
 			if found := h.find(string(note.Reason)); found > 0 {
@@ -48,18 +49,19 @@ func (h *Hidden) Search(name string, data []byte) error {
 	return err
 }
 
-func (h *Hidden) searchBundle(name string, data []byte) (found int, where string, err error) {
+// searchBundle uses inPart on all that comes from a part or from the user, and inLedger on the rest.
+func searchBundle(name string, data []byte, inPart, inLedger func(string) int) (found int, where string, err error) {
 	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return 0, name, err
 	}
 	for _, f := range z.File {
-		find := h.findWord
+		find := inLedger
 		switch {
 		case f.Name == "parts.jsonl":
-			find = h.find
+			find = inPart
 		case f.Name == "policy.json":
-			find = h.findInPolicy
+			find = func(text string) int { return findInPolicy(text, inPart) }
 		case f.Name == "commitments.txt", f.Name == "salts.txt", f.Name == "manifest.sig":
 			continue // random digits
 		case path.Ext(f.Name) != ".json" && path.Ext(f.Name) != ".jsonl":
@@ -69,20 +71,43 @@ func (h *Hidden) searchBundle(name string, data []byte) (found int, where string
 		if err != nil {
 			return 0, name, err
 		}
-		if found, err = searchJSON(member, find); found > 0 || err != nil {
+		content, err := io.ReadAll(member)
+		if err != nil {
+			return 0, name, err
+		}
+		if note := storyIn(content); note != "" {
+			content, find = []byte(note), inPart
+		}
+		if found, err = searchJSON(bytes.NewReader(content), find); found > 0 || err != nil {
 			return found, f.Name + " of " + name, err
 		}
 	}
 	return 0, name, nil
 }
 
+// storyIn returns the signed line of a member that is a story, and "" for any other.
+func storyIn(member []byte) string {
+	var a struct {
+		Kind string
+		Body struct{ Note string }
+	}
+	if json.Unmarshal(member, &a) != nil || a.Kind != bundle.StoryKind {
+		return ""
+	}
+	line, _, _ := strings.Cut(a.Body.Note, "\n")
+	return line
+}
+
 // findInPolicy looks only at what a policy of the user's own has added.
-func (h *Hidden) findInPolicy(text string) int {
+func findInPolicy(text string, find func(string) int) int {
 	if bytes.Contains(derive.Released().Canonical(), []byte(`"`+text+`"`)) {
 		return 0
 	}
-	return h.find(text)
+	return find(text)
 }
+
+// isRandomKey has the keys of salts and digests, in which any short value stands by chance.
+var isRandomKey = setOf("salt digest fingerprint")
 
 // searchJSON looks in every string that is a value, with its escapes undone.
 func searchJSON(r io.Reader, find func(string) int) (int, error) {
@@ -100,6 +125,8 @@ func searchJSON(r io.Reader, find func(string) int) (int, error) {
 				if encoded, isText := item.(string); key == "base64" && isText {
 					raw, _ := base64.StdEncoding.DecodeString(encoded)
 					item = string(raw)
+				} else if isText && isRandomKey[key] && len(encoded) == 2*sha256.Size {
+					continue
 				}
 				found = max(found, search(item))
 			}

@@ -187,7 +187,7 @@ func (v View) blindSpots(b *bundle.Bundle) g.Node {
 		}
 	}
 	add("Withheld", "", g.Iff(len(b.Withheld) > 0, func() g.Node {
-		return g.Text("This copy leaves out " + withheldText(b, len(kindWords)) + " Nothing in them can be read, searched or checked here.")
+		return g.Text("This copy leaves out " + withheldText(b, len(kindWords)) + " What is left out cannot be read, searched or checked here.")
 	}))
 	add("Files not read in full", "no file that could hold evidence went unread", v.unreadFiles(c, "unread", unread[:harmless]))
 	add("Failed steps", "", v.lines("failed", fallbackSentences(c)))

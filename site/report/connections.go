@@ -19,6 +19,18 @@ func (v View) entities(name string, list []bundle.Entity) g.Node {
 }
 
 // connections is left out if there is nothing to tell.
+func (v View) indicatorTable(c *bundle.Case) g.Node {
+	list := c.Investigation.Indicators
+	if list == nil || len(list.Value) == 0 {
+		return nil
+	}
+	return g.Group{quiet("Values near a finding, written so that they cannot be clicked. They need not be hostile."),
+		Table([]string{"Kind", "Value", "First in"}, v.list(listing{name: "indicator", total: len(list.Value), first: 8, columns: 3, rest: more("indicator"), item: func(n int) g.Node {
+			i := list.Value[n]
+			return h.Tr(cells(string(i.Kind)), h.Td(evidence(clip(display.Defanged(i)))), h.Td(recordLink(i.Record)))
+		}}))}
+}
+
 func (v View) connections(c *bundle.Case) g.Node {
 	s := &c.Correlation
 	graph := s.Graph.Value
@@ -26,12 +38,8 @@ func (v View) connections(c *bundle.Case) g.Node {
 	if clusters := v.clusters(c); clusters != nil {
 		nodes = append(nodes, clusters)
 	}
-	if list := c.Investigation.Indicators; list != nil && len(list.Value) > 0 {
-		nodes = append(nodes, h.H3(g.Text("Indicators")), quiet("Values near a finding, written so that they cannot be clicked. They need not be hostile."),
-			Table([]string{"Kind", "Value", "First in"}, v.list(listing{name: "indicator", total: len(list.Value), first: 8, columns: 3, rest: more("indicator"), item: func(n int) g.Node {
-				i := list.Value[n]
-				return h.Tr(cells(string(i.Kind)), h.Td(evidence(clip(display.Defanged(i)))), h.Td(recordLink(i.Record)))
-			}})))
+	if table := v.indicatorTable(c); table != nil {
+		nodes = append(nodes, h.H3(g.Text("Indicators")), table)
 	}
 	add := func(applies bool, name string, children ...g.Node) {
 		if applies {

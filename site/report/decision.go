@@ -23,11 +23,11 @@ func (v View) reasons(c *bundle.Case) g.Node {
 	if s := c.Challenge.Summary; s != nil {
 		summaries = append(summaries, h.H3(g.Text("The model’s summary")), quiet(summaryCaveat(s)), agentProse(s.Text))
 	}
-	return part("why", "Why “"+LabelNames[t.Label]+"”", agentProse(t.Reasons),
+	return part("why", "Why “"+LabelNames[t.Label]+"”", v.retold(agentProse(t.Reasons),
 		g.If(len(t.RestsOn) > 0, h.Div(g.Text("It rests on "), findingLinks(t.RestsOn), g.Text("."))),
 		v.quotes(t.Quotes),
 		quiet(claimedConfidence(c)), summaries,
-	)
+	))
 }
 
 const uncheckedWords = "Nothing checks that its words follow from the findings."
@@ -46,10 +46,9 @@ func agentProse(p bundle.Part[bundle.Text]) g.Node { return h.P(g.Text(prose(p))
 func (v View) response(c *bundle.Case) g.Node {
 	return part("response", "What should be done", h.P(g.Text(simulated+" "+v.routeText(&c.Gate))),
 		g.If(len(c.Remediation.Actions) == 0, h.P(g.Text("No response is proposed."))),
-		v.actions(c, "action", c.Remediation.Actions),
-		g.If(len(c.Challenge.Objections) > 0, g.Group{h.H3(g.Text("Objections")), h.Ul(g.Map(c.Challenge.Objections, func(o bundle.Objection) g.Node {
+		v.retold(v.actions(c, "action", c.Remediation.Actions), g.If(len(c.Challenge.Objections) > 0, g.Group{h.H3(g.Text("Objections")), h.Ul(g.Map(c.Challenge.Objections, func(o bundle.Objection) g.Node {
 			return h.Li(g.Text(objectionText(o) + " (" + words(o.Ground) + ")"))
-		}))}),
+		}))})),
 	)
 }
 

@@ -113,7 +113,7 @@ func (v View) findingHead(c *bundle.Case, e *entry, disputed bool) g.Node {
 		telling = h.Span(h.Class("telling"), nameNode(e.address))
 	}
 	return g.Group{h.Span(h.Class("number"), g.Text(strconv.Itoa(e.number))), h.Span(
-		h.Span(h.Class("statement"), g.Text(e.headline)), telling,
+		h.Span(h.Class("statement"), v.retoldHeadline(e)), telling,
 		h.Span(h.Class("quiet telling"), where), h.Span(h.Class("quiet"), g.Text(strings.Join(about, " · "))),
 	)}
 }

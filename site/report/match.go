@@ -30,6 +30,9 @@ func Match(first, second *verifier.Report) (verifier.Result, string) {
 		if first.Check(verifier.CheckPage) != nil || second.Check(verifier.CheckPage) != nil {
 			detail += " That is said of the bundle in a page. Only a verifier with the writer’s key can vouch for what the page displays."
 		}
+		if first.Check(verifier.CheckStory) != nil || second.Check(verifier.CheckStory) != nil {
+			detail += " A publisher’s story was not compared: read it beside the full copy."
+		}
 		return verifier.Pass, detail
 	case m.Case != n.Case:
 		return verifier.Fail, "They are different cases."

@@ -54,7 +54,7 @@ func (v View) stepFor(c verifier.Check, causes []verifier.Check) nextStep {
 		return stepsByCheck[verifier.CheckWithheld]
 	case v.Self && stepsByCheck[c.ID].control != "":
 		return nextStep{words: "Give this file to a verify.html of your own, which says what it needs."}
-	case c.ID == verifier.CheckWriter && isOpen(verifier.CheckSealer):
+	case (c.ID == verifier.CheckWriter || c.ID == verifier.CheckStory) && isOpen(verifier.CheckSealer):
 		return nextStep{}
 	case c.ID == verifier.CheckSealer && v.Cover != 0:
 		return stepsByOutcome[v.Cover]

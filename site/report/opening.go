@@ -48,6 +48,9 @@ func (v View) opening(c *bundle.Case, stories []story) opening {
 			fromEpisode: "the " + quotes + " of the gravest episode", fromAlerts: "the incident’s alerts", fromFindings: "the findings’ " + quotes + " and records",
 		}[s.source]
 	}
+	if c != v.Shown().Case {
+		from = "the sealed steps and the publisher’s words"
+	}
 	o.advice = adviceOf(c, o.setting)
 	o.basis = "Put together by Exhibit from " + from + "."
 	return o

@@ -15,10 +15,11 @@ func (v View) Body() g.Node {
 	if b := v.Shown(); b == nil {
 		content = g.Group{v.masthead(nil), g.If(v.Self, h.H1(g.Text("Case record"))), v.status(), v.checks(), v.when()}
 	} else {
-		c, reviews, stories := b.Case, v.reviews(), storiesOf(b.Case)
+		told, _ := Told(b)
+		c, reviews, stories := b.Case, v.reviews(), storiesOf(told)
 		content = g.Group{
 			h.Div(h.ID("summary"), v.aroundVerdict(v.masthead(b), v.summary(c, stories, reviews))), v.contents(len(stories) > 0),
-			v.storySection(c, stories), v.response(c), v.reasons(c), v.corrections(c), v.reviewSection(reviews), notes(c), v.blindSpots(b),
+			v.storySection(told, stories), v.response(told), v.indicators(told), v.reasons(told), v.corrections(c), v.reviewSection(reviews), notes(c), v.blindSpots(b),
 			v.findings(c), v.connections(c), v.gate(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
 			v.confirming(b), v.when(), v.checks(), v.seal(b), v.declaration(b),
 			g.If(v.isLive(), g.Group{h.Div(h.ID("appendix")), h.Div(h.ID("what-if"), h.Role("status"), h.Data("fingerprint", b.Fingerprint.String()))}),

@@ -29,7 +29,7 @@ func (v View) status() g.Node {
 	// Where the sealer is not known, it says nothing more that the page's signer is not.
 	if slices.ContainsFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckSealer }) {
 		causes = slices.DeleteFunc(causes, func(c verifier.Check) bool {
-			return c.ID == verifier.CheckWriter || c.NeedsWithheld() && c.ID != verifier.CheckWithheld
+			return c.ID == verifier.CheckWriter || c.ID == verifier.CheckStory || c.NeedsWithheld() && c.ID != verifier.CheckWithheld
 		})
 	}
 	switch {
@@ -39,6 +39,8 @@ func (v View) status() g.Node {
 		words, next = "The text of this file is not what was written. Ask whoever sent it for a fresh copy.", nil
 	case state == Incomplete && !slices.ContainsFunc(causes, func(c verifier.Check) bool { return !c.NeedsWithheld() }):
 		words, causes = "No check failed, but this copy withholds parts, and what is withheld cannot be checked.", nil
+	case state == Confirmed && v.Report.Check(verifier.CheckStory) != nil:
+		words = "The sealed parts are unchanged since a key that you trust sealed them. The story is its publisher’s word, and could not be checked."
 	case state == Confirmed && (!passed(v.Report, verifier.CheckQuotes) || !passed(v.Report, verifier.CheckGate)):
 		words = "The case is unchanged since a key that you trust sealed it. Its quotes and gate could not be checked, because this copy withholds what they rest on."
 	}
@@ -83,7 +85,8 @@ func (v View) causes(state State) []verifier.Check {
 		case Failed:
 			return c.Result != verifier.Fail
 		case Incomplete:
-			return !c.Required || c.Result == verifier.Pass || v.Self && c.ID == verifier.CheckSealer
+			// A page can place no key, and its banner says whose a story is.
+			return !c.Required || c.Result == verifier.Pass || v.Self && (c.ID == verifier.CheckSealer || c.ID == verifier.CheckStory)
 		}
 		return (!c.Excused || c.ID != verifier.CheckWithheld) && (v.Self || !isOfPage(c) || c.Result == verifier.Pass)
 	})

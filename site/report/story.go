@@ -26,11 +26,11 @@ func (v View) storySection(c *bundle.Case, stories []story) g.Node {
 	if len(stories) == 0 {
 		return nil
 	}
-	return part("story", "What happened",
+	return part("story", "What happened", v.retold(
 		g.Iff(v.isFull(), func() g.Node { return timelinePicture(stories) }),
 		v.list(listing{name: "episode", total: len(stories), first: storiesAtOnce, rest: more("episode"), item: func(i int) g.Node { return v.story(c, &stories[i], i+1) }}),
 		g.Iff(v.isFull(), func() g.Node { return v.processTree(c, &stories[0]) }),
-	)
+	))
 }
 
 // caption says what a story is, and how far its order can be relied on.

@@ -18,6 +18,7 @@ import (
 // The first screen is for a clerk. It has no word of the trade.
 
 func (v View) summary(c *bundle.Case, stories []story, reviews []verifier.Review) g.Node {
+	told, _ := Told(v.Shown())
 	kicker := g.Group{g.Text("Incident "), g.El("bdi", g.Text(shorten(c.Intake.Incident.Value, 70)))}
 	if c.Intake.Incident.Withheld {
 		kicker = g.Group{g.Text("Case " + ShortKey(c.Key))}
@@ -26,8 +27,7 @@ func (v View) summary(c *bundle.Case, stories []story, reviews []verifier.Review
 	isRejected := slices.ContainsFunc(reviews, func(r verifier.Review) bool { return !r.Approves }) || v.judgement().HoldsRejection()
 	return g.Group{
 		h.P(h.Class("what"), kicker, g.If(c.Revision > 1, g.Textf(" · revision %d", c.Revision)), g.Text(titleCredit(c))),
-		h.H1(g.El("bdi", g.Text(CaseTitle(c)))),
-		h.Div(h.ID("opening"), v.openingNode(c, v.opening(c, stories))),
+		v.retold(h.H1(g.El("bdi", g.Text(CaseTitle(told)))), h.Div(h.ID("opening"), v.openingNode(told, v.opening(told, stories)))),
 		h.P(h.Class("lead"), g.Text(conclusion(c))),
 		g.Map(notices, notice.node),
 		h.Dl(
@@ -62,8 +62,16 @@ func (v View) openingNode(c *bundle.Case, o opening) g.Node {
 		}
 	}
 	return g.Group{h.Div(h.Class("told"), told),
-		h.P(h.Class("quiet"), g.Text("Those are the words of "+authorName(c, c.Triage.Summary.Credit)+"."), rest,
+		h.P(h.Class("quiet"), g.Text(v.whoseWords(c)), rest,
 			g.Text(" Exhibit adds: "), o.setting.say(" ").then(o.advice).node(), g.Text(" "+simulated))}
+}
+
+func (v View) whoseWords(c *bundle.Case) string {
+	text := "Those are the words of " + authorName(c, c.Triage.Summary.Credit)
+	if v.Shown().Case.Triage.Summary.Text.Withheld {
+		text += ", as the publisher gives them"
+	}
+	return text + "."
 }
 
 func (v View) printOpening(p *printer, c *bundle.Case, o opening) {
@@ -74,7 +82,7 @@ func (v View) printOpening(p *printer, c *bundle.Case, o opening) {
 		for _, line := range linesOf(text) {
 			p.line("| %s", line)
 		}
-		p.line("Those are the words of %s. Exhibit adds:", authorName(c, c.Triage.Summary.Credit))
+		p.line("%s Exhibit adds:", v.whoseWords(c))
 		sentences[1] = nil
 	}
 	for _, s := range sentences {
@@ -121,6 +129,8 @@ func (v View) unchanged() answerLine {
 		return open("Part of this copy could not be checked.")
 	case v.Arrived != AsWritten:
 		return arrivalWords[v.Arrived]
+	case v.Report.Check(verifier.CheckStory) != nil:
+		return answerLine{verifier.Unknown, "In part.", "The sealed parts are. The publisher’s words were not sealed."}
 	case v.Self:
 		return answerLine{verifier.Pass, "Yes,", "by this page’s own check."}
 	case len(v.Report.Bundle.Withheld) > 0:

@@ -37,11 +37,30 @@ func (v View) Text() string {
 	if c.Synthetic {
 		p.line("Synthetic: this evidence was made up.")
 	}
-	stories := storiesOf(c)
+	told, isRetold := Told(b)
+	stories := storiesOf(told)
+	// retold marks each line, as a page frames it.
+	retold := func(write func(*printer)) {
+		if !isRetold {
+			write(p)
+			return
+		}
+		apart := new(printer)
+		write(apart)
+		if apart.Len() > 0 {
+			p.line("┌ %s", publishersWord)
+		}
+		for line := range strings.Lines(apart.String()) {
+			p.WriteString("│ " + line)
+		}
+	}
 	if len(b.Withheld) > 0 {
 		p.line("Public copy: it withholds %s", withheldText(b, 3))
 	}
-	v.printOpening(p, c, v.opening(c, stories))
+	if isRetold {
+		p.line("%s", storyText(b))
+	}
+	retold(func(p *printer) { v.printOpening(p, told, v.opening(told, stories)) })
 	p.line("")
 	p.line("%s", conclusion(c))
 	for _, n := range v.notices(c, v.reviews()) {
@@ -56,7 +75,7 @@ func (v View) Text() string {
 	printModel(p, c)
 	p.terms("  ", lifeLines(c))
 	printHistory(p, c)
-	printStories(p, c, stories)
+	retold(func(p *printer) { printStories(p, told, stories) })
 	printEvidence(p, b)
 	v.printFindings(p, c)
 	v.printResponse(p, c)

@@ -36,7 +36,8 @@ func (t *Target) Merge(paths []string, tell func(format string, args ...any)) (C
 	}
 	return func(b *bundle.Bundle, has []bundle.Addendum) ([]bundle.Addendum, error) {
 		for _, a := range offered[b.Fingerprint] {
-			if slices.ContainsFunc(has, func(held bundle.Addendum) bool { return covers(b, held, a) }) {
+			// A story stands for what one public copy withholds, and belongs to no other.
+			if a.Kind == bundle.StoryKind || slices.ContainsFunc(has, func(held bundle.Addendum) bool { return covers(b, held, a) }) {
 				continue
 			}
 			what := "a " + a.Kind

@@ -62,7 +62,7 @@ func Files() map[string][]byte {
 	}
 	for _, group := range []kindOfVector{
 		{"honest", b.addHonest2}, {"withheld", b.addWithheld2}, {"masked", b.addMasked}, {"malformed", b.addMalformed2},
-		{"dishonest-sealer", b.addDishonest2}, {"policy", b.addPolicies2}, {"mixed", b.addMixed},
+		{"dishonest-sealer", b.addDishonest2}, {"policy", b.addPolicies2}, {"mixed", b.addMixed}, {"story", b.addStories},
 	} {
 		b.kind, b.prefix = group.kind, group.kind+"-v2-"
 		group.add()

@@ -45,18 +45,45 @@ func TestAnExportWorksAlone(t *testing.T) {
 	}
 }
 
-func TestAPublicCopyMatchesTheFullOne(t *testing.T) {
-	dir, cases := build(t, "", demo.Input())
+func published(t *testing.T, dir string, job *publish.Job) string {
+	t.Helper()
 	public := filepath.Join(t.TempDir(), "public")
-	w, err := site.Open(t.Context(), public, site.Options{Key: key, Public: true})
+	w, err := site.Open(t.Context(), public, site.Options{Key: key, Public: true, Inspect: job.Inspect})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer w.Close()
 	log, _ := publish.ReadLog(dir)
-	if _, err := new(publish.Job).Stage(t.Context(), dir, log, w); err != nil || w.Commit() != nil {
+	if _, err := job.Stage(t.Context(), dir, log, w); err != nil || w.Commit() != nil {
 		t.Fatal(err)
 	}
+	return public
+}
+
+func TestAStoryIsShownAsItsPublishersWord(t *testing.T) {
+	dir, cases := build(t, "", demo.Input())
+	public := published(t, dir, &publish.Job{Show: publish.Story, Key: key})
+	page := filepath.Join(public, bundle.PagePath(cases[0].Case))
+	tab := newTab(t)
+	tab.open(page)
+	tab.wantState("incomplete", "True positive", "[account 1]", "In the publisher’s words", "this copy withholds parts", "The publisher’s words were not sealed")
+	tab.openEverything()
+	if outside := tab.eval(`(() => { const copy = document.querySelector("article").cloneNode(true);
+		copy.querySelectorAll(".retold, .banner").forEach(e => e.remove()); return copy.textContent })()`); strings.Contains(outside, "[account 1]") {
+		t.Error("the publisher's words stand outside their frames")
+	}
+	tab.drop("#other-copy", filepath.Join(dir, bundle.BundlePath(cases[0].Case)))
+	tab.waitForText("#other-result", "story was not compared")
+
+	tab.open(filepath.Join(public, bundle.VerifierPath))
+	tab.fillIn("trust", publicKey)
+	tab.choose("file", page)
+	tab.wantState("incomplete", "[account 1]")
+}
+
+func TestAPublicCopyMatchesTheFullOne(t *testing.T) {
+	dir, cases := build(t, "", demo.Input())
+	public := published(t, dir, new(publish.Job))
 	tab := newTab(t)
 	tab.open(filepath.Join(public, bundle.PagePath(cases[0].Case)))
 	tab.wantState("incomplete", "True positive", "this copy withholds parts")

@@ -1,0 +1,207 @@
+package publish
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A class is the word in a stand-in.
+type class string
+
+const (
+	account        class = "account"
+	host           class = "host"
+	domain         class = "domain"
+	mailbox        class = "mailbox"
+	address        class = "address"
+	outsideAddress class = "outside address"
+	identifier     class = "id"
+	resource       class = "resource"
+	alert          class = "alert"
+	// piece is for a part of a name, a longer word that holds one, and a name that is none of the above.
+	piece class = "name"
+	// These have no number, which would tell that two passwords are the same.
+	password class = "secret"
+	hidden   class = "hidden"
+	encoded  class = "encoded"
+)
+
+// An entity is what one stand-in stands for. It may have many names.
+type entity struct {
+	class class
+	// same is the account that a SID or a display name was found to belong to.
+	same *entity
+}
+
+// A reach says where a name is looked for.
+type reach int
+
+const (
+	// inPlace is only where the form of a text, or its field, says that a name stands.
+	inPlace reach = iota
+	asWord
+	anywhere
+)
+
+const shortestName = 3
+
+// reachOf keeps a name from being found by chance.
+func reachOf(name string, most reach) reach {
+	const shortestNumber, shortestWithin = 9, 5
+	switch {
+	case len(name) < shortestName, isNumber(name) && len(name) < shortestNumber, isEveryday(name) && !strings.ContainsFunc(name, unicode.IsDigit):
+		return inPlace
+	case len(name) < shortestWithin, builtIn[name], isEveryday(name):
+		return min(most, asWord)
+	}
+	return most
+}
+
+type known struct {
+	*entity
+	reach reach
+}
+
+// names is all that would identify the victim of one case.
+type names struct {
+	known map[string]known
+	// lengths has, by their first bytes, the lengths of the names that are searched for.
+	lengths map[string][]int
+	// domains has the victim's, so that any name under one is taken for a host's.
+	domains map[string]bool
+	// kept has the values that the user wants public, and hostile the outside addresses that stay.
+	kept    []string
+	hostile map[string]bool
+	// decoder reads a text in each character set that could spell a name.
+	decoder *Hidden
+}
+
+func newNames(keep []string) *names {
+	n := &names{known: map[string]known{}, lengths: map[string][]int{}, domains: map[string]bool{}, hostile: map[string]bool{}, decoder: new(Hidden)}
+	for _, value := range keep {
+		n.kept = append(n.kept, lower(strings.TrimSpace(value)))
+	}
+	return n
+}
+
+// lower keeps each byte's place.
+func lower(text string) string {
+	b := []byte(text)
+	for i, r := range text {
+		if small := unicode.ToLower(r); small != r && utf8.RuneLen(small) == utf8.RuneLen(r) {
+			utf8.EncodeRune(b[i:], small)
+		}
+	}
+	return string(b)
+}
+
+// add returns a name's entity, which is e unless the name is known. It is nil for a name that stays.
+func (n *names) add(name string, e *entity, most reach) *entity {
+	name = lower(strings.TrimSpace(name))
+	if e.class != hidden && (isNobody(name) || slices.Contains(n.kept, name)) {
+		return nil
+	}
+	was, is := n.known[name], known{e, reachOf(name, most)}
+	// A piece of one name may turn out to be the whole of another.
+	if was.entity != nil && (was.class != piece || e.class == piece) {
+		is.entity = was.entity
+	}
+	if is.reach = max(is.reach, was.reach); is == was {
+		return is.entity
+	}
+	for _, form := range []string{name, fold(name)} {
+		n.known[form] = is
+		if start := form[:min(len(form), shortestName)]; is.reach > inPlace && !slices.Contains(n.lengths[start], len(form)) {
+			n.lengths[start] = append(n.lengths[start], len(form))
+		}
+	}
+	return is.entity
+}
+
+// A span is a stretch of a text that gives way to an entity's stand-in, or else to fixed words.
+type span struct {
+	start, end int
+	entity     *entity
+	words      string
+	// inner is the text that the stretch encodes, if that is told.
+	inner string
+}
+
+// in returns where the names stand in a text that is in lower case.
+func (n *names) in(text string, skip func(name string) bool) (spans []span) {
+	for at := 0; at+shortestName <= len(text); at++ {
+		for _, length := range n.lengths[text[at:at+shortestName]] {
+			name := text[at:min(at+length, len(text))]
+			k := n.known[name]
+			if len(name) < length || k.reach == inPlace || skip != nil && skip(name) {
+				continue
+			}
+			if start, end := wordAround(text, at, at+length, isAlphanumeric); start == at && end == at+length {
+				spans = append(spans, span{start: start, end: end, entity: k.entity})
+			} else if k.reach == anywhere && !everyday[text[start:end]] || standsApart(text, at, at+length) {
+				// Only the whole word is safe: what was left of it would hint at the rest.
+				spans = append(spans, span{start: start, end: end})
+			}
+		}
+	}
+	return spans
+}
+
+func isAlphanumeric(r rune) bool { return r != utf8.RuneError && (unicode.IsDigit(r) || isSpelt(r)) }
+
+// isSpelt is true of the letters of scripts that put spaces between words.
+func isSpelt(r rune) bool {
+	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+// standsApart is true of "bob" in "bob2", and not of a number or of hex, which stand in digests by chance.
+func standsApart(text string, start, end int) bool {
+	from, to := wordAround(text, start, end, isSpelt)
+	return from == start && to == end && couldBeProse(text[start:end]) && strings.Trim(text[start:end], "abcdef") != ""
+}
+
+// wordAround widens a stretch over the runes that belong to its word. The n of an escaped line end does not.
+func wordAround(text string, start, end int, belongs func(rune) bool) (from, to int) {
+	from, to = len(strings.TrimRightFunc(text[:start], belongs)), len(text)-len(strings.TrimLeftFunc(text[end:], belongs))
+	if from == start-1 && from > 0 && text[from-1] == '\\' && strings.Contains("nrt", text[from:start]) {
+		from = start
+	}
+	return from, to
+}
+
+// keptIn returns where the values that the user wants public stand as words.
+func (n *names) keptIn(text string) (spans []span) {
+	for _, value := range n.kept {
+		for from := 0; strings.Contains(text[from:], value); {
+			start := from + strings.Index(text[from:], value)
+			from = start + len(value)
+			if a, b := wordAround(text, start, from, isAlphanumeric); a == start && b == from {
+				spans = append(spans, span{start: start, end: from})
+			}
+		}
+	}
+	return spans
+}
+
+// find returns the class of a name that a text holds, plainly or encoded, or else "". It passes over stand-ins.
+func (n *names) find(text string, skip func(name string) bool) class {
+	const shortestInNoise = 5
+	for _, form := range n.decoder.readings(standIn.ReplaceAllLiteralString(text, "|"), 2) {
+		isNoise, kept := strings.ContainsRune(form, utf8.RuneError), n.keptIn(form)
+		for _, s := range n.in(form, func(name string) bool { return isNoise && len(name) < shortestInNoise || skip != nil && skip(name) }) {
+			if s.isWithin(kept) {
+				continue
+			} else if s.entity == nil {
+				return piece
+			}
+			return s.entity.class
+		}
+	}
+	return ""
+}
+
+func (s span) isWithin(others []span) bool {
+	return slices.ContainsFunc(others, func(o span) bool { return o.start <= s.start && s.end <= o.end })
+}

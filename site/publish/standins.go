@@ -1,0 +1,210 @@
+package publish
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"exhibit/bundle"
+	"exhibit/internal/base/display"
+	"exhibit/internal/evidence/secret"
+)
+
+// A teller puts stand-ins in the texts of one case. It numbers them as they are first
+// told, so a number says nothing of a name, nor of how many others the evidence has.
+type teller struct {
+	*gatherer
+	hide    *Hidden
+	numbers map[*entity]int
+	counts  map[class]int
+	// hostileNames are the domains among the indicators.
+	hostileNames []string
+}
+
+func newTeller(g *gatherer, hide *Hidden, hostileNames []string) *teller {
+	return &teller{g, hide, map[*entity]int{}, map[class]int{}, hostileNames}
+}
+
+var (
+	standIn = regexp.MustCompile(`\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`)
+	// administrator is put as "admin" in every case, so that the commonest of masked names is nowhere, and its absence tells nothing.
+	administrator = regexp.MustCompile(`(?i)(admin)istrator(s?)`)
+	link          = regexp.MustCompile(`(?i)\b(?:https?|ftp)://[\w.-]*`)
+	onTheInternet = regexp.MustCompile(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
+	token         = regexp.MustCompile(`[^\s"'(),;]+`)
+)
+
+func (t *teller) standIn(e *entity) string {
+	if e = e.root(); e.class == password || e.class == hidden || e.class == encoded {
+		return "[" + string(e.class) + "]"
+	}
+	if t.numbers[e] == 0 {
+		t.counts[e.class]++
+		t.numbers[e] = t.counts[e.class]
+	}
+	return "[" + string(e.class) + " " + strconv.Itoa(t.numbers[e]) + "]"
+}
+
+// longestValue is enough for a command, and few enough to read over.
+const longestValue = 400
+
+// field tells a field's value, from about that byte on.
+func (t *teller) field(r *bundle.Record, f bundle.Field, from int) bundle.Text {
+	if e := t.learnField(r, f); e != nil {
+		return t.whole(e, f.Value)
+	}
+	if isHashField(f.Name) && hexRun.FindString(string(f.Value)) == string(f.Value) && !t.hide.In(f.Value) {
+		return f.Value
+	}
+	return bundle.Text(t.text(string(f.Value), from, longestValue))
+}
+
+func isHashField(name bundle.Text) bool {
+	return slices.Contains([]bundle.Text{"Sha256", "Sha1", "Md5", "Hash"}, name)
+}
+
+// whole keeps the $ by which a machine's account is told from a person's.
+func (t *teller) whole(e *entity, value bundle.Text) bundle.Text {
+	t.hide.In(value) // which notes that the value was met
+	if e.root().class == host && strings.HasSuffix(string(value), "$") {
+		return bundle.Text(t.standIn(e) + "$")
+	}
+	return bundle.Text(t.standIn(e))
+}
+
+// text tells what anybody may have written, in about that many bytes.
+func (t *teller) text(text string, from, most int) string {
+	if clean, changed := secret.Without(text); changed {
+		text, from = clean, 0
+	}
+	spans := t.shapesIn(text)
+	small := lower(text)
+	spans = append(spans, t.in(small, nil)...)
+	for _, m := range administrator.FindAllStringIndex(small, -1) {
+		spans = append(spans, span{start: m[0], end: m[1], words: administrator.ReplaceAllString(small[m[0]:m[1]], "[$1$2]")})
+	}
+	// Evidence must not pass for a stand-in.
+	for _, m := range standIn.FindAllStringIndex(small, -1) {
+		spans = append(spans, span{start: m[0], end: m[0] + 1, words: "("})
+	}
+	return t.write(text, t.settle(text, spans, nil), from, most)
+}
+
+// ownText tells a sentence of Exhibit's own. A name that is also one of its words stays: it would be there
+// whatever the evidence was, and a stand-in in a sentence that anyone can look up would give the name away.
+func (t *teller) ownText(text string) string {
+	text = administrator.ReplaceAllString(text, "$1$2")
+	return t.write(text, t.settle(text, t.in(lower(text), couldBeProse), couldBeProse), 0, len(text)+longestValue)
+}
+
+// settle returns spans that do not overlap, and that leave no name and no hidden value between them, in any encoding.
+func (t *teller) settle(text string, spans []span, skip func(string) bool) []span {
+	small := lower(text)
+	kept := t.keptIn(small)
+	spans = slices.DeleteFunc(spans, func(s span) bool { return s.words == "" && s.isWithin(kept) })
+	if t.hide.In(bundle.Text(text)) {
+		for _, value := range t.hide.values {
+			for from := 0; strings.Contains(small[from:], value); {
+				at := from + strings.Index(small[from:], value)
+				from = at + len(value)
+				start, end := wordAround(small, at, from, isAlphanumeric)
+				spans = append(spans, span{start: start, end: end, entity: &entity{class: hidden}})
+			}
+		}
+	}
+	spans = merged(spans)
+	leaks := func(rest string) bool { return t.find(rest, skip) != "" || t.hide.find(rest) > 0 }
+	if !leaks(blanked(text, spans)) {
+		return spans
+	}
+	rest := blanked(text, spans)
+	for _, m := range token.FindAllStringIndex(rest, -1) {
+		if leaks(rest[m[0]:m[1]]) {
+			spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
+		}
+	}
+	if spans = merged(spans); leaks(blanked(text, spans)) {
+		return []span{{end: len(text), entity: &entity{class: hidden}}}
+	}
+	return spans
+}
+
+// merged lets the first of two spans that overlap take in the other. Only a stand-in may do so: other words could repeat what it covers.
+func merged(spans []span) (apart []span) {
+	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	for _, s := range spans {
+		if len(apart) == 0 || s.start >= apart[len(apart)-1].end {
+			apart = append(apart, s)
+			continue
+		}
+		last := &apart[len(apart)-1]
+		if last.end = max(last.end, s.end); last.words != "" && s.entity != nil && s.entity.class == hidden {
+			last.entity, last.words = s.entity, ""
+		}
+	}
+	return apart
+}
+
+// blanked keeps each other byte's place.
+func blanked(text string, spans []span) string {
+	b := []byte(text)
+	for _, s := range spans {
+		copy(b[s.start:s.end], strings.Repeat(";", s.end-s.start))
+	}
+	return string(b)
+}
+
+// write cuts only after it has put the stand-ins in, so that it leaves no piece of a name, and no hint of one's length.
+func (t *teller) write(text string, spans []span, from, most int) string {
+	var out strings.Builder
+	if from > 0 {
+		out.WriteString("…")
+	}
+	for _, s := range append(spans, span{start: len(text), end: len(text)}) {
+		if s.end <= from && s.start < len(text) {
+			continue
+		}
+		between := text[min(from, s.start):s.start]
+		if room := max(most-out.Len(), 0); len(between) > room {
+			for room > 0 && !utf8.RuneStart(between[room]) {
+				room--
+			}
+			// Half a word could be the whole of a name.
+			return out.String() + t.defanged(strings.TrimRightFunc(between[:room], isAlphanumeric)) + "…"
+		}
+		out.WriteString(t.defanged(between))
+		switch from = s.end; {
+		case s.start == s.end:
+		case out.Len() > most:
+			return out.String() + "…"
+		case s.entity != nil:
+			out.WriteString(t.standIn(s.entity))
+		case s.inner != "":
+			out.WriteString("[base64: " + t.text(s.inner, 0, max(most-out.Len(), longestValue/2)) + "]")
+		case s.words != "":
+			out.WriteString(s.words)
+		default:
+			out.WriteString(t.standIn(cmp.Or(t.add(text[s.start:s.end], &entity{class: piece}, inPlace), &entity{class: piece})))
+		}
+	}
+	return out.String()
+}
+
+func (t *teller) defanged(text string) string {
+	defang := func(text string) string {
+		return display.Defanged(bundle.Indicator{Kind: bundle.URLIndicator, Value: bundle.Text(text)})
+	}
+	return dotted.ReplaceAllStringFunc(link.ReplaceAllStringFunc(text, defang), func(name string) string {
+		if slices.Contains(t.hostileNames, lower(name)) || onTheInternet.MatchString(name) && !isEveryday(name) && !isNobody(name) {
+			return defang(name)
+		}
+		return name
+	})
+}
+
+func defangAddress(text string) string {
+	return display.Defanged(bundle.Indicator{Kind: bundle.AddressIndicator, Value: bundle.Text(text)})
+}

@@ -1,0 +1,395 @@
+package publish
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"exhibit/bundle"
+	"exhibit/internal/detect/party"
+	"exhibit/internal/evidence/coverage"
+	"exhibit/verifier/derive"
+)
+
+// A telling chooses what a story shows of one case. A part that needs no stand-in is shown as it was
+// sealed, and can be checked. Any other stays withheld, and is retold. Of a record, only the fields
+// that the story reads are public in either way.
+type telling struct {
+	*teller
+	*selection
+	c *bundle.Case
+	// wanted has, by record, the places of those fields.
+	wanted map[int]map[int]bool
+	// foreign has the start of each statement that is not Exhibit's own, in lower case.
+	foreign []string
+	// room is what is left of the bytes that an addendum may take.
+	room int
+	err  error
+}
+
+// An addendum may take 1 MiB, of which its signature and frame need little.
+const storyRoom = 1<<20 - 4<<10
+
+func tell(c *bundle.Case, policy *derive.Policy, hide *Hidden, keep []string) (*selection, error) {
+	if slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld }) {
+		return nil, errors.New("it withholds records, and a story needs them all to know the names in it")
+	}
+	n, findings := newNames(keep), c.Findings()
+	t := &telling{selection: newSelection(), c: c, wanted: map[int]map[int]bool{}, room: storyRoom}
+	hostileNames := markHostile(c, n)
+	t.teller = newTeller(gather(c, n), hide, hostileNames)
+	t.guard = &guard{names: n, own: map[string]bool{}}
+	if c.Intake.Kind != bundle.Collection {
+		hide.namesIncident(c.Intake.Incident.Value) // which notes that the value was met: every id has a stand-in
+	}
+	for _, f := range findings {
+		if text := lower(string(f.Statement.Value)); !t.isOwn(f) {
+			headline, _, _ := strings.Cut(text, ". ")
+			t.foreign = append(t.foreign, strings.TrimSuffix(headline[:min(len(headline), 20)], "."))
+		}
+	}
+	// The order is that in which stand-ins are numbered, and in which a very long story keeps its parts.
+	told := t.episodes(findings)
+	t.account()
+	for i, f := range findings {
+		t.prose(f.Statement, bundle.KindStatement, f.Credit)
+		for _, vote := range f.Votes {
+			if vote.By == 0 {
+				t.prose(vote.Reason, bundle.KindStatement, vote.Credit)
+			}
+		}
+		if !told[i+1] && derive.AtLeast(f.Weight(), bundle.Medium) {
+			t.finding(f)
+		}
+	}
+	t.alerts(policy)
+	t.records()
+	return t.selection, t.err
+}
+
+// markHostile lets the indicators stay, and the outside addresses of grave steps. Any other
+// outside address may be the victim's own, and so may all of them if the case was dismissed.
+func markHostile(c *bundle.Case, n *names) (domains []string) {
+	if c.Triage.Label == bundle.FalsePositive || c.Triage.Label == bundle.BenignPositive {
+		return nil
+	}
+	mark := func(text bundle.Text, is bool) {
+		if a, isAddress := addressOf(string(text)); isAddress && party.IsOutside(a.String()) {
+			n.hostile[a.String()] = is
+		}
+	}
+	if list := c.Investigation.Indicators; list != nil {
+		for _, i := range list.Value {
+			switch mark(i.Value, true); i.Kind {
+			case bundle.HashIndicator:
+				n.hostile[lower(string(i.Value))] = true
+			case bundle.DomainIndicator:
+				domains = append(domains, lower(string(i.Value)))
+			case bundle.URLIndicator:
+				if u, err := url.Parse(string(i.Value)); err == nil {
+					mark(bundle.Text(u.Hostname()), true)
+				}
+			}
+		}
+	}
+	findings := c.Findings()
+	for _, e := range c.Triage.Episodes {
+		for _, s := range e.Steps {
+			if s.Address != nil && slices.ContainsFunc(s.Findings, func(n int) bool { return derive.AtLeast(findings[n-1].Weight(), bundle.High) }) {
+				mark(s.Address.Quote.Value.Value, true)
+			}
+		}
+	}
+	for _, a := range c.Remediation.Actions {
+		mark(a.Target.Quote.Value.Value, a.Name == "block_ip")
+	}
+	// An action may have been withdrawn just because its target was innocent.
+	for _, a := range c.Remediation.Withdrawn {
+		mark(a.Target.Quote.Value.Value, false)
+	}
+	for i := range c.Records {
+		mark(ownAddress(&c.Records[i].Value), false)
+	}
+	return domains
+}
+
+// ownAddress is that of the machine which wrote a record, if the record gives it.
+func ownAddress(r *bundle.Record) bundle.Text {
+	switch initiated := r.Get("Initiated"); {
+	case initiated == "true":
+		return r.Get("SourceIp")
+	case initiated == "false", r.Kind == "web-request", r.Kind == coverage.LinuxEvent && r.Get("SourceIp") != "":
+		return r.Get("DestinationIp")
+	}
+	return party.First(r, "Computer", "DeviceName").Value
+}
+
+// isOwn reports whether a finding's statement is wholly in the words of the built-in rules.
+func (t *telling) isOwn(f *bundle.Finding) bool {
+	text := strings.ReplaceAll(string(f.Statement.Value), coverage.SigmaCredit+"by Exhibit.", "")
+	return t.c.AuthorOf(f.Credit) == bundle.ByRules && !strings.HasPrefix(f.Rule, "intel/") && !strings.Contains(text, "Sigma") && !strings.Contains(text, " rules by ")
+}
+
+// put shows a part if its told value is the sealed one, and otherwise retells it.
+func put[T any](t *telling, p bundle.Part[T], kind bundle.Kind, told T, isSame bool) {
+	if p.Withheld || t.isDone[p.Number] {
+		return
+	}
+	if t.isDone[p.Number] = true; isSame {
+		t.shown[p.Number] = kind
+		return
+	}
+	r, err := bundle.Retell(p, told)
+	// A note stands in a string, where these take an escape.
+	size := len(r.Value) + bytes.Count(r.Value, []byte(`"`)) + bytes.Count(r.Value, []byte(`\`)) + len(`{\"part\":2000000,\"value\":},`)
+	switch {
+	case err != nil:
+		t.err = err
+	case size > t.room:
+		t.untold++
+	default:
+		t.retold, t.room = append(t.retold, r), t.room-size
+	}
+}
+
+const longestProse = 32 << 10
+
+func (t *telling) prose(p bundle.Part[bundle.Text], kind bundle.Kind, by bundle.Credit) {
+	text, small := string(p.Value), lower(string(p.Value))
+	// The rules build titles and statements from those of other findings.
+	if t.c.AuthorOf(by) == bundle.ByRules && !slices.ContainsFunc(t.foreign, func(start string) bool { return strings.Contains(small, start) }) {
+		text = t.ownText(text)
+		t.guard.own[text] = true
+	} else {
+		text = t.text(text, 0, longestProse)
+	}
+	put(t, p, kind, bundle.Text(text), text == string(p.Value))
+}
+
+// proseOf has what a person or a model may have written, and a story tells.
+func proseOf(c *bundle.Case) (all []bundle.Part[bundle.Text]) {
+	for _, p := range []*bundle.Passage{c.Triage.Title, c.Triage.Summary} {
+		if p != nil {
+			all = append(all, p.Text)
+		}
+	}
+	for _, f := range c.Findings() {
+		all = append(all, f.Statement)
+	}
+	for _, a := range c.Remediation.Actions {
+		all = append(all, a.Undo)
+	}
+	return all
+}
+
+// episodes returns the numbers of the findings that they tell.
+func (t *telling) episodes(findings []*bundle.Finding) map[int]bool {
+	told := map[int]bool{}
+	for _, e := range t.c.Triage.Episodes {
+		t.prose(e.Title, bundle.KindBody, bundle.Credit{Author: bundle.ByRules})
+		for _, s := range e.Steps {
+			for i, q := range []*bundle.Citation{s.Host, s.Account, s.Address} {
+				if q != nil {
+					t.quote(*q, bundle.KindQuote, []class{host, account, address}[i])
+				}
+			}
+			t.want(s.Record)
+			t.want(s.Last)
+			// A step shows the quotes of one finding, which is the first of its weight and author.
+			isMet := map[[2]string]bool{}
+			for _, n := range s.Findings {
+				f := findings[n-1]
+				if sort := [2]string{string(f.Weight()), string(f.Author)}; !isMet[sort] {
+					isMet[sort] = true
+					t.quotes(f)
+				}
+				told[n] = true
+			}
+		}
+	}
+	return told
+}
+
+// account tells the title, the summary, the response and the indicators.
+func (t *telling) account() {
+	c := t.c
+	for _, p := range []*bundle.Passage{c.Triage.Title, c.Triage.Summary} {
+		if p != nil {
+			t.prose(p.Text, bundle.KindBody, p.Credit)
+		}
+	}
+	// Anybody else's reasons are for the case's readers.
+	if c.AuthorOf(c.Triage.Credit) == bundle.ByRules {
+		t.prose(c.Triage.Reasons, bundle.KindBody, c.Triage.Credit)
+	}
+	for _, q := range c.Triage.Quotes {
+		t.quote(q, bundle.KindQuote, "")
+	}
+	for _, a := range c.Remediation.Actions {
+		t.quote(a.Target, bundle.KindTarget, "")
+		t.prose(a.Undo, bundle.KindBody, a.Credit)
+	}
+	for _, o := range c.Challenge.Objections {
+		if c.Challenge.Agent.Backend == bundle.Builtin || o.ByCode {
+			t.prose(o.Reason, bundle.KindBody, bundle.Credit{Author: bundle.ByRules})
+		}
+	}
+	if list := c.Investigation.Indicators; list != nil {
+		if told := t.indicators(list.Value); len(told) > 0 {
+			put(t, *list, bundle.KindBody, told, false)
+		}
+	}
+}
+
+// refang undoes what a page does again to each indicator.
+var refang = strings.NewReplacer("[.]", ".", "[:]", ":", "[://]", "://", "hxxp", "http", "fxp[://]", "ftp://")
+
+// indicators leaves out those that are no more than a stand-in, or whose host is one.
+func (t *telling) indicators(all []bundle.Indicator) (told []bundle.Indicator) {
+	if label := t.c.Triage.Label; label == bundle.FalsePositive || label == bundle.BenignPositive {
+		return nil
+	}
+	for _, i := range all {
+		text := refang.Replace(t.text(string(i.Value), 0, longestValue))
+		if _, rest, _ := strings.Cut(text, "://"); standIn.ReplaceAllString(text, "") != "" && !strings.HasPrefix(rest, "[") {
+			i.Value, t.guard.own[string(i.Kind)] = bundle.Text(text), true
+			told = append(told, i)
+		}
+	}
+	return told
+}
+
+// quotes tells those from a finding's first record, which are the ones that a step shows.
+func (t *telling) quotes(f *bundle.Finding) {
+	for _, q := range f.Quotes {
+		if q.Record == f.Quotes[0].Record {
+			t.quote(q, bundle.KindQuote, "")
+		}
+	}
+}
+
+// finding tells one that is in no episode, whose host and account a page takes from its record.
+func (t *telling) finding(f *bundle.Finding) {
+	t.quotes(f)
+	at := slices.IndexFunc(f.Quotes, func(q bundle.Citation) bool { return q.Holds })
+	if at < 0 {
+		return
+	}
+	n := f.Quotes[at].Record
+	// Among a sensor's addresses, the host's is known only by being an inside one, which a stand-in does not show.
+	if r := &t.c.Record(n).Value; !party.IsSensed(r) || party.Of(r).Host.Field == "SourceIp" {
+		p := party.Of(r)
+		t.want(n, p.Host.Field, p.Account.Field, p.Address.Field, "EventID", "LogonType", "Action")
+	}
+}
+
+// quote is given the class of a step's host, account or address, and "" for any other.
+func (t *telling) quote(cited bundle.Citation, kind bundle.Kind, role class) {
+	if !cited.Holds || cited.Quote.Withheld {
+		return
+	}
+	const lead = 40
+	q, r := cited.Quote.Value, &t.c.Record(cited.Record).Value
+	at := slices.IndexFunc(r.Fields, func(f bundle.Field) bool {
+		return f.Name == q.Field && (q.Offset == nil && f.Value == q.Value || q.Offset != nil && *q.Offset < len(f.Value) && strings.HasPrefix(string(f.Value[*q.Offset:]), string(q.Value)))
+	})
+	told := bundle.Quote{Field: bundle.Text(t.ownText(string(q.Field)))}
+	t.guard.own[string(told.Field)] = true
+	f, from := r.Fields[at], 0
+	switch e := t.learn(role, string(q.Value)); {
+	case e != nil:
+		told.Value = t.whole(e, q.Value)
+	case q.Offset != nil && (role != "" || kind == bundle.KindTarget) && !t.hide.In(f.Value):
+		told.Value = t.field(r, bundle.Field{Name: q.Field, Value: q.Value}, 0)
+	default:
+		// An excerpt is told with what stands around it, and without its offset, which would measure the names before it.
+		if q.Offset != nil && *q.Offset+len(q.Value) > longestValue/2 {
+			from = strings.LastIndexAny(string(f.Value[:max(*q.Offset-lead, 0)]), " \n") + 1
+		}
+		told.Value = t.field(r, f, from)
+	}
+	isSame := told.Field == q.Field && told.Value == f.Value
+	if t.want(cited.Record); isSame {
+		t.wanted[cited.Record][at] = true
+	}
+	put(t, cited.Quote, kind, told, isSame)
+}
+
+// want makes a record's time public, and the fields with those names.
+func (t *telling) want(n int, fields ...bundle.Text) {
+	r := t.c.Record(n)
+	if r == nil {
+		return
+	}
+	if t.wanted[n] == nil {
+		t.wanted[n] = map[int]bool{}
+	}
+	fields = append(fields, coverage.UnzonedField, coverage.YearField)
+	if r.Value.Time.IsZero() && r.Value.Get(coverage.YearField) != "" {
+		fields = append(fields, "Time", coverage.SecondField)
+	}
+	for i, f := range r.Value.Fields {
+		if f.Value != "" && slices.Contains(fields, f.Name) {
+			t.wanted[n][i] = true
+		}
+	}
+}
+
+// alerts wants what a page tells an export's incident by.
+func (t *telling) alerts(policy *derive.Policy) {
+	if t.c.Intake.Kind == bundle.Collection {
+		return
+	}
+	for i := range t.c.Records {
+		r := &t.c.Records[i].Value
+		view := policy.View(r.Kind)
+		if view == nil || view.Alert == "" {
+			continue
+		}
+		fields := []bundle.Text{view.Alert, view.Type, "Title", "AlertTitle", "Category", "Level"}
+		for rule := range policy.Entities(r) {
+			if rule.Kind != "file" {
+				fields = append(fields, rule.Field)
+			}
+		}
+		t.want(i+1, fields...)
+	}
+}
+
+// records masks each that can be masked, and retells the fields that it then does not show.
+func (t *telling) records() {
+	maskable := t.c.NamedRecords()
+	for _, n := range slices.Sorted(maps.Keys(t.wanted)) {
+		part := *t.c.Record(n)
+		r := &part.Value
+		if t.hide.In(timesOf(r)...) {
+			continue
+		}
+		// A kind and a time are the format's words.
+		t.guard.own[r.Kind], t.guard.own[r.Time.Format(time.RFC3339Nano)] = true, true
+		canMask := maskable[n] && !t.hide.In(headOf(r)...) && !slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return t.find(string(f.Name), couldBeProse) != "" })
+		told, masked := bundle.Record{Kind: r.Kind, Source: r.Source, Time: r.Time}, []int{0}
+		for i, f := range r.Fields {
+			if t.guard.own[string(f.Name)] = true; !t.wanted[n][i] {
+				masked = append(masked, i+1)
+				continue
+			}
+			if value := t.field(r, f, 0); (value != f.Value || !canMask) && t.ownText(string(f.Name)) == string(f.Name) {
+				told.Fields = append(told.Fields, bundle.Field{Name: f.Name, Value: value})
+				masked = append(masked, i+1)
+			} else if value != f.Value {
+				masked = append(masked, i+1)
+			}
+		}
+		if canMask {
+			t.masked[n] = masked
+		}
+		if len(told.Fields) > 0 || !canMask {
+			put(t, part, bundle.KindRecord, told, false)
+		}
+	}
+}
