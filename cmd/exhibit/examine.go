@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -169,6 +170,18 @@ func (j *examineJob) do(ctx context.Context, path string, originals []string) er
 	if dir != "" && j.output != "" {
 		return usage(errors.New("a site's case is revised in its site, so it takes no -o"))
 	}
+	loadKey := sync.OnceValues(func() (ssh.Signer, error) {
+		return keys.Load(keys.Request{File: j.key, Site: dir, Passphrase: askPassphrase(), Existing: dir != "" && !j.changeKey})
+	})
+	// A command that was cut short may have sealed this very work, and moved only some of its files into place.
+	if _, err := os.Stat(filepath.Join(dir, bundle.StagingDir)); err == nil && dir != "" && !j.dryRun {
+		if err := j.finishCommit(ctx, dir, loadKey, policy); err != nil {
+			return err
+		}
+		if last, policy, err = j.openWhole(path); err != nil {
+			return err
+		}
+	}
 	if err := batch.CheckNumbers(earlierIn(dir), last, j.work); err != nil {
 		return j.refusal(err)
 	}
@@ -203,7 +216,7 @@ func (j *examineJob) do(ctx context.Context, path string, originals []string) er
 		j.tell("That would be revision %d. Nothing was written.", last.Manifest.Revision+1)
 		return j.tellResult(c, last.Fingerprint, "dry-run", path, changes)
 	}
-	key, err := keys.Load(keys.Request{File: j.key, Site: dir, Passphrase: askPassphrase(), Existing: dir != "" && !j.changeKey})
+	key, err := loadKey()
 	if err != nil {
 		return err
 	}
@@ -217,6 +230,18 @@ func (j *examineJob) do(ctx context.Context, path string, originals []string) er
 		return err
 	}
 	return j.tellResult(c, fingerprint, "revised", path, changes)
+}
+
+func (j *examineJob) finishCommit(ctx context.Context, dir string, loadKey func() (ssh.Signer, error), policy *derive.Policy) error {
+	key, err := loadKey()
+	if err != nil {
+		return err
+	}
+	w, err := openSite(ctx, dir, site.Options{Key: key, Policy: policy, ChangeKey: j.changeKey})
+	if err == nil {
+		w.Close()
+	}
+	return err
 }
 
 // earlierIn reads a site's revisions without locking it, since a dry run writes nothing.

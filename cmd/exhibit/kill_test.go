@@ -30,7 +30,7 @@ import (
 )
 
 var (
-	kills    = flag.Int("kills", 9, "how many commands TestKilledAtRandom kills")
+	kills    = flag.Int("kills", 11, "how many commands TestKilledAtRandom kills")
 	killSeed = flag.Uint64("kill-seed", 1, "the seed of its signals and moments")
 )
 
@@ -69,14 +69,17 @@ func TestKilledAtRandom(t *testing.T) {
 	d.exhibit("publish small -o wide --show records")
 	must(0, os.CopyFS(d.path("grown"), os.DirFS(d.path("small"))))
 	d.exhibit("run second.csv -o grown")
-	review := "review out/" + bundle.BundlePath(d.log("small").Entries[0].Case) + " --approve --name Ada --key reviewer.key"
+	d.write("work.yaml", []byte("title: Synthetic\n"))
+	first := "out/" + bundle.BundlePath(d.log("small").Entries[0].Case)
 	victims := []victim{
 		{"run", "run first.csv -o out", "", 4, 0},
 		{"run again", "run second.csv -o out", "small", 8, 0},
 		{"run --change-key", "run second.csv -o out --key next.key --change-key", "small", 8, 0},
 		{"anchor --tsa", "anchor out --tsa " + authority.URL, "small", 4, 8},
 		{"anchor", fmt.Sprintf("anchor out --rpc %s --contract %s", node.Endpoint.URL(), node.Contract), "", 4, 8},
-		{"review", review, "small", 4, 2},
+		{"review", "review " + first + " --approve --name Ada --key reviewer.key", "small", 4, 2},
+		{"examine", "examine " + first + " --work work.yaml --examiner Kim", "small", 5, 0},
+		{"erase", "erase " + first + " --reason Retention", "small", 4, 0},
 		{"publish", "publish grown -o out", "", 8, 0},
 		{"publish less", "publish grown -o out", "wide", 8, 0},
 		{"publish --change-key", "publish grown -o out --key next.key --change-key", "wide", 8, 0},
@@ -160,8 +163,9 @@ func (d *desk) state(before *bundle.Log) string {
 }
 
 func (d *desk) checkKilled(v victim, before *bundle.Log, shown map[string]*bundle.Bundle) {
-	// Until its first commit a site is not established, but nor is it altered.
-	if result, faults := d.audit("out"); d.has("out", bundle.LogPath) && result != verifier.Pass ||
+	// Until its first commit a site is not established, but nor is it altered. The same goes for one that is half erased.
+	isSettled := d.has("out", bundle.LogPath) && (v.name != "erase" || !d.has("out", bundle.NextLogPath))
+	if result, faults := d.audit("out"); isSettled && result != verifier.Pass ||
 		verifier.IsSite(os.DirFS(d.path("out"))) && result == verifier.Fail {
 		d.Fatalf("after the kill: %s %s", result, faults)
 	}
@@ -190,6 +194,9 @@ func (d *desk) checkFinished(v victim, sealed *bundle.Log) {
 	}
 	if result != verifier.Pass || !log.Extends(sealed) || len(log.Entries) != v.revisions || addenda != v.addenda || d.has("out", bundle.StagingDir) {
 		d.Fatalf("the same command leaves %d revisions and %d addenda: %s %s", len(log.Entries), addenda, result, faults)
+	}
+	if erased := filepath.Base(bundle.BundlePath(log.Entries[0].Case)); v.name == "erase" && d.copies("out", bundle.CasesDir)[erased] != nil {
+		d.Fatal("the erased case is still there")
 	}
 	for _, page := range must(filepath.Glob(d.path("out", bundle.CasesDir, "*.html"))) {
 		if _, key, err := bundle.OpenPage(must(os.ReadFile(page))); err != nil || !bundle.SameKey(key, log.Signer) {
