@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -74,8 +72,7 @@ Give a client full paths, and a key with no passphrase, since the server has no 
 				c.Flags().Visit(func(f *pflag.Flag) { j.Stated = append(j.Stated, f.Name) })
 				return j.sealEvidence(c.Context(), args[0])
 			}
-			j.Marking = triage.DefaultMarking
-			return j.withIncident(c.Context(), args[0], nil, func(in *intake.Incident) error { return j.serveIncident(c.Context(), in) })
+			return j.serveEvidence(c.Context(), args[0])
 		},
 	}
 	c.Flags().Var(fileFlag{&j.site}, "seal", "let the assistant add to the case, and seal its investigation in this `SITE`")
@@ -87,23 +84,14 @@ Give a client full paths, and a key with no passphrase, since the server has no 
 	return c
 }
 
-func serve(ctx context.Context, c *bundle.Case, rest *intake.Rest, standing string) error {
-	policy, err := derive.ParsePolicy(c.Policy)
+func serveSealed(ctx context.Context, r *reader, path string, originals []string) error {
+	server := mcp.Start(ctx, &sdk.StdioTransport{})
+	defer server.Close()
+	view, err := r.open(path)
 	if err != nil {
 		return err
 	}
-	return listen(ctx, mcp.New(ctx, c, rest, policy, standing))
-}
-
-func listen(ctx context.Context, server *sdk.Server) error {
-	if err := server.Run(ctx, &sdk.StdioTransport{}); !errors.Is(err, io.EOF) {
-		return err
-	}
-	return nil
-}
-
-func serveSealed(ctx context.Context, r *reader, path string, originals []string) error {
-	view, err := r.open(path)
+	policy, err := derive.ParsePolicy(view.Shown().Case.Policy)
 	if err != nil {
 		return err
 	}
@@ -112,7 +100,7 @@ func serveSealed(ctx context.Context, r *reader, path string, originals []string
 		return err
 	}
 	defer done()
-	return serve(ctx, view.Shown().Case, rest, "A sealed case. Its verification: "+resultNames[view.Report.Result]+".")
+	return server.Serve(ctx, view.Shown().Case, rest, policy, "A sealed case. Its verification: "+resultNames[view.Report.Result]+".")
 }
 
 func isSealed(path string) bool {
@@ -148,17 +136,22 @@ func (j *job) withIncident(ctx context.Context, path string, w *site.Writer, use
 	return usage(fmt.Errorf("%s holds %s; name one of them with --incident", path, bundle.Count(set.Len(), "incident")))
 }
 
-func (j *job) serveIncident(ctx context.Context, in *intake.Incident) error {
-	d, err := triage.Begin(ctx, in, &j.Settings)
-	if err == nil {
-		err = j.Judge(ctx, d, time.Now)
-	}
-	if err != nil {
-		return err
-	}
-	rest, err := intake.RestOf(ctx, d.Case, d.Portions)
-	if err != nil {
-		return err
-	}
-	return serve(ctx, d.Case, rest, "Evidence that the built-in rules have just triaged. Nothing is sealed.")
+func (j *job) serveEvidence(ctx context.Context, path string) error {
+	server := mcp.Start(ctx, &sdk.StdioTransport{})
+	defer server.Close()
+	j.Marking = triage.DefaultMarking
+	return j.withIncident(ctx, path, nil, func(in *intake.Incident) error {
+		d, err := triage.Begin(ctx, in, &j.Settings)
+		if err == nil {
+			err = j.Judge(ctx, d, time.Now)
+		}
+		if err != nil {
+			return err
+		}
+		rest, err := intake.RestOf(ctx, d.Case, d.Portions)
+		if err != nil {
+			return err
+		}
+		return server.Serve(ctx, d.Case, rest, j.Policy, "Evidence that the built-in rules have just triaged. Nothing is sealed.")
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"os/signal"
 	"syscall"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/crypto/ssh"
 
 	"exhibit/bundle"
@@ -24,14 +25,19 @@ type sealing struct {
 	*job
 	key    ssh.Signer
 	policy *derive.Policy
+	server *mcp.Server
 }
 
-func (j *job) sealing(policy *derive.Policy) (_ *sealing, err error) {
+// sealing starts the server, which the caller must close.
+func (j *job) sealing(ctx context.Context, policy *derive.Policy) (_ *sealing, err error) {
 	if j.site, err = files.Settle(j.site); err != nil {
 		return nil, err
 	}
 	key, err := loadKey(j.key, j.site)
-	return &sealing{j, key, policy}, err
+	if err != nil {
+		return nil, err
+	}
+	return &sealing{j, key, policy, mcp.StartSealing(ctx, &sdk.StdioTransport{}, policy)}, nil
 }
 
 func (s *sealing) open(ctx context.Context) (*site.Writer, error) {
@@ -44,10 +50,11 @@ func (j *job) sealBundle(ctx context.Context, r *reader, path string, originals 
 	if err != nil {
 		return err
 	}
-	s, err := j.sealing(policy)
+	s, err := j.sealing(ctx, policy)
 	if err != nil {
 		return err
 	}
+	defer s.server.Close()
 	latest, err := s.admit(ctx, b)
 	if err != nil {
 		return fmt.Errorf("%s cannot be revised in %s: %w", path, j.site, err)
@@ -98,10 +105,11 @@ func (s *sealing) admit(ctx context.Context, b *bundle.Bundle) (*bundle.Bundle, 
 
 // sealEvidence first does what "run" does, so that the rules' own result is a revision by itself.
 func (j *job) sealEvidence(ctx context.Context, path string) error {
-	s, err := j.sealing(derive.Released())
+	s, err := j.sealing(ctx, derive.Released())
 	if err != nil {
 		return err
 	}
+	defer s.server.Close()
 	w, err := s.open(ctx)
 	if err != nil {
 		return err
@@ -135,7 +143,7 @@ func (s *sealing) serve(ctx context.Context, latest *bundle.Bundle, originals []
 	if err := a.Start(ctx, latest); err != nil {
 		return err
 	}
-	err = listen(ctx, mcp.NewSealing(s.policy, a.Call))
+	err = s.server.ServeSealing(a.Call)
 	if failure := a.End(); failure != nil {
 		return failure
 	} else if errors.Is(err, context.Canceled) || errors.Is(err, syscall.EPIPE) {

@@ -183,6 +183,9 @@ func TestNoAcceptedWorkIsLostToAKill(t *testing.T) {
 	var accepted []string
 	for round, signal := range slices.Repeat([]os.Signal{os.Kill, syscall.SIGTERM, os.Kill}, max(*kills/4, 1)) {
 		s := b.connect("host")
+		if round%3 != 2 { // the third kill may fall while the case is being opened
+			s.call("overview", `{}`, true, "TruePositive")
+		}
 		time.AfterFunc(rand.N(400*time.Millisecond), func() { _ = s.server.Process.Signal(signal) })
 		for i := 0; ; i++ {
 			statement := fmt.Sprintf("Finding %d of round %d.", i, round)

@@ -60,7 +60,7 @@ func (a *Assisted) Start(ctx context.Context, latest *bundle.Bundle) error {
 			a.Tell("An earlier session is not sealed, and stays in %s: %v.", path, err)
 		}
 	}
-	// Originals that are not the case's are refused before any client waits for an answer.
+	// Originals that are not the case's are refused before any call is answered.
 	return a.sit()
 }
 

@@ -21,27 +21,31 @@ const sealingInstructions = " Every call and reply is sealed in the case, for ot
 // A Sealer answers a call, and keeps it to be sealed. client is what the caller calls itself.
 type Sealer func(ctx context.Context, client bundle.Text, tool string, arguments []byte) (triage.Exchange, error)
 
-// NewSealing returns a server that also has the tools which add to a case, and gives every call to seal.
-func NewSealing(p *derive.Policy, seal Sealer) *sdk.Server {
-	answer := func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		x, err := seal(ctx, clientOf(request), request.Params.Name, request.Params.Arguments)
-		return resultOf(string(x.Reply), x.Refused, err), nil
-	}
-	server := newServer(instructions+sealingInstructions, answer)
+// StartSealing is [Start] for a server that also has the tools which add to a case.
+func StartSealing(ctx context.Context, t sdk.Transport, p *derive.Policy) *Server {
+	s := newServer(instructions + sealingInstructions)
 	for _, tool := range writingTools(p) {
 		tool.Annotations = &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
-		server.AddTool(tool, answer)
+		s.protocol.AddTool(tool, s.call)
 	}
 	// A call to a tool that does not exist reaches no handler, and may be the very one that planted text asked for.
-	server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
+	s.protocol.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil && !triage.IsTool(call.Params.Name) {
-				return answer(ctx, call)
+				return s.call(ctx, call)
 			}
 			return next(ctx, method, request)
 		}
 	})
-	return server
+	return s.start(ctx, t)
+}
+
+// ServeSealing gives every call to seal, until the client goes.
+func (s *Server) ServeSealing(seal Sealer) error {
+	return s.serve(func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		x, err := seal(ctx, clientOf(request), request.Params.Name, request.Params.Arguments)
+		return resultOf(string(x.Reply), x.Refused, err), nil
+	})
 }
 
 func clientOf(request *sdk.CallToolRequest) bundle.Text {
