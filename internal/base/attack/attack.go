@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Tactic is an adversary's aim. Tactics compare in kill-chain order.
@@ -55,6 +56,17 @@ type Technique struct {
 //go:embed techniques.txt
 var table string
 
+// lines has the rest of each technique's line, by its id.
+var lines = sync.OnceValue(func() map[string]string {
+	byID := map[string]string{}
+	for line := range strings.SplitSeq(table, "\n") {
+		if id, rest, ok := strings.Cut(line, " "); ok && strings.HasPrefix(id, "T") {
+			byID[id] = rest
+		}
+	}
+	return byID
+})
+
 // Lookup takes an id such as T1059.001. An unknown one comes back with its ID alone.
 func Lookup(id string) (t Technique, known bool) {
 	parentID, _, isSub := strings.Cut(id, ".")
@@ -62,11 +74,10 @@ func Lookup(id string) (t Technique, known bool) {
 		t, known = Lookup(parentID)
 	}
 	t.ID = id
-	_, rest, found := strings.Cut(table, "\n"+id+" ")
-	if !found || !strings.HasPrefix(id, "T") || strings.ContainsAny(id, " \n") {
+	line, found := lines()[id]
+	if !found {
 		return t, known
 	}
-	line, _, _ := strings.Cut(rest, "\n")
 	code, name, _ := strings.Cut(line, " ")
 	if isSub {
 		name = t.Name + ": " + name
