@@ -86,7 +86,7 @@ func (d *Deployment) TransactionOf(ctx context.Context, digest bundle.Digest, bl
 	var logs []struct {
 		Transaction chain.Hash `json:"transactionHash"`
 	}
-	events := decisionProof.GetABI().Events
+	events := decisionProof().GetABI().Events
 	_ = d.call(ctx, &logs, "eth_getLogs", map[string]any{
 		"address": common.Address(d.Contract), "fromBlock": hexutil.Uint64(block), "toBlock": hexutil.Uint64(block),
 		"topics": [][]common.Hash{{events["Submitted"].ID, events["RootAnchored"].ID}, {common.Hash(digest)}},

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -20,8 +21,8 @@ import (
 )
 
 var (
-	decisionProof = bindings.NewDecisionProof()
-	agentRegistry = bindings.NewAgentRegistry()
+	decisionProof = sync.OnceValue(bindings.NewDecisionProof)
+	agentRegistry = sync.OnceValue(bindings.NewAgentRegistry)
 )
 
 // A Node is a connection to one endpoint.
@@ -132,11 +133,11 @@ func (v view) read(ctx context.Context, contract chain.Address, use func(chain.S
 			return used, nil
 		}
 		for slots := range slices.Chunk(missing, chain.SlotsPerCall) {
-			result, err := v.get(ctx, contract, decisionProof.PackRead(slots))
+			result, err := v.get(ctx, contract, decisionProof().PackRead(slots))
 			if err != nil {
 				return nil, err
 			}
-			values, err := decisionProof.UnpackRead(result)
+			values, err := decisionProof().UnpackRead(result)
 			if err != nil || len(values) != len(slots) {
 				return nil, fmt.Errorf("%s does not answer as a DecisionProof does", contract)
 			}

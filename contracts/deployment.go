@@ -71,7 +71,7 @@ func (d *Deployment) Read(ctx context.Context, use func(chain.Storage)) error {
 // AnchorRoot anchors a log.
 func (d *Deployment) AnchorRoot(ctx context.Context, log bundle.Tree) (*Sent, error) {
 	what := "anchor a log of " + bundle.Count(log.Count, "revision")
-	return d.make(ctx, write{what, d.Contract, decisionProof.PackAnchorRoot(log.Root), func(v view) (bool, error) {
+	return d.make(ctx, write{what, d.Contract, decisionProof().PackAnchorRoot(log.Root), func(v view) (bool, error) {
 		var stamp *chain.Stamp
 		_, err := v.read(ctx, d.Contract, func(storage chain.Storage) { stamp, _ = storage.Root(log.Root) })
 		return stamp != nil, err
@@ -105,19 +105,19 @@ func (d *Deployment) Submit(ctx context.Context, s *chain.Subject) (*Sent, error
 	if s.Revision > math.MaxUint16 {
 		return nil, fmt.Errorf("the contract takes revisions up to %d", math.MaxUint16)
 	}
-	data := decisionProof.PackSubmit(s.Case, uint16(s.Revision), s.Fingerprint, s.Seal, s.EvidenceHash, s.OutputHash, uint8(s.Risk))
+	data := decisionProof().PackSubmit(s.Case, uint16(s.Revision), s.Fingerprint, s.Seal, s.EvidenceHash, s.OutputHash, uint8(s.Risk))
 	return d.decide(ctx, s, "anchor one decision", data, func(*chain.Decision) bool { return true })
 }
 
 // Review approves or rejects a decision, with the digest of the signed review.
 func (d *Deployment) Review(ctx context.Context, s *chain.Subject, r *bundle.HumanReview) (*Sent, error) {
-	data := decisionProof.PackReview(s.Case, s.Fingerprint, r.Approves, r.Digest)
+	data := decisionProof().PackReview(s.Case, s.Fingerprint, r.Approves, r.Digest)
 	return d.decide(ctx, s, "record the review", data, func(now *chain.Decision) bool { return now.Review == r.Digest })
 }
 
 // Finalise closes a decision to further review.
 func (d *Deployment) Finalise(ctx context.Context, s *chain.Subject) (*Sent, error) {
-	data := decisionProof.PackFinalise(s.Case, s.Fingerprint)
+	data := decisionProof().PackFinalise(s.Case, s.Fingerprint)
 	return d.decide(ctx, s, "finalise the decision", data, func(now *chain.Decision) bool { return now.State == chain.Finalised })
 }
 
@@ -126,12 +126,12 @@ var Roles = []string{"submitter", "approver", "detection", "correlation", "inves
 
 // Register gives an account one of [Roles]. identity may be zero.
 func (d *Deployment) Register(ctx context.Context, account chain.Address, role string, identity bundle.Digest) (*Sent, error) {
-	return d.setRole(ctx, account, role, true, func(role uint8) []byte { return agentRegistry.PackRegister(common.Address(account), role, identity) })
+	return d.setRole(ctx, account, role, true, func(role uint8) []byte { return agentRegistry().PackRegister(common.Address(account), role, identity) })
 }
 
 // Revoke takes a role from an account. What it did before stands.
 func (d *Deployment) Revoke(ctx context.Context, account chain.Address, role string) (*Sent, error) {
-	return d.setRole(ctx, account, role, false, func(role uint8) []byte { return agentRegistry.PackRevoke(common.Address(account), role) })
+	return d.setRole(ctx, account, role, false, func(role uint8) []byte { return agentRegistry().PackRevoke(common.Address(account), role) })
 }
 
 func (d *Deployment) setRole(ctx context.Context, account chain.Address, role string, holds bool, pack func(uint8) []byte) (*Sent, error) {
@@ -144,11 +144,11 @@ func (d *Deployment) setRole(ctx context.Context, account chain.Address, role st
 		verb = "register"
 	}
 	return d.make(ctx, write{fmt.Sprintf("%s %s as %s", verb, account, role), d.Registry(), pack(uint8(number)), func(v view) (bool, error) {
-		result, err := v.get(ctx, d.Registry(), agentRegistry.PackNumberOf(common.Address(account), uint8(number)))
+		result, err := v.get(ctx, d.Registry(), agentRegistry().PackNumberOf(common.Address(account), uint8(number)))
 		if err != nil {
 			return false, err
 		}
-		member, err := agentRegistry.UnpackNumberOf(result)
+		member, err := agentRegistry().UnpackNumberOf(result)
 		return (member != 0) == holds, err
 	}})
 }

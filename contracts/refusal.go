@@ -30,7 +30,7 @@ func (r Refusal) Error() string { return "the contract refuses: " + refusals[r] 
 func refusalIn(err *rpcError) Refusal {
 	text, _ := err.Data.(string)
 	if data := common.FromHex(text); len(data) == 4 {
-		for _, contract := range []abi.ABI{decisionProof.GetABI(), agentRegistry.GetABI()} {
+		for _, contract := range []abi.ABI{decisionProof().GetABI(), agentRegistry().GetABI()} {
 			if known, err := contract.ErrorByID([4]byte(data)); err == nil {
 				return Refusal(known.Name)
 			}

@@ -6,12 +6,12 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // EachObject calls use with each entry of JSON lines, of a JSON array, of
@@ -68,10 +68,10 @@ func flattening(use func(out *Sink, position string, fields []bundle.Field) erro
 	}
 }
 
-var jsonStart = regexp.MustCompile(`\A\s*[\[{]|\n\{\s*"`)
+var jsonStart = lazyregexp.New(`\A\s*[\[{]|\n\{\s*"`)
 
 // MayBeJSON allows for a title or a cut line before the first entry.
-func MayBeJSON(f *File) bool { return jsonStart.Match(Head(f.Text(), 64<<10)) }
+func MayBeJSON(f *File) bool { return jsonStart().Match(Head(f.Text(), 64<<10)) }
 
 // FirstObject returns the fields of the file's first whole entry, or nil if it is not JSON.
 func FirstObject(f *File) (fields []bundle.Field) {

@@ -2,11 +2,11 @@ package evidence
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/wintext"
 )
 
@@ -107,12 +107,12 @@ func (r *Record) setSince1601(text string) bool {
 }
 
 // Windows PowerShell writes a time in JSON as milliseconds since 1970, wrapped.
-var wrappedTime = regexp.MustCompile(`^/Date\(([0-9]{12,14})([+-][0-9]{4})?\)/$`)
+var wrappedTime = lazyregexp.New(`^/Date\(([0-9]{12,14})([+-][0-9]{4})?\)/$`)
 
 // SetAnyTime reads what [Sink.SetTime] does, or a count since 1970 or 1601.
 func (s *Sink) SetAnyTime(r *Record, text string) bool {
 	if strings.HasPrefix(text, "/") {
-		if m := wrappedTime.FindStringSubmatch(text); m != nil {
+		if m := wrappedTime().FindStringSubmatch(text); m != nil {
 			text = m[1]
 		}
 	}
@@ -137,7 +137,7 @@ func (s *Sink) CountIfUntimed(r *Record, text string) {
 	}
 }
 
-var zeroTime = regexp.MustCompile(`^([0.]*$|(1970|1601|0001)-01-01|0?1[/.-]0?1[/.-](1970|1601|0001))`)
+var zeroTime = lazyregexp.New(`^([0.]*$|(1970|1601|0001)-01-01|0?1[/.-]0?1[/.-](1970|1601|0001))`)
 
 // FileTime writes Windows' count of 100 ns since 1601 as ISO 8601, and its zero as "".
 func FileTime(ticks uint64) string {

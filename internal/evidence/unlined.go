@@ -2,9 +2,9 @@ package evidence
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/coverage"
 )
 
@@ -28,13 +28,13 @@ const NoLog = ", and it is not a log, since few of its first lines have a time"
 var (
 	errNoLog = errors.New("its format is not one that Exhibit reads" + NoLog)
 
-	brokenJSON = regexp.MustCompile(`^[\s\[]*\{\s*"`)
-	prose      = regexp.MustCompile(`^[\pL\pN\pP\s]*$`)
+	brokenJSON = lazyregexp.New(`^[\s\[]*\{\s*"`)
+	prose      = lazyregexp.New(`^[\pL\pN\pP\s]*$`)
 	// A number, a path, or a name with an ending.
-	evidenceLike = regexp.MustCompile(`\pN\pN|[/\\]|\.\pL`)
+	evidenceLike = lazyregexp.New(`\pN\pN|[/\\]|\.\pL`)
 
 	// timeInLine need not be a time that can be read.
-	timeInLine = regexp.MustCompile(strings.Join([]string{
+	timeInLine = lazyregexp.New(strings.Join([]string{
 		`(^|[^\d:]|[^\da-fA-F:]:|\d{4}:)([01]?\d|2[0-3]):[0-5]\d:[0-6]\d($|[^\d:]|:\d{3}|:($|[^\da-fA-F]))`, // with seconds, but no piece of a MAC address
 		`(\d[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d日|\b\d\d?/\d\d?|(?i:\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)[-/., ]+\d{1,4}(,? \d{4})?)` +
 			`([-T_@,;|\s]+| at )[0-2]?\d[:h][0-5]\d`, // after a date
@@ -42,8 +42,8 @@ var (
 		`\b(19|20)\d\d[01]\d[0-3]\d[-T_ ]?[0-2]\d:?[0-5]\d(\d\d|\b)`,                                  // run together
 		`^\W{0,2}1\d{9}(\d{3}){0,3}\b`,                                                                // a count since 1970
 	}, "|"))
-	commentLine = regexp.MustCompile(`^\s*(#|;|//|/\*|\* |<!--)`)
-	settingLine = regexp.MustCompile(`^[-\s]*(export )?["'$]?[A-Za-z_][A-Za-z_.-]*["']?\s*[=:]`)
+	commentLine = lazyregexp.New(`^\s*(#|;|//|/\*|\* |<!--)`)
+	settingLine = lazyregexp.New(`^[-\s]*(export )?["'$]?[A-Za-z_][A-Za-z_.-]*["']?\s*[=:]`)
 )
 
 // IsText allows for colours, form feeds and a stray byte, and for any code page.

@@ -2,10 +2,11 @@ package llm
 
 import (
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 // secrets are what must never be sealed or recorded.
@@ -34,12 +35,12 @@ func newSecrets(key string, u *url.URL) secrets {
 	return s
 }
 
-var jsonEscape = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\/`)
+var jsonEscape = lazyregexp.New(`\\u[0-9a-fA-F]{4}|\\/`)
 
 // leak reports whether a reply holds a secret, as it stands or once it is
 // decoded. An address that the evidence itself has is no secret.
 func (s secrets) leak(reply, prompt string) bool {
-	reply += "\n" + jsonEscape.ReplaceAllStringFunc(reply, func(escape string) string {
+	reply += "\n" + jsonEscape().ReplaceAllStringFunc(reply, func(escape string) string {
 		if code, err := strconv.ParseUint(escape[2:], 16, 16); err == nil {
 			return string(rune(code))
 		}

@@ -3,9 +3,10 @@
 package winpath
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 // Extensions are those of files that Windows runs or loads.
@@ -13,7 +14,7 @@ const Extensions = `exe|dll|sys|scr|com|cpl|ocx|msi|bat|cmd|ps1|psm1|vbs|vbe|js|
 
 var (
 	// A program's path starts at a drive, a variable or a backslash, and may hold spaces.
-	rooted    = regexp.MustCompile(`(?i)(?:[a-z]:\\|%[a-z0-9()]+%\\|\\)[^"<>|?*:\r\n]*?\.(?:` + Extensions + `)(?:$|[\s"',;)])`)
+	rooted    = lazyregexp.New(`(?i)(?:[a-z]:\\|%[a-z0-9()]+%\\|\\)[^"<>|?*:\r\n]*?\.(?:` + Extensions + `)(?:$|[\s"',;)])`)
 	variables = strings.NewReplacer(
 		"%systemroot%", `\windows`, "%windir%", `\windows`, `\systemroot\`, `\windows\`, "%systemdrive%", "",
 		"%programfiles%", `\program files`, "%programfiles(x86)%", `\program files (x86)`,
@@ -61,16 +62,16 @@ func withoutVolume(p string) string {
 
 // A mounted image or a collector's copy has a folder named for the drive, or else shows its root by what lies in it.
 var (
-	driveFolder = regexp.MustCompile(`^(.*)\\[a-z](?:\$|:|%3a)?(\\(?:users|windows|programdata|program files[^\\]*|perflogs|te?mp|\$recycle\.bin)\\.*)$`)
-	mountFolder = regexp.MustCompile(`^(\\(?:mnt|media|cygdrive)(?:\\[^\\]+)??)\\[a-z](\\.*)$`)
-	rootFolder  = regexp.MustCompile(`^(.*)(\\(?:users|programdata|program files[^\\]*|perflogs|\$recycle\.bin|windows\\(?:system32|syswow64|temp|tasks))\\.*)$`)
+	driveFolder = lazyregexp.New(`^(.*)\\[a-z](?:\$|:|%3a)?(\\(?:users|windows|programdata|program files[^\\]*|perflogs|te?mp|\$recycle\.bin)\\.*)$`)
+	mountFolder = lazyregexp.New(`^(\\(?:mnt|media|cygdrive)(?:\\[^\\]+)??)\\[a-z](\\.*)$`)
+	rootFolder  = lazyregexp.New(`^(.*)(\\(?:users|programdata|program files[^\\]*|perflogs|\$recycle\.bin|windows\\(?:system32|syswow64|temp|tasks))\\.*)$`)
 )
 
 // Unmounted is Normal for a path that may start with the folder that its volume was mounted or copied to.
 func Unmounted[T ~string](path T) string {
 	p := strings.ReplaceAll(strings.ToLower(string(path)), "/", `\`)
-	for _, pattern := range []*regexp.Regexp{driveFolder, mountFolder, rootFolder} {
-		if m := pattern.FindStringSubmatch(p); m != nil && !strings.HasSuffix(m[1], `\users`) { // a user's name may be one letter
+	for _, pattern := range []lazyregexp.Regexp{driveFolder, mountFolder, rootFolder} {
+		if m := pattern().FindStringSubmatch(p); m != nil && !strings.HasSuffix(m[1], `\users`) { // a user's name may be one letter
 			return Normal(m[2])
 		}
 	}
@@ -94,7 +95,7 @@ const longestCommand = 32 << 10
 
 // Programs returns the paths of the programs and scripts that a command line names, as they are written.
 func Programs[T ~string](command T) []string {
-	paths := rooted.FindAllString(string(command[:min(len(command), longestCommand)]), 8)
+	paths := rooted().FindAllString(string(command[:min(len(command), longestCommand)]), 8)
 	for i, p := range paths {
 		paths[i] = strings.TrimRight(p, " \t\r\n\"',;)")
 	}

@@ -2,12 +2,12 @@ package behaviour
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/party"
@@ -86,11 +86,11 @@ func hasTactic(techniques []claim.Technique, tactic attack.Tactic) bool {
 
 // Where Windows' own services and tasks start from. Each pattern is for a whole command, as [winpath.Normal] gives it.
 var (
-	ownDriver = regexp.MustCompile(`^(?:(?:\\windows\\)?system32\\driver(?:s|store)\\[^ ]+|\\programdata\\microsoft\\windows defender\\[^"]+)\.sys$`)
-	ownHost   = regexp.MustCompile(`^\\windows\\system32\\svchost\.exe -k [\w -]+$`)
+	ownDriver = lazyregexp.New(`^(?:(?:\\windows\\)?system32\\driver(?:s|store)\\[^ ]+|\\programdata\\microsoft\\windows defender\\[^"]+)\.sys$`)
+	ownHost   = lazyregexp.New(`^\\windows\\system32\\svchost\.exe -k [\w -]+$`)
 	// A service that Windows makes for each user who logs on has the session's number at the end of its name.
-	perUser     = regexp.MustCompile(`_[0-9a-f]+$`)
-	taskProgram = regexp.MustCompile(`<Command>([^<]*)</Command>`)
+	perUser     = lazyregexp.New(`_[0-9a-f]+$`)
+	taskProgram = lazyregexp.New(`<Command>([^<]*)</Command>`)
 )
 
 // isRoutine is true of what Windows sets up by itself whenever someone logs on: a user's own services, the drivers of
@@ -107,7 +107,7 @@ func isRoutine(r *bundle.Record) bool {
 		return !winpath.IsProtected(program) || IsInterpreter(program) || strings.Count(program, `\`) < 3
 	}
 	return strings.HasPrefix(string(r.Get("TaskName")), `\Microsoft\`) &&
-		!slices.ContainsFunc(taskProgram.FindAllStringSubmatch(string(party.First(r, "TaskContent", "TaskContentNew").Value), -1), isStrange)
+		!slices.ContainsFunc(taskProgram().FindAllStringSubmatch(string(party.First(r, "TaskContent", "TaskContentNew").Value), -1), isStrange)
 }
 
 // uses are the techniques beside which a command, such as one that a web shell ran, shows a way in at work, and not being made.

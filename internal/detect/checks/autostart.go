@@ -1,12 +1,12 @@
 package checks
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/evidence/artefact"
@@ -101,12 +101,12 @@ func (d *Detector) writablePrograms(a autostart) []string {
 }
 
 var (
-	scripted = regexp.MustCompile(`(?i)\b(powershell|pwsh)(\.exe)?"?\s.*([-/]e(c|n[a-z]*)?\s+["']?[a-z0-9+/]{16}|iex\b|invoke-expression|downloadstring|frombase64string)|` +
+	scripted = lazyregexp.New(`(?i)\b(powershell|pwsh)(\.exe)?"?\s.*([-/]e(c|n[a-z]*)?\s+["']?[a-z0-9+/]{16}|iex\b|invoke-expression|downloadstring|frombase64string)|` +
 		`\bmshta(\.exe)?"?\s+"?(https?:|javascript:|vbscript:)|\bregsvr32(\.exe)?"?\s.*/i:\s*https?:|\brundll32(\.exe)?"?\s+javascript:`)
 	// Tools for remote execution make services so. In a task it is an ordinary way to run a batch file.
-	viaShell      = regexp.MustCompile(`(?i)%comspec%\s+/[a-z]`)
-	usualLogon    = regexp.MustCompile(`(?i)^\s*([a-z]:\\[a-z]+\\(system32\\)?|%[a-z]+%\\(system32\\)?)?(explorer|userinit)\.exe\s*,?\s*$`)
-	accessibility = regexp.MustCompile(`(?i)\\(sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)\.exe$`)
+	viaShell      = lazyregexp.New(`(?i)%comspec%\s+/[a-z]`)
+	usualLogon    = lazyregexp.New(`(?i)^\s*([a-z]:\\[a-z]+\\(system32\\)?|%[a-z]+%\\(system32\\)?)?(explorer|userinit)\.exe\s*,?\s*$`)
+	accessibility = lazyregexp.New(`(?i)\\(sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)\.exe$`)
 )
 
 // autostarts leaves events to the Sigma rules.

@@ -3,11 +3,11 @@ package checks
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/artefact"
@@ -38,7 +38,7 @@ func (d *Detector) matchCommandLines(rules *sigma.Set, t *tally) {
 	}
 }
 
-var bareCommand = regexp.MustCompile(`^[^\s"]+( [/-]?[A-Za-z]+)?$`)
+var bareCommand = lazyregexp.New(`^[^\s"]+( [/-]?[A-Za-z]+)?$`)
 
 // isStockTask is true of a task in Windows' own folder that starts one of its programs with at most a word.
 // Some rules match such a command on every machine. Since an intruder chooses a task's name, any longer one is put to them.

@@ -1,12 +1,12 @@
 package checks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/indicator"
 	"exhibit/internal/evidence/memory"
@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	signatureID = regexp.MustCompile(`^[0-9]{1,10}$`)
+	signatureID = lazyregexp.New(`^[0-9]{1,10}$`)
 	// Suricata's gravest priority is 1.
 	priorities = map[string]bundle.Level{"1": bundle.High, "2": bundle.Medium}
 )

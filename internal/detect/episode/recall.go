@@ -1,12 +1,12 @@
 package episode
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/claim"
 )
@@ -48,7 +48,7 @@ func Recall(v *claim.View) Context {
 	return c
 }
 
-var firstCount = regexp.MustCompile(`[0-9][0-9,]*`)
+var firstCount = lazyregexp.New(`[0-9][0-9,]*`)
 
 // recallBursts shares a step's count among its events. Of several bursts, each one's statement starts with its own count.
 func (c *Context) recallBursts(s bundle.Step, events []event) {
@@ -57,7 +57,7 @@ func (c *Context) recallBursts(s bundle.Step, events []event) {
 	}
 	counts, sum := make([]int, len(events)), 0
 	for i, e := range events {
-		counts[i], _ = strconv.Atoi(strings.ReplaceAll(firstCount.FindString(string(e[0].Statement.Value)), ",", ""))
+		counts[i], _ = strconv.Atoi(strings.ReplaceAll(firstCount().FindString(string(e[0].Statement.Value)), ",", ""))
 		sum += max(counts[i], 1)
 	}
 	if sum != s.Count {

@@ -4,11 +4,11 @@ package indicator
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/incident"
@@ -16,10 +16,10 @@ import (
 )
 
 var (
-	links     = regexp.MustCompile(`(?i)\b(?:https?|ftp)://[^\s"'<>|\\^` + "`" + `]*[^\s"'<>|\\^` + "`" + `.,;)]`)
-	addresses = regexp.MustCompile(`(?:^|[\s/\\@"'(=,:])((?:[0-9]{1,3}\.){3}[0-9]{1,3})(?:$|[\s/\\:"'),;])`)
-	domain    = regexp.MustCompile(`(?i)^(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+$`)
-	hashes    = regexp.MustCompile(`(?i)(?:^|sha256=|sha1=|md5=)([0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{32})(?:$|,)`)
+	links     = lazyregexp.New(`(?i)\b(?:https?|ftp)://[^\s"'<>|\\^` + "`" + `]*[^\s"'<>|\\^` + "`" + `.,;)]`)
+	addresses = lazyregexp.New(`(?:^|[\s/\\@"'(=,:])((?:[0-9]{1,3}\.){3}[0-9]{1,3})(?:$|[\s/\\:"'),;])`)
+	domain    = lazyregexp.New(`(?i)^(?:[a-z0-9_-]+\.)+[a-z][a-z0-9-]+$`)
+	hashes    = lazyregexp.New(`(?i)(?:^|sha256=|sha1=|md5=)([0-9a-f]{64}|[0-9a-f]{40}|[0-9a-f]{32})(?:$|,)`)
 )
 
 // Only these fields are read. Elsewhere, four numbers with dots are a version as often as not.
@@ -131,14 +131,14 @@ func IsEmptyHash(hash string) bool {
 
 func findHashes(text string, add add) {
 	for part := range strings.SplitSeq(text, ",") {
-		if m := hashes.FindStringSubmatch(part); m != nil && !IsEmptyHash(m[1]) {
+		if m := hashes().FindStringSubmatch(part); m != nil && !IsEmptyHash(m[1]) {
 			add(bundle.HashIndicator, m[1])
 		}
 	}
 }
 
 func findInText(text string, add add) {
-	for _, link := range links.FindAllString(text, 16) {
+	for _, link := range links().FindAllString(text, 16) {
 		_, rest, _ := strings.Cut(link, "://")
 		host, _, _ := strings.Cut(rest, "/")
 		// The namespaces of XML, as in every scheduled task, are not places.
@@ -147,7 +147,7 @@ func findInText(text string, add add) {
 			findDomain(host[strings.LastIndexByte(host, '@')+1:], add)
 		}
 	}
-	for _, m := range addresses.FindAllStringSubmatch(text, 16) {
+	for _, m := range addresses().FindAllStringSubmatch(text, 16) {
 		if !strings.Contains(m[0], `\`) && !strings.HasPrefix(m[0], "=") {
 			findAddress(m[1], add)
 		}

@@ -98,7 +98,7 @@ func Parse(name string, data []byte) (*Feed, error) {
 		err = errors.New("it is not text. Unpack it if it is packed, or save it as CSV or UTF-8")
 	case bytes.HasPrefix(start, []byte("<")):
 		err = errors.New("it is XML or HTML. Export it as STIX 2, as MISP's JSON or as a list")
-	case jsonStart.Match(start):
+	case jsonStart().Match(start):
 		format, err = f.readJSON(text)
 	default:
 		f.readList(string(text))

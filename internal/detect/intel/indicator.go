@@ -7,7 +7,6 @@ import (
 	"crypto/sha512"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,6 +14,7 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/base/winpath"
 )
 
@@ -37,9 +37,9 @@ const longestValue = 2048
 var (
 	fangs = strings.NewReplacer("[.]", ".", "(.)", ".", "{.}", ".", "[dot]", ".", "(dot)", ".", "{dot}", ".", " [dot] ", ".", " (dot) ", ".",
 		"[:]", ":", "[://]", "://", "[/]", "/", "[@]", "@", "(@)", "@", "[at]", "@", "(at)", "@", " [at] ", "@", " (at) ", "@")
-	scheme    = regexp.MustCompile(`^[a-z][a-z0-9+]*://`)
-	rooted    = regexp.MustCompile(`^(?:[a-z]:[\\/]|%[a-z0-9()]+%[\\/]|~?[\\/])`)
-	extension = regexp.MustCompile(`[^.\s]\.[0-9]?[a-z][a-z0-9]{0,5}$`)
+	scheme    = lazyregexp.New(`^[a-z][a-z0-9+]*://`)
+	rooted    = lazyregexp.New(`^(?:[a-z]:[\\/]|%[a-z0-9()]+%[\\/]|~?[\\/])`)
+	extension = lazyregexp.New(`[^.\s]\.[0-9]?[a-z][a-z0-9]{0,5}$`)
 )
 
 // normal returns the indicator that a term spells, without a listing. A feed's word for the kind

@@ -5,15 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 // jsonStart is not met by a list that starts with an IPv6 address in brackets.
-var jsonStart = regexp.MustCompile(`^(?:\{|\[\s*(?:[{"\]]|$))`)
+var jsonStart = lazyregexp.New(`^(?:\{|\[\s*(?:[{"\]]|$))`)
 
 // A scalar is a string, number or truth value as text. MISP writes each of those in any of the three ways.
 type scalar string

@@ -3,13 +3,14 @@ package sigma
 import (
 	"cmp"
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	utf "golang.org/x/text/encoding/unicode"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 // The category "action" is Exhibit's own. One act can be logged as a command line, a script, a
@@ -52,7 +53,7 @@ func processAction(program string) func(*event, []value) []value {
 
 // stockScript is the path of a script that comes with Windows. PowerShell logs all of a module
 // when it is loaded, and what these define says nothing of what was run.
-var stockScript = regexp.MustCompile(`(?i)^c:\\(windows\\(sys(tem32|wow64)\\windowspowershell\\v1\.0\\modules|diagnostics)|program files\\powershell\\7\\modules|programdata\\microsoft\\windows defender advanced threat protection)\\`)
+var stockScript = lazyregexp.New(`(?i)^c:\\(windows\\(sys(tem32|wow64)\\windowspowershell\\v1\.0\\modules|diagnostics)|program files\\powershell\\7\\modules|programdata\\microsoft\\windows defender advanced threat protection)\\`)
 
 // inPowerShell stands for the program in logs that name none, so that a rule's exclusions can be decided.
 var inPowerShell = value{key: "image", text: "powershell.exe"}
@@ -128,7 +129,7 @@ func invocations(details string) string {
 	return script.String()
 }
 
-var encodedCommand = regexp.MustCompile(`(?i)\s[-/–—―]e[a-z]*\s+["']?([a-z0-9+/]{16,})`)
+var encodedCommand = lazyregexp.New(`(?i)\s[-/–—―]e[a-z]*\s+["']?([a-z0-9+/]{16,})`)
 
 // appendCommandLine adds the line itself, and the script that it gives PowerShell in Base64.
 func appendCommandLine(values []value, source value, line string) []value {
@@ -137,7 +138,7 @@ func appendCommandLine(values []value, source value, line string) []value {
 	if len(values) == first || !strings.Contains(values[first].text, " -e") {
 		return values
 	}
-	if found := encodedCommand.FindStringSubmatch(line); found != nil {
+	if found := encodedCommand().FindStringSubmatch(line); found != nil {
 		// A line that was cut short still gives its start.
 		wide, _ := base64.RawStdEncoding.DecodeString(found[1])
 		script, _ := utf.UTF16(utf.LittleEndian, utf.IgnoreBOM).NewDecoder().Bytes(wide)
@@ -166,7 +167,7 @@ func appendScript(values []value, source value, script string) []value {
 }
 
 // exported is a line that only names a function. Windows writes one for each of its CIM cmdlets, in a script with no path.
-var exported = regexp.MustCompile(`^ (microsoft\.powershell\.core\\)?export-modulemember( -(function|alias) [\w*-]+)+ $`)
+var exported = lazyregexp.New(`^ (microsoft\.powershell\.core\\)?export-modulemember( -(function|alias) [\w*-]+)+ $`)
 
 func appendLine(values []value, source value, line string) []value {
 	if line = plainSpelling(line); line == " " || exported.MatchString(line) {

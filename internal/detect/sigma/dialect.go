@@ -250,7 +250,7 @@ func before(text, mark string) string {
 	return text
 }
 
-func stemOf(url string) string { return before(url[len(absoluteURL.FindString(url)):], "?") }
+func stemOf(url string) string { return before(url[len(absoluteURL().FindString(url)):], "?") }
 
 func queryOf(url string) string {
 	_, query, _ := strings.Cut(url, "?")
@@ -260,7 +260,7 @@ func queryOf(url string) string {
 func extensionOf(url string) string { return strings.TrimPrefix(path.Ext(stemOf(url)), ".") }
 
 func hostOf(url string) string {
-	_, host, _ := strings.Cut(absoluteURL.FindString(url), "://")
+	_, host, _ := strings.Cut(absoluteURL().FindString(url), "://")
 	return host
 }
 

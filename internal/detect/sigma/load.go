@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 const (
@@ -109,7 +110,7 @@ func decode(f io.Reader, raw *bytes.Buffer) (string, error) {
 	return string(text[:min(len(text), maxFileSize+1)]), err
 }
 
-var documentMark = regexp.MustCompile(`^---[ \t]*(#.*)?\r?\n?$`)
+var documentMark = lazyregexp.New(`^---[ \t]*(#.*)?\r?\n?$`)
 
 // Parse makes a set from texts. Of rules that share an id, the first is used. A correlation or a
 // filter may refer to the rules of another set, so [Set.Unlinked] tells of those once all are together.

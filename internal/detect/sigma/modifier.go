@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 // modifiers are what follows a field's name.
@@ -69,7 +70,7 @@ func parseModifiers(key string) (field string, m modifiers, err error) {
 
 // A pair of backslashes is one backslash, and escapes nothing after it.
 var (
-	placeholder  = regexp.MustCompile(`(^|[^\\])(\\\\)*%[^%]+%`)
+	placeholder  = lazyregexp.New(`(^|[^\\])(\\\\)*%[^%]+%`)
 	plainPercent = strings.NewReplacer(`\\`, `\\`, `\%`, "%")
 )
 

@@ -1,11 +1,11 @@
 package sigma
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/indicator"
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/linux"
@@ -141,7 +141,7 @@ var (
 
 // program is what one says in syslog, under a name that starts with one of those, and the lines that look like its own log's.
 func program(names, line string) []feed {
-	starts, shape := strings.Fields(names), regexp.MustCompile(line)
+	starts, shape := strings.Fields(names), lazyregexp.New(line)
 	return append(
 		where(func(r *bundle.Record) bool {
 			name := string(r.Get("Program"))
@@ -166,7 +166,7 @@ func isInbound(r *bundle.Record) bool {
 	return indicator.IsOutside(r.Get("SourceIp")) || !indicator.IsOutside(r.Get("DestinationIp"))
 }
 
-var absoluteURL = regexp.MustCompile(`^[A-Za-z]+://([^/?]*)`)
+var absoluteURL = lazyregexp.New(`^[A-Za-z]+://([^/?]*)`)
 
 // isProxied is true of a request that names the server to pass it on to.
 func isProxied(r *bundle.Record) bool {

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // A Rule is one Sigma document: a rule that matches events, a correlation or a filter.
@@ -75,7 +75,7 @@ func (l *list) UnmarshalYAML(n *yaml.Node) error {
 }
 
 var (
-	uuid          = regexp.MustCompile(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+	uuid          = lazyregexp.New(`^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
 	errCollection = errors.New("rule collections (action:) are not supported, so the rest of the file is left out")
 )
 

@@ -2,10 +2,10 @@ package sigma
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/windows"
 )
 
@@ -51,7 +51,7 @@ func auditedProcess(e *event, values []value) []value {
 
 var (
 	hives      = strings.NewReplacer(`\REGISTRY\MACHINE`, "HKLM", `\REGISTRY\USER`, "HKU")
-	controlSet = regexp.MustCompile(`(?i)^(HKLM\\SYSTEM\\)ControlSet\d{3}`)
+	controlSet = lazyregexp.New(`(?i)^(HKLM\\SYSTEM\\)ControlSet\d{3}`)
 )
 
 // auditedValue shows Security 4657 with the fields of Sysmon 13, unless the value was deleted.
@@ -61,7 +61,7 @@ func auditedValue(e *event, values []value) []value {
 		return nil
 	}
 	target := backslashed(e.as("targetobject", "objectname"), e.as("", "objectvaluename"))
-	target.text = controlSet.ReplaceAllString(hives.Replace(target.text), "${1}CurrentControlSet")
+	target.text = controlSet().ReplaceAllString(hives.Replace(target.text), "${1}CurrentControlSet")
 	details := e.as("details", "newvalue")
 	if n, err := strconv.ParseUint(details.text, 10, 32); err == nil && e.as("", "newvaluetype").text == dword {
 		details.text = fmt.Sprintf("DWORD (0x%08x)", n)

@@ -2,10 +2,10 @@ package sigma
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 var isExec = is("SYSCALL", "execve", "execveat")
@@ -55,7 +55,7 @@ func writtenCommand(e *event, values []value) []value {
 }
 
 var (
-	quotedText = regexp.MustCompile(`\s('[^']*'|"(\\.|[^"\\])*")`)
+	quotedText = lazyregexp.New(`\s('[^']*'|"(\\.|[^"\\])*")`)
 	// launchers run the next word that is no option, setting or number.
 	launchers = map[string]bool{
 		"sudo": true, "doas": true, "env": true, "nohup": true, "setsid": true, "exec": true, "time": true, "timeout": true,
@@ -67,7 +67,7 @@ var (
 func programsIn(command string) (programs []string) {
 	const most = 32
 	if strings.ContainsAny(command, `'"`) {
-		command = quotedText.ReplaceAllString(command, " -")
+		command = quotedText().ReplaceAllString(command, " -")
 	}
 	for simple := range strings.FieldsFuncSeq(command, func(c rune) bool { return strings.ContainsRune("|;&()`\n", c) }) {
 		for word := range strings.FieldsSeq(simple) {
@@ -128,7 +128,7 @@ func isNetfilter(r *bundle.Record) bool {
 var (
 	packetKeys = map[string]string{"SRC": "srcip", "DST": "dstip", "SPT": "srcport", "DPT": "dstport", "PROTO": "protocol"}
 	// Netfilter does not log its verdict, but ufw, firewalld and most people put it in the prefix.
-	refusal, acceptance = regexp.MustCompile(`(?i)block|drop|reject|deny|denied`), regexp.MustCompile(`(?i)allow|accept`)
+	refusal, acceptance = lazyregexp.New(`(?i)block|drop|reject|deny|denied`), lazyregexp.New(`(?i)allow|accept`)
 )
 
 // filteredPacket shows a line of netfilter's log with a firewall's fields.

@@ -2,9 +2,9 @@ package artefact
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -23,12 +23,12 @@ const (
 )
 
 var (
-	ownCommand = regexp.MustCompile(`^(?:[(&\s]*|\$[\w:]+\s*=[(\s]*|[$a-zA-Z.][^|]*\|\s*)` + cmdlet + `|^\$(?i:env:|psversiontable)|^\[[A-Za-z][\w.]+\]::|^\.\\\w`)
-	anyCommand = regexp.MustCompile(`(?i)^(?:\$\w|& |\.\.?[\\/]|"?[a-z]:(?:\\|$)|(?:[\w.-]+\.(?:exe|ps1|bat|cmd)|cd|cd\.\.|ls|dir|cls|clear|exit|pwd|cat|type|echo|cp|copy|mv|move|rm|del|` +
+	ownCommand = lazyregexp.New(`^(?:[(&\s]*|\$[\w:]+\s*=[(\s]*|[$a-zA-Z.][^|]*\|\s*)` + cmdlet + `|^\$(?i:env:|psversiontable)|^\[[A-Za-z][\w.]+\]::|^\.\\\w`)
+	anyCommand = lazyregexp.New(`(?i)^(?:\$\w|& |\.\.?[\\/]|"?[a-z]:(?:\\|$)|(?:[\w.-]+\.(?:exe|ps1|bat|cmd)|cd|cd\.\.|ls|dir|cls|clear|exit|pwd|cat|type|echo|cp|copy|mv|move|rm|del|` +
 		`mkdir|ps|kill|history|whoami|hostname|ipconfig|ping|net|netsh|netstat|nslookup|nltest|systeminfo|tasklist|taskkill|reg|sc|schtasks|wmic|wevtutil|vssadmin|certutil|` +
 		`gpupdate|shutdown|powershell|pwsh|cmd|curl|wget|ssh|scp|git|python|pip|npm|node|dotnet|docker|kubectl|az|code|notepad|choco|winget|wsl)(?:\s|$))`)
 	// A script has blocks, or a head, whose lines end without a backtick.
-	scriptLine = regexp.MustCompile(`(?i)^(?:#!|#requires|<#|param\s*\(|\[cmdletbinding|PS [a-z]:\\.*>)|[{(]$`)
+	scriptLine = lazyregexp.New(`(?i)^(?:#!|#requires|<#|param\s*\(|\[cmdletbinding|PS [a-z]:\\.*>)|[{(]$`)
 )
 
 // Recognises wants mostly commands, some of which only PowerShell has, and no more than a stray line of a script.

@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -25,10 +25,10 @@ func (taskReader) Selects() {}
 
 func (taskReader) Format() string { return "scheduled task (XML)" }
 
-var taskStart = regexp.MustCompile(`^(?:\s|<\?xml[^>]*>|<!--(?s:.*?)-->|<Tasks>)*<Task\s[^>]*schemas\.microsoft\.com/windows/2004/02/mit/task`)
+var taskStart = lazyregexp.New(`^(?:\s|<\?xml[^>]*>|<!--(?s:.*?)-->|<Tasks>)*<Task\s[^>]*schemas\.microsoft\.com/windows/2004/02/mit/task`)
 
 func (taskReader) Recognises(f *evidence.File) bool {
-	return taskStart.Match(evidence.Head(f.Text(), 4<<10))
+	return taskStart().Match(evidence.Head(f.Text(), 4<<10))
 }
 
 // taskFields names the elements that are kept, by their parent's name and their own.

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -22,8 +22,8 @@ func (yaraReader) Format() string { return "YARA output" }
 
 var (
 	// Two words on a line could be anything, so a bare match must have a name such as rules have, and a path.
-	ruleLike = regexp.MustCompile(`^[A-Za-z].*[A-Za-z0-9]_[A-Za-z0-9]|^[A-Z].*[a-z][A-Z]`)
-	pathLike = regexp.MustCompile(`^(?:[A-Za-z]:[\\/]|[^\s:=,"]*[\\/]|[^\s:=,"]+\.\w{1,8}$)`)
+	ruleLike = lazyregexp.New(`^[A-Za-z].*[A-Za-z0-9]_[A-Za-z0-9]|^[A-Z].*[a-z][A-Z]`)
+	pathLike = lazyregexp.New(`^(?:[A-Za-z]:[\\/]|[^\s:=,"]*[\\/]|[^\s:=,"]+\.\w{1,8}$)`)
 )
 
 func (yaraReader) Recognises(f *evidence.File) bool {

@@ -1,10 +1,10 @@
 package cloud
 
 import (
-	"regexp"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -33,7 +33,7 @@ func awsCaller(fields []bundle.Field) string {
 var awsService = either(first("userIdentity.invokedBy"), firstWith(".amazonaws.com", "sourceIPAddress"), first("userIdentity.principalId"))
 
 // accountNumber finds an account as a policy names a principal: by its number, or within an ARN of IAM's.
-var accountNumber = regexp.MustCompile(`(?:^|"AWS"\s*:\s*\[?\s*"|:(?:iam|sts)::)(\d{12})(?:$|[":])`)
+var accountNumber = lazyregexp.New(`(?:^|"AWS"\s*:\s*\[?\s*"|:(?:iam|sts)::)(\d{12})(?:$|[":])`)
 
 // otherAccount is the first account but the event's own that a policy or a grant in the request names.
 // No rule could find it, since a policy that lets a stranger in usually names the owner too.
@@ -44,7 +44,7 @@ func otherAccount(fields []bundle.Field) string {
 		if !isParameter || own == "" || !strings.Contains(name, "olicy") && !strings.Contains(name, "rincipal") {
 			continue
 		}
-		for _, found := range accountNumber.FindAllStringSubmatch(string(f.Value), -1) {
+		for _, found := range accountNumber().FindAllStringSubmatch(string(f.Value), -1) {
 			if found[1] != own {
 				return found[1]
 			}

@@ -6,10 +6,10 @@ import (
 	"io"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -37,10 +37,10 @@ var (
 	errEncrypted = errors.New("it is encrypted; unpack the archive with its password first")
 )
 
-var archiveEnding = regexp.MustCompile(`(?i)(.)\.(zip|7z|tar(\.(gz|xz|zstd?|bz2))?|t(gz|xz|zst|bz2?))$`)
+var archiveEnding = lazyregexp.New(`(?i)(.)\.(zip|7z|tar(\.(gz|xz|zstd?|bz2))?|t(gz|xz|zst|bz2?))$`)
 
 // folderName is that of the folder from which an archive of that name would be made.
-func folderName(name string) string { return archiveEnding.ReplaceAllString(name, "$1") }
+func folderName(name string) string { return archiveEnding().ReplaceAllString(name, "$1") }
 
 // newMember's name is only ever a label, but a case holds no absolute path.
 func newMember(name string, size uint64) entry {

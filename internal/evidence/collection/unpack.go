@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -20,17 +20,17 @@ var errPacked = errors.New(PackingReason)
 type packing struct {
 	name string
 	// magic matches the start of a file in hexadecimal.
-	magic *regexp.Regexp
+	magic lazyregexp.Regexp
 	// end is checked where the library takes a cut between blocks for the end.
 	end  string
 	open func(io.Reader) (io.Reader, error)
 }
 
 var packings = []packing{
-	{"gzip", regexp.MustCompile(`^1f8b08`), "", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
-	{"xz", regexp.MustCompile(`^fd377a585a00`), "YZ", openXZ},
-	{"Zstandard", regexp.MustCompile(`^(28b52ffd|502a4d1804000000.{8}28b52ffd)`), "", openZstandard}, // pzstd puts a length first
-	{"bzip2", regexp.MustCompile(`^425a683[1-9](314159265359|177245385090)`), "", openBzip2},
+	{"gzip", lazyregexp.New(`^1f8b08`), "", func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) }},
+	{"xz", lazyregexp.New(`^fd377a585a00`), "YZ", openXZ},
+	{"Zstandard", lazyregexp.New(`^(28b52ffd|502a4d1804000000.{8}28b52ffd)`), "", openZstandard}, // pzstd puts a length first
+	{"bzip2", lazyregexp.New(`^425a683[1-9](314159265359|177245385090)`), "", openBzip2},
 }
 
 func packingOf(head string) *packing {

@@ -5,24 +5,24 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
 var (
 	// In an incident export, these names hold an answer.
-	answers = regexp.MustCompile(`incidentgrade|actiongrouped|actiongranular|classification|determination|resolvingcomment|analyst`)
+	answers = lazyregexp.New(`incidentgrade|actiongrouped|actiongranular|classification|determination|resolvingcomment|analyst`)
 	// In an incident export, these parts of a name tell how the case was handled.
-	handling = regexp.MustCompile(`comment|feedback|resol(ved|ution)|clos(ed|ing|ure)|assign|workflow|remediation|investigation|` +
+	handling = lazyregexp.New(`comment|feedback|resol(ved|ution)|clos(ed|ing|ure)|assign|workflow|remediation|investigation|` +
 		`modifiedby|suppress|archived|recordstate|redirect|suspectedbreach|history|bookmark|ticket|` +
 		`disposition|^(incident|alert|custom|system)?(status(id|code|detail|details)?|tags?|labels?|notes?|owner|summary|tasks?)$`)
 	grade      = `(true|false|benign)[ _-]?positive|informationalexpectedactivity`
-	isGrade    = regexp.MustCompile(`(?i)^\s*(` + grade + `)\s*$`)
-	namesGrade = regexp.MustCompile(`(?i:` + grade + `|"(classification|determination|comments?)\\*"\s*:)|^\W*(FP|TP|BP)\b|[\[(](FP|TP|BP)[\])]`)
+	isGrade    = lazyregexp.New(`(?i)^\s*(` + grade + `)\s*$`)
+	namesGrade = lazyregexp.New(`(?i:` + grade + `|"(classification|determination|comments?)\\*"\s*:)|^\W*(FP|TP|BP)\b|[\[(](FP|TP|BP)[\])]`)
 )
 
 // IsGrade reports whether a value is one of an analyst's grades.
@@ -47,7 +47,7 @@ func InProse(text string) bool { return mayNameGrade(text) && namesGrade.MatchSt
 // mayNameGrade spares numbers, which are most values, the patterns.
 func mayNameGrade(text string) bool { return strings.ContainsAny(text, `pP"`) }
 
-var remarkType = regexp.MustCompile(`(?i)securityinsights/(incidents/([^/]+/)?)?(incident)?(comments|tasks|bookmarks)|security\.\w*comment|^bookmark$`)
+var remarkType = lazyregexp.New(`(?i)securityinsights/(incidents/([^/]+/)?)?(incident)?(comments|tasks|bookmarks)|security\.\w*comment|^bookmark$`)
 
 // IsRemark reports whether an entry of an export is, as a whole, an analyst's comment, task or bookmark.
 func IsRemark(fields []bundle.Field) bool {
@@ -72,7 +72,7 @@ func Marked(text io.Reader) bool { return scan(text, false) }
 // MarkedOrNamed is Marked, but is also true of text that names a grade anywhere, as an analyst's notes do.
 func MarkedOrNamed(text io.Reader) bool { return scan(text, true) }
 
-var gradeInNotes = regexp.MustCompile(`(true|false|benign)[\s_-]{0,2}positive|informationalexpectedactivity|verdict\W{1,8}[tfb]p\b`)
+var gradeInNotes = lazyregexp.New(`(true|false|benign)[\s_-]{0,2}positive|informationalexpectedactivity|verdict\W{1,8}[tfb]p\b`)
 
 // hasGrade tries the pattern only around the words that it needs, which is far quicker.
 func hasGrade(lower []byte) bool {
@@ -83,7 +83,7 @@ func hasGrade(lower []byte) bool {
 			if n < 0 {
 				break
 			}
-			if at += n; gradeInNotes.Match(lower[max(at-before, 0):min(at+after, len(lower))]) {
+			if at += n; gradeInNotes().Match(lower[max(at-before, 0):min(at+after, len(lower))]) {
 				return true
 			}
 		}

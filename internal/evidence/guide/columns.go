@@ -2,9 +2,10 @@ package guide
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 type column struct {
@@ -47,8 +48,8 @@ type row [len(evidenceColumns)]string
 // A spreadsheet writes 98799 as 98799.0, 98,799 or 9.9E+04. Read as it stands,
 // that would split an incident, or join every alert on "no device".
 var (
-	reformatted = regexp.MustCompile(`^([0-9]+[.,]0+|[0-9]([.,][0-9]+)?[eE]\+?[0-9]+|[0-9]{1,3}([.,'\x{a0}\x{202f} ][0-9]{3})+([.,]0+)?)$`)
-	zeroCents   = regexp.MustCompile(`[.,]0{1,2}$`)
+	reformatted = lazyregexp.New(`^([0-9]+[.,]0+|[0-9]([.,][0-9]+)?[eE]\+?[0-9]+|[0-9]{1,3}([.,'\x{a0}\x{202f} ][0-9]{3})+([.,]0+)?)$`)
+	zeroCents   = lazyregexp.New(`[.,]0{1,2}$`)
 )
 
 func isReformatted(cell string) bool {
@@ -67,7 +68,7 @@ func digitsOf(cell string) string {
 			return -1
 		}
 		return r
-	}, zeroCents.ReplaceAllString(cell, ""))
+	}, zeroCents().ReplaceAllString(cell, ""))
 }
 
 // check masks the absent values, and returns the row's time.

@@ -11,11 +11,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/grade"
@@ -155,7 +155,7 @@ func (w *writer) summary(o *object, level, incident, alert string, known names, 
 		case name == "" || grade.IsGrade(value) || (name == "Title" || name == "Description") && grade.InProse(value):
 			w.remove(level, f.Name)
 		case name == "Technique" && strings.HasPrefix(value, "["): // a list within a string
-			for _, id := range techniqueID.FindAllString(value, mostTechniques) {
+			for _, id := range techniqueID().FindAllString(value, mostTechniques) {
 				r.Put(name, id)
 			}
 		default:
@@ -182,17 +182,17 @@ func isNextLink(f bundle.Field) bool {
 	return f.Value != "" && strings.HasSuffix(strings.ToLower(string(f.Name)), "@odata.nextlink")
 }
 
-var techniqueID = regexp.MustCompile(`T[0-9]{4}(\.[0-9]{3})?`)
+var techniqueID = lazyregexp.New(`T[0-9]{4}(\.[0-9]{3})?`)
 
 const mostTechniques = 1 << 10
 
 // used marks a path whose value a record has under another name, or has no need of.
 const used = "-"
 
-var outerName = regexp.MustCompile(`^(?i:properties\.|finding_info\.)?(@odata\.)?[^.]*`)
+var outerName = lazyregexp.New(`^(?i:properties\.|finding_info\.)?(@odata\.)?[^.]*`)
 
 func (w *writer) remove(level string, path bundle.Text) {
-	w.out.Remove(bundle.Text(level + "." + outerName.FindString(string(path))))
+	w.out.Remove(bundle.Text(level + "." + outerName().FindString(string(path))))
 }
 
 // mostRepeated keeps an alert with very many fields from multiplying them by its evidence.

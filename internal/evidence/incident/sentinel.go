@@ -3,12 +3,12 @@ package incident
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -81,13 +81,13 @@ func readSentinel(w *writer, position string, entry []byte) {
 // workspacePath is no path of the API's, which has the workspace only within ids and links.
 const workspacePath = "(workspace)"
 
-var workspaceID = regexp.MustCompile(`/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.operationalinsights/workspaces/[^/]+`)
+var workspaceID = lazyregexp.New(`/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.operationalinsights/workspaces/[^/]+`)
 
 func (w *writer) sentinelIncident(o *object) {
 	id := o.get("name", "incidentNumber")
 	w.tenant = ""
 	for _, path := range []string{"id", "incidentUrl"} {
-		w.tenant = cmp.Or(w.tenant, workspaceID.FindString(strings.ToLower(o.get(path))))
+		w.tenant = cmp.Or(w.tenant, workspaceID().FindString(strings.ToLower(o.get(path))))
 	}
 	if w.tenant == "" {
 		w.tenant, _, _ = strings.Cut(strings.ToLower(o.get("id", "tenantId")), "/providers/microsoft.securityinsights/")

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // A name alone does not say which case some evidence belongs to. Collectors call
@@ -106,11 +106,11 @@ func namesFor(own bundle.Text, above []string) []bundle.Text {
 	return names
 }
 
-var numbered = regexp.MustCompile(` \([0-9]+\)$`)
+var numbered = lazyregexp.New(` \([0-9]+\)$`)
 
 // isCalled reports whether a case's name is one that placeHost gives to a collection called own.
 func isCalled(id, own bundle.Text) bool {
-	return slices.ContainsFunc([]string{string(id), numbered.ReplaceAllString(string(id), "")}, func(name string) bool {
+	return slices.ContainsFunc([]string{string(id), numbered().ReplaceAllString(string(id), "")}, func(name string) bool {
 		return strings.HasSuffix("/"+name, "/"+string(own))
 	})
 }

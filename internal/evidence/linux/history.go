@@ -2,10 +2,10 @@ package linux
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -25,9 +25,9 @@ var (
 	sharedCommands = setOf(`ls cd cat pwd cp mv rm mkdir rmdir echo exit clear history ps kill whoami hostname ssh scp curl wget git docker kubectl
 		python python3 pip pip3 npm ping netstat find man mysql reboot`)
 	// notTyped shows a script, a router's configuration, or PowerShell.
-	notTyped = regexp.MustCompile(`^(#!|!$|fi$|done$|esac$|\}$|\t)|^[A-Z][a-z]+-[A-Z]|\b[A-Za-z]:\\|\.\\|\$env:`)
+	notTyped = lazyregexp.New(`^(#!|!$|fi$|done$|esac$|\}$|\t)|^[A-Z][a-z]+-[A-Z]|\b[A-Za-z]:\\|\.\\|\$env:`)
 	// setsVariable is most of a file that a shell only takes its environment from.
-	setsVariable = regexp.MustCompile(`^\s*(export\s+)?\w+=("[^"]*"|'[^']*'|\S*)\s*(#.*)?$|^\s*export\s`)
+	setsVariable = lazyregexp.New(`^\s*(export\s+)?\w+=("[^"]*"|'[^']*'|\S*)\s*(#.*)?$|^\s*export\s`)
 )
 
 func isBashTime(line string) bool {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/secret"
 )
@@ -19,17 +19,17 @@ func (secretsReader) Format() string { return "keys or passwords" }
 
 var (
 	// keyFile matches the start of a private key, as PEM, PuTTY, age, BIND or a JSON key of a cloud has it.
-	keyFile = regexp.MustCompile(`\A\s*(-----BEGIN [A-Z0-9 ]*(PRIVATE KEY|Static key)|---- BEGIN SSH2 [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File-|SSH PRIVATE KEY FILE|Private-key-format:|` +
+	keyFile = lazyregexp.New(`\A\s*(-----BEGIN [A-Z0-9 ]*(PRIVATE KEY|Static key)|---- BEGIN SSH2 [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File-|SSH PRIVATE KEY FILE|Private-key-format:|` +
 		`(#.*\s+)*AGE-SECRET-KEY-|\{[^{}]*"private_key"\s*:\s*"-----BEGIN)`)
 	// passwordLine matches a line of shadow, gshadow, htpasswd, an old passwd, a dump of NT hashes, .pgpass, .netrc or .git-credentials.
-	passwordLine = regexp.MustCompile(`^([^:\s]+:[^:\s]*:\d*:\d*:\d*:\d*:\d*:\d*:\d*$|[^:\s]+:!*(\$\w+\$|\{S?SHA\})[^:\s]+(:|$)|[-\w.]+:[./0-9A-Za-z]{13}(:\d+:\d+:|$)|` +
+	passwordLine = lazyregexp.New(`^([^:\s]+:[^:\s]*:\d*:\d*:\d*:\d*:\d*:\d*:\d*$|[^:\s]+:!*(\$\w+\$|\{S?SHA\})[^:\s]+(:|$)|[-\w.]+:[./0-9A-Za-z]{13}(:\d+:\d+:|$)|` +
 		`[^:]+:\d+:[0-9A-Fa-fX]{32}:[0-9A-Fa-f]{32}:|[-\w.*]+:(\d{4,5}|\*):[-\w*]+:[-\w*]+:\S+$|machine \S+.* password \S|\w+://[^\s:/]+:[^\s@]+@\S+$)`)
 )
 
 func (secretsReader) Recognises(f *evidence.File) bool {
 	lines := firstSettings(f)
 	lines = lines[:min(len(lines), 8)]
-	return keyFile.Match(evidence.Head(f.Text(), 1<<10)) || half(lines, func(line string) bool { return len(line) < 1<<10 && passwordLine.MatchString(line) })
+	return keyFile().Match(evidence.Head(f.Text(), 1<<10)) || half(lines, func(line string) bool { return len(line) < 1<<10 && passwordLine.MatchString(line) })
 }
 
 func (secretsReader) Read(context.Context, *evidence.File, *evidence.Sink) error {
@@ -49,11 +49,11 @@ func withoutPassword(out *evidence.Sink, setting string) string {
 	return name + "=" + secret.Mask
 }
 
-var assignment = regexp.MustCompile(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\S)+`)
+var assignment = lazyregexp.New(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\S)+`)
 
 // withoutPasswords does so for each variable in a unit's Environment.
 func withoutPasswords(out *evidence.Sink, variables string) string {
-	return assignment.ReplaceAllStringFunc(variables, func(variable string) string {
+	return assignment().ReplaceAllStringFunc(variables, func(variable string) string {
 		inner := strings.Trim(variable, `"'`)
 		if clean := withoutPassword(out, inner); clean != inner {
 			return clean

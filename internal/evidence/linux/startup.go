@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/secret"
 )
@@ -35,7 +35,7 @@ func (cronReader) Format() string { return "crontab" }
 var (
 	cronNicknames = setOf("@reboot @yearly @annually @monthly @weekly @daily @midnight @hourly")
 	cronNames     = setOf("jan feb mar apr may jun jul aug sep oct nov dec sun mon tue wed thu fri sat")
-	accountName   = regexp.MustCompile(`^[a-z_][-a-z0-9_]*$`)
+	accountName   = lazyregexp.New(`^[a-z_][-a-z0-9_]*$`)
 	// jobAccounts are not also the names of programs.
 	jobAccounts = setOf("root www-data nobody daemon apache postgres backup list news munin smmsp logcheck")
 )
@@ -130,7 +130,7 @@ func (unitReader) Format() string { return "systemd unit" }
 
 var (
 	unitSections = setOf("[Unit] [Service] [Timer] [Socket] [Path] [Mount] [Automount] [Swap] [Slice] [Install]")
-	unitSetting  = regexp.MustCompile(`^(Description|Documentation|Exec[A-Z]\w+|Environment\w*|Type|User|After|Before|Wants|Requires|WantedBy|On[A-Z]\w+|Listen\w+|Path[A-Z]\w+|What|Condition\w+)\s*=`)
+	unitSetting  = lazyregexp.New(`^(Description|Documentation|Exec[A-Z]\w+|Environment\w*|Type|User|After|Before|Wants|Requires|WantedBy|On[A-Z]\w+|Listen\w+|Path[A-Z]\w+|What|Condition\w+)\s*=`)
 )
 
 func (unitReader) Recognises(f *evidence.File) bool {

@@ -3,10 +3,10 @@ package linux
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/grade"
 	"exhibit/internal/evidence/secret"
@@ -54,13 +54,13 @@ func (textReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 }
 
 // otherDate is a date with its year last, which the sink may or may not be able to read.
-var otherDate = regexp.MustCompile(`^\d\d?[-/.]\d\d?[-/.]\d{4},? \d\d?:\d\d:\d\d([.,]\d+)?`)
+var otherDate = lazyregexp.New(`^\d\d?[-/.]\d\d?[-/.]\d{4},? \d\d?:\d\d:\d\d([.,]\d+)?`)
 
 func cutLineStamp(line string) (stamp, string, bool) {
 	line = strings.TrimPrefix(line, "[")
 	s, rest, found := cutStamp(line)
 	if digits := digitsAt(line); !found && 1 <= digits && digits <= 2 {
-		if date := otherDate.FindString(line); date != "" {
+		if date := otherDate().FindString(line); date != "" {
 			rest, _ = cutNames(line[len(date):])
 			rest = new(stamp).cutZone(rest)
 			return stamp{text: line[:len(line)-len(rest)]}, rest, true

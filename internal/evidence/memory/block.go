@@ -2,10 +2,10 @@ package memory
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -21,7 +21,7 @@ type block struct {
 	last, sure int
 }
 
-var looksLikeRow = regexp.MustCompile(`^[. *]*(0x[0-9a-f]+[ :\t]|[0-9]+\t|\| +(0x)?[0-9a-f]+ \|)`)
+var looksLikeRow = lazyregexp.New(`^[. *]*(0x[0-9a-f]+[ :\t]|[0-9]+\t|\| +(0x)?[0-9a-f]+ \|)`)
 
 // outside accounts for a line that belongs to no table.
 func (b *block) outside(n int, line string) {

@@ -4,11 +4,11 @@ package memory
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -134,9 +134,9 @@ func field(name, value string) bundle.Field {
 
 var (
 	errRow     = errors.New("it is not a row of the table")
-	number     = regexp.MustCompile(`^-?[0-9]+$`)
-	unreadable = regexp.MustCompile(`^(Required memory at 0x|Process [0-9]+: Required memory)`)
-	treeName   = regexp.MustCompile(`^[. ]*(0x[0-9a-fA-F]+)L?:(.*)$`)
+	number     = lazyregexp.New(`^-?[0-9]+$`)
+	unreadable = lazyregexp.New(`^(Required memory at 0x|Process [0-9]+: Required memory)`)
+	treeName   = lazyregexp.New(`^[. ]*(0x[0-9a-fA-F]+)L?:(.*)$`)
 )
 
 func (t *table) add(position string, row []bundle.Field) error {
@@ -162,7 +162,7 @@ func (t *table) add(position string, row []bundle.Field) error {
 			r.Put(name, strings.Trim(value[:at], "-"))
 			r.Put(strings.TrimSuffix(name, "Ip")+"Port", value[at+1:])
 		case t.name == "pstree" && folded == "name" && treeName.MatchString(value):
-			m := treeName.FindStringSubmatch(value)
+			m := treeName().FindStringSubmatch(value)
 			r.Put("Offset", m[1])
 			r.Put(name, m[2])
 		default:

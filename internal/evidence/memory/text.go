@@ -2,20 +2,20 @@ package memory
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
 // colour is what a terminal's log, or grep, leaves in a text.
-var colour = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+var colour = lazyregexp.New(`\x1b\[[0-9;]*[mK]`)
 
 func withoutColour(line string) string {
 	if !strings.Contains(line, "\x1b") {
 		return line
 	}
-	return colour.ReplaceAllString(line, "")
+	return colour().ReplaceAllString(line, "")
 }
 
 func firstLines(f *evidence.File) []string {

@@ -3,11 +3,11 @@ package memory
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -17,18 +17,18 @@ type text2Reader struct{}
 func (text2Reader) Format() string { return "Volatility 2 output (text)" }
 
 var (
-	rule          = regexp.MustCompile(`^-+( -+)+ *$`)
-	dashes        = regexp.MustCompile(`-+`)
-	netscanHeader = regexp.MustCompile(`^Offset\(.\) +Proto +Local Address +Foreign Address`)
-	netscanRow    = regexp.MustCompile(`^(0x\w+) +((?:TCP|UDP)v[46]) +(\S+) +(\S+)(?: +([A-Z][A-Z_0-9]+))?(?: +(-?[0-9]+|-+)(?: +(.*?))??)?(?: +([0-9]{4}-[0-9]{2}-.*?))? *$`)
-	processLine   = regexp.MustCompile(`^(.*) pid: +([0-9]+) *$`)
-	regionLine    = regexp.MustCompile(`^Process: (.*) Pid: ([0-9]+) Address: (0x\w+)`)
-	vadLine       = regexp.MustCompile(`^Vad Tag: (.*?) +Protection: (.*?) *$`)
-	dumpLine      = regexp.MustCompile(`^0x[0-9a-f]+  (([0-9a-f]{2} ){8}.*)`)
-	serviceLine   = regexp.MustCompile(`^(Offset|Order|Start|Process ID|Service (?:Name|Type|State)|Display Name|Binary Path|ServiceDll|ImagePath|FailureCommand): ?(.*?) *$`)
-	treeLine      = regexp.MustCompile(`^ +(audit|cmd|path): ?(.*?) *$`)
+	rule          = lazyregexp.New(`^-+( -+)+ *$`)
+	dashes        = lazyregexp.New(`-+`)
+	netscanHeader = lazyregexp.New(`^Offset\(.\) +Proto +Local Address +Foreign Address`)
+	netscanRow    = lazyregexp.New(`^(0x\w+) +((?:TCP|UDP)v[46]) +(\S+) +(\S+)(?: +([A-Z][A-Z_0-9]+))?(?: +(-?[0-9]+|-+)(?: +(.*?))??)?(?: +([0-9]{4}-[0-9]{2}-.*?))? *$`)
+	processLine   = lazyregexp.New(`^(.*) pid: +([0-9]+) *$`)
+	regionLine    = lazyregexp.New(`^Process: (.*) Pid: ([0-9]+) Address: (0x\w+)`)
+	vadLine       = lazyregexp.New(`^Vad Tag: (.*?) +Protection: (.*?) *$`)
+	dumpLine      = lazyregexp.New(`^0x[0-9a-f]+  (([0-9a-f]{2} ){8}.*)`)
+	serviceLine   = lazyregexp.New(`^(Offset|Order|Start|Process ID|Service (?:Name|Type|State)|Display Name|Binary Path|ServiceDll|ImagePath|FailureCommand): ?(.*?) *$`)
+	treeLine      = lazyregexp.New(`^ +(audit|cmd|path): ?(.*?) *$`)
 	// After a process's line come its service pack, or word that its memory was paged out.
-	aside = regexp.MustCompile(`^(\*{20,}|Service Pack|Unable to read PEB|Note: use ldrmodules)`)
+	aside = lazyregexp.New(`^(\*{20,}|Service Pack|Unable to read PEB|Note: use ldrmodules)`)
 
 	netscanColumns = []string{"Offset", "Proto", "LocalAddr", "ForeignAddr", "State", "PID", "Owner", "Created"}
 	cmdlineColumns = []string{"Process", "PID", "CommandLine"}
@@ -40,7 +40,7 @@ func (text2Reader) Recognises(f *evidence.File) bool {
 	lines := firstLines(f)
 	for i := 1; i < len(lines); i++ {
 		above, line := lines[i-1], lines[i]
-		if rule.MatchString(line) && findPlugin(cut(above, dashes.FindAllStringIndex(line, -1))) != nil ||
+		if rule.MatchString(line) && findPlugin(cut(above, dashes().FindAllStringIndex(line, -1))) != nil ||
 			netscanHeader.MatchString(above) || regionLine.MatchString(above) && vadLine.MatchString(line) ||
 			processLine.MatchString(above) && strings.HasPrefix(line, "Command line :") ||
 			strings.HasPrefix(above, "Offset: 0x") && strings.HasPrefix(line, "Order: ") {
@@ -102,20 +102,20 @@ func (p *parser2) open(n int, columns []string, row []bundle.Field) error {
 
 func (p *parser2) line(n int, line string) error {
 	if rule.MatchString(line) {
-		spans := dashes.FindAllStringIndex(line, -1)
+		spans := dashes().FindAllStringIndex(line, -1)
 		err := p.finish(cut(p.doubt, spans))
 		p.spans, p.doubt = spans, ""
 		return err
 	}
 	p.settle()
-	if m := processLine.FindStringSubmatch(line); m != nil && !looksLikeRow.MatchString(line) && !strings.HasPrefix(line, "Command line :") {
+	if m := processLine().FindStringSubmatch(line); m != nil && !looksLikeRow.MatchString(line) && !strings.HasPrefix(line, "Command line :") {
 		p.owner = zip(cmdlineColumns, m[1:])
 		return p.open(n, cmdlineColumns, slices.Clone(p.owner))
 	}
-	if m := regionLine.FindStringSubmatch(line); m != nil {
+	if m := regionLine().FindStringSubmatch(line); m != nil {
 		return p.open(n, regionColumns, zip(regionColumns, m[1:]))
 	}
-	if m := serviceLine.FindStringSubmatch(line); m != nil && m[1] == "Offset" {
+	if m := serviceLine().FindStringSubmatch(line); m != nil && m[1] == "Offset" {
 		return p.open(n, serviceColumns, zip(serviceColumns, m[2:]))
 	} else if m != nil && p.in("svcscan") {
 		p.extend(m[1], m[2])
@@ -130,12 +130,12 @@ func (p *parser2) line(n int, line string) error {
 	case chatter.MatchString(line) || aside.MatchString(line):
 		p.out.Skipped++
 	case p.in("netscan") && netscanRow.MatchString(line):
-		return p.start(n, zip(netscanColumns, netscanRow.FindStringSubmatch(line)[1:]))
+		return p.start(n, zip(netscanColumns, netscanRow().FindStringSubmatch(line)[1:]))
 	case p.in("cmdline") && strings.HasPrefix(line, "Command line :"):
 		p.extend("CommandLine", strings.TrimPrefix(line[len("Command line :"):], " "))
 		p.last = n
 	case p.in("pstree") && treeLine.MatchString(line):
-		m := treeLine.FindStringSubmatch(line)
+		m := treeLine().FindStringSubmatch(line)
 		p.extend(strings.ToUpper(m[1][:1])+m[1][1:], m[2])
 	case p.in("malfind") && p.regionDetail(line):
 	case p.table != nil && p.spans != nil && looksLikeRow.MatchString(line):
@@ -164,15 +164,15 @@ func endsEarly(row []bundle.Field) bool {
 	return false
 }
 
-var mayBeBlank = regexp.MustCompile(`(?i)time|start|exit|path`)
+var mayBeBlank = lazyregexp.New(`(?i)time|start|exit|path`)
 
 func (p *parser2) regionDetail(line string) bool {
-	if m := vadLine.FindStringSubmatch(line); m != nil {
+	if m := vadLine().FindStringSubmatch(line); m != nil {
 		p.extend("VadTag", m[1])
 		p.extend("Protection", m[2])
 	} else if flags, found := strings.CutPrefix(line, "Flags: "); found {
 		p.extend("Flags", flags)
-	} else if m := dumpLine.FindStringSubmatch(line); m != nil {
+	} else if m := dumpLine().FindStringSubmatch(line); m != nil {
 		p.extend("Hexdump", m[1])
 	} else if strings.HasPrefix(line, "0x") {
 		p.extend("Disasm", line)

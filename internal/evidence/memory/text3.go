@@ -3,10 +3,10 @@ package memory
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -22,7 +22,7 @@ func (text3Reader) Recognises(f *evidence.File) bool {
 	})
 }
 
-var headerStart = regexp.MustCompile(`^[ |]*(PID|Offset\S*) *[\t|]`)
+var headerStart = lazyregexp.New(`^[ |]*(PID|Offset\S*) *[\t|]`)
 
 // header3 returns a known plugin's columns, and where their bars are if the output is "pretty".
 func header3(line string) (columns []string, bars []int) {
@@ -61,12 +61,12 @@ func split3(line string, bars []int, n int) (cells []string) {
 
 var (
 	// chatter is what Volatility prints around its tables.
-	chatter = regexp.MustCompile(`^\s*(Volatil(ity|e) .*Framework|Progress: |Formatting\.\.\.|(WARNING|INFO|ERROR|DEBUG) +volatility)`)
+	chatter = lazyregexp.New(`^\s*(Volatil(ity|e) .*Framework|Progress: |Formatting\.\.\.|(WARNING|INFO|ERROR|DEBUG) +volatility)`)
 	// A row starts with a number, or with the stars that give its depth.
-	rowStart = regexp.MustCompile(`^(\*+ )?[0-9]+(\t|$)`)
-	banner   = regexp.MustCompile(`^Volatility 3 Framework`)
-	hexdump  = regexp.MustCompile(`^"?([0-9a-f]{2} ){8}`)
-	disasm   = regexp.MustCompile(`^"?0x[0-9a-f]+:\t`)
+	rowStart = lazyregexp.New(`^(\*+ )?[0-9]+(\t|$)`)
+	banner   = lazyregexp.New(`^Volatility 3 Framework`)
+	hexdump  = lazyregexp.New(`^"?([0-9a-f]{2} ){8}`)
+	disasm   = lazyregexp.New(`^"?0x[0-9a-f]+:\t`)
 )
 
 func (text3Reader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) error {

@@ -4,18 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/gopacket/gopacket"
 	"github.com/gopacket/gopacket/layers"
 	"golang.org/x/crypto/cryptobyte"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
-var requestStart = regexp.MustCompile(`^(GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE|PROPFIND) \S`)
+var requestStart = lazyregexp.New(`^(GET|POST|HEAD|PUT|DELETE|OPTIONS|PATCH|CONNECT|TRACE|PROPFIND) \S`)
 
-func isRequest(data []byte) bool { return requestStart.Match(data[:min(len(data), 16)]) }
+func isRequest(data []byte) bool { return requestStart().Match(data[:min(len(data), 16)]) }
 
 func isHello(data []byte) bool {
 	return len(data) > 6 && data[0] == 22 && data[1] == 3 && data[5] == 1 && data[6] == 0

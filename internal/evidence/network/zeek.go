@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -178,7 +178,7 @@ func addZeekRow(out *evidence.Sink, row zeekRow) error {
 	return addZeek(out, position, h.fields(cells))
 }
 
-var zeekDirective = regexp.MustCompile(`^#(separator|set_separator|empty_field|unset_field|path|open|close|fields|types)\b`)
+var zeekDirective = lazyregexp.New(`^#(separator|set_separator|empty_field|unset_field|path|open|close|fields|types)\b`)
 
 func (h *zeekHeader) note(line string) {
 	if separator, found := strings.CutPrefix(line, "#separator "); found {
@@ -227,13 +227,13 @@ func (h *zeekHeader) fields(cells []string) []bundle.Field {
 	return fields
 }
 
-var zeekEscape = regexp.MustCompile(`\\(\\|x[0-9a-fA-F]{2})`)
+var zeekEscape = lazyregexp.New(`\\(\\|x[0-9a-fA-F]{2})`)
 
 func unescape(value string) string {
 	if !strings.Contains(value, `\`) {
 		return value
 	}
-	return zeekEscape.ReplaceAllStringFunc(value, func(escape string) string {
+	return zeekEscape().ReplaceAllStringFunc(value, func(escape string) string {
 		plain, _ := strconv.Unquote(`"` + escape + `"`)
 		return plain
 	})

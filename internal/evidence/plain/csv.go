@@ -6,12 +6,12 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/grade"
 )
@@ -60,7 +60,7 @@ func (s *splitter) split(row string, comma rune, isLenient bool) ([]string, erro
 }
 
 // A column's name has a letter near its start, few words, and no sentence's end.
-var columnName = regexp.MustCompile(`^([#@_$%(]?\pL[^\s"{}<>=;\x00-\x1f]*( [^\s"{}<>=;\x00-\x1f]+){0,4}|#)?$`)
+var columnName = lazyregexp.New(`^([#@_$%(]?\pL[^\s"{}<>=;\x00-\x1f]*( [^\s"{}<>=;\x00-\x1f]+){0,4}|#)?$`)
 
 // isHeader lets a wide table have a few odd names, as the "Token Protection - Sign In Session StatusCode" of Entra's.
 func isHeader(cells []string) bool {

@@ -3,10 +3,10 @@ package secret
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -22,10 +22,10 @@ var (
 		clienttoken requesttoken idempotencytoken elevatedtoken`)
 	ordinaryKeys = strings.Fields(`publickey pubkey hostkey registrykey regkey cachekey objectkey partitionkey rowkey sortkey foreignkey routingkey idempotencykey`)
 	// ordinaryValue is a switch, a count, a mask, a variable's name, a time, a Windows path or message, or the id of an AWS key.
-	ordinaryValue = regexp.MustCompile(`^((?i:yes|no|true|false|on|off|\(?null\)?|nil|none|unknown|n/a)|\d\d?|[-*?]*|\[removed\].*|\$[A-Z_]+|` +
+	ordinaryValue = lazyregexp.New(`^((?i:yes|no|true|false|on|off|\(?null\)?|nil|none|unknown|n/a)|\d\d?|[-*?]*|\[removed\].*|\$[A-Z_]+|` +
 		`\d{4}-\d\d-\d\d([T ][-+:.\dZ]+)?|[A-Za-z]:\\.*|%%\d+|A[KS]IA[A-Z0-9]{16})$`)
 	// code is run or injected. If it went, an intruder could hide a command by calling it a password.
-	code = regexp.MustCompile("\\$\\(|\\$\\{|`.+`|(?i:%27|%3C).*(%20|\\+|%3[DEde])")
+	code = lazyregexp.New("\\$\\(|\\$\\{|`.+`|(?i:%27|%3C).*(%20|\\+|%3[DEde])")
 )
 
 func endsInAny(name string, some []string) bool {
@@ -56,12 +56,12 @@ func IsSetting(name, value string) bool { return isSettingName(name) && IsValue(
 
 var (
 	// passwordHash matches crypt's forms, also with a shell's backslashes.
-	passwordHash = regexp.MustCompile(`\$(1|2[abxy]?|5|6|7|g?y|apr1|sha1|md5|argon2i?d?|P|H)\\?\$[./0-9A-Za-z$\\=,+]{20,}|grub\.pbkdf2\.\S+`)
+	passwordHash = lazyregexp.New(`\$(1|2[abxy]?|5|6|7|g?y|apr1|sha1|md5|argon2i?d?|P|H)\\?\$[./0-9A-Za-z$\\=,+]{20,}|grub\.pbkdf2\.\S+`)
 	// privateKey matches a key that is within one value, to its end or the value's.
-	privateKey = regexp.MustCompile(`(?s)(BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----)(?:[^-]|-[^-]){16,}`)
+	privateKey = lazyregexp.New(`(?s)(BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----)(?:[^-]|-[^-]){16,}`)
 	// encodedPEM matches PEM that is in base64 once more, as Kubernetes keeps it.
-	encodedPEM = regexp.MustCompile(encodedBegin + `[0-9A-Za-z+/]{50,}=*`)
-	bearer     = regexp.MustCompile(`((?:^|(?i:authorization)\W{1,6})(?:Bearer|Basic) )[-\w.~+/]{16,}=*`)
+	encodedPEM = lazyregexp.New(encodedBegin + `[0-9A-Za-z+/]{50,}=*`)
+	bearer     = lazyregexp.New(`((?:^|(?i:authorization)\W{1,6})(?:Bearer|Basic) )[-\w.~+/]{16,}=*`)
 )
 
 const encodedBegin = "LS0tLS1CRUdJTi"
@@ -82,16 +82,16 @@ func Without(text string) (_ string, changed bool) {
 
 func withoutKeys(text string) string {
 	if strings.Count(text, "$") >= 2 || strings.Contains(text, "grub.pbkdf2.") {
-		text = passwordHash.ReplaceAllLiteralString(text, Mask)
+		text = passwordHash().ReplaceAllLiteralString(text, Mask)
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
-		text = privateKey.ReplaceAllString(text, "${1}"+Mask)
+		text = privateKey().ReplaceAllString(text, "${1}"+Mask)
 	}
 	if strings.Contains(text, "Bearer ") || strings.Contains(text, "Basic ") {
-		text = bearer.ReplaceAllString(text, "${1}"+Mask)
+		text = bearer().ReplaceAllString(text, "${1}"+Mask)
 	}
 	if strings.Contains(text, encodedBegin) {
-		text = encodedPEM.ReplaceAllStringFunc(text, func(encoded string) string {
+		text = encodedPEM().ReplaceAllStringFunc(text, func(encoded string) string {
 			if start, _ := base64.StdEncoding.DecodeString(encoded[:64]); strings.Contains(string(start), "PRIVATE KEY") {
 				return Mask
 			}

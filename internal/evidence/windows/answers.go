@@ -5,22 +5,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
 // answerStart has the first names in an answer of Splunk's REST API, and in Plaso's one object.
-var answerStart = regexp.MustCompile(`\A\s*\{\s*"(preview|init_offset|messages|fields|event_0)"`)
+var answerStart = lazyregexp.New(`\A\s*\{\s*"(preview|init_offset|messages|fields|event_0)"`)
 
 // openAnswer is for two objects that are no usual envelopes: Splunk's may be a preview of the
 // next one and names its columns in its own way, and Plaso's has a member for each entry.
 func openAnswer(f *evidence.File) container {
-	if !answerStart.Match(evidence.Head(f.Text(), 1<<10)) {
+	if !answerStart().Match(evidence.Head(f.Text(), 1<<10)) {
 		return nil
 	}
 	return func(ctx context.Context, f *evidence.File, out *evidence.Sink, use useRow) error {

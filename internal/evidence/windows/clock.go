@@ -1,10 +1,10 @@
 package windows
 
 import (
-	"regexp"
 	"strings"
 	"time"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -12,14 +12,14 @@ import (
 const dateOrderAssumed = "DateOrderAssumed"
 
 var (
-	yearLast = regexp.MustCompile(`^\d{1,2}([/.-])\d{1,2}[/.-]\d{4}\b`)
+	yearLast = lazyregexp.New(`^\d{1,2}([/.-])\d{1,2}[/.-]\d{4}\b`)
 	// Windows in American English pads neither number, and has a twelve-hour clock.
-	american = regexp.MustCompile(`^[1-9]\d?/[1-9]\d?/\d{4},? .*[AP]M$`)
+	american = lazyregexp.New(`^[1-9]\d?/[1-9]\d?/\d{4},? .*[AP]M$`)
 )
 
 // orderOf returns the order that a time shows its file to have. No language puts the month first between dots.
 func orderOf(text string) (order evidence.DateOrder, isYearLast bool) {
-	m := yearLast.FindStringSubmatch(text)
+	m := yearLast().FindStringSubmatch(text)
 	if m != nil && m[1] == "." {
 		return evidence.DayFirst, true
 	}

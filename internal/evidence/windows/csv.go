@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -116,7 +116,7 @@ func openEventTable(f *evidence.File) container {
 	}
 }
 
-var dateAndTime = regexp.MustCompile(`^\d{1,4}[/.-] ?\d{1,2}[/.-] ?\d{1,4}\b.* \d{1,2}[:.]\d\d[:.]\d\d`)
+var dateAndTime = lazyregexp.New(`^\d{1,4}[/.-] ?\d{1,2}[/.-] ?\d{1,4}\b.* \d{1,2}[:.]\d\d[:.]\d\d`)
 
 // findTranslatedViewer knows Event Viewer's usual columns in any language by the first row: a level,
 // a time, a source, a number, a category, and then a message that the header has no name for.

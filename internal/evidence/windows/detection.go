@@ -2,10 +2,10 @@ package windows
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // A detection is another tool's word on an event.
@@ -16,7 +16,7 @@ type detection struct {
 
 var (
 	levels    = map[bundle.Text]bundle.Text{"info": "informational", "med": "medium", "crit": "critical", "emer": "critical", "emergency": "critical"}
-	technique = regexp.MustCompile(`^T\d{4}(\.\d{3})?$`)
+	technique = lazyregexp.New(`^T\d{4}(\.\d{3})?$`)
 )
 
 // fields has one RuleTags for each tag, with techniques spelled as Sigma does.

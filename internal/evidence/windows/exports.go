@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"exhibit/bundle"
@@ -97,7 +98,7 @@ var wordBreaks = strings.NewReplacer(" ", "", "_", "")
 func spelling(name bundle.Text) string { return strings.ToLower(wordBreaks.Replace(string(name))) }
 
 // usualNames has the names that tell a layout, by themselves and by their spelling.
-var usualNames = func() map[string]bundle.Text {
+var usualNames = sync.OnceValue(func() map[string]bundle.Text {
 	all := slices.Concat(headerNames[:], slices.Concat(usualHeader[:]...), packedData, huntingMarks, names(`Message, _raw, System,
 		AdditionalFields, RegistryKey, RegistryValueName, RegistryValueData, RegistryValueType, registry.data.strings, registry.data.type`))
 	for _, x := range exports {
@@ -123,11 +124,12 @@ var usualNames = func() map[string]bundle.Text {
 		usual["="+string(name)] = name
 	}
 	return usual
-}()
+})
 
 // usualName undoes a change of case or spacing in a column's name.
 func usualName(name bundle.Text) bundle.Text {
-	return cmp.Or(usualNames["="+string(name)], usualNames[spelling(name)], name)
+	usual := usualNames()
+	return cmp.Or(usual["="+string(name)], usual[spelling(name)], name)
 }
 
 func (f fields) hasAll(marks []bundle.Text) bool {

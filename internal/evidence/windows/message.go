@@ -1,11 +1,11 @@
 package windows
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/coverage"
 )
 
@@ -228,7 +228,7 @@ func sameWords(a, b string) bool {
 // freeText are the values that may have lines of their own.
 var freeText = names("CommandLine, TaskContent, TaskContentNew, NewValue, AttributeValue")
 
-var elevationNote = regexp.MustCompile(strings.ReplaceAll(`^\n\nToken Elevation Type indicates the type of token`, " ", `\pZ`))
+var elevationNote = lazyregexp.New(strings.ReplaceAll(`^\n\nToken Elevation Type indicates the type of token`, " ", `\pZ`))
 
 // addLabelled reads lines of "Label: value". A value goes on over the lines that are indented further, and free text up to the next label.
 func (e *event) addLabelled(s *schema, message string) bool {

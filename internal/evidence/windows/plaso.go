@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -147,7 +147,7 @@ func zoneNamed(name string) *time.Location {
 }
 
 var (
-	plasoID     = regexp.MustCompile(`^\[(\d+) / 0x`)
+	plasoID     = lazyregexp.New(`^\[(\d+) / 0x`)
 	plasoLabels = []string{" Provider identifier: ", " Source Name: ", " Message string: ", " Strings: ", " Computer Name: ", " Record Number: ", " Event Level: "}
 	// l2tcsv writes a dash for each line end of the XML.
 	plasoLineEnds = strings.NewReplacer(">-  ", ">  ", ">-</Event>", "></Event>")
@@ -165,7 +165,7 @@ func (e *event) addPlasoEvent(row fields) bool {
 		return true
 	}
 	summary := string(cmp.Or(row.get("desc"), row.get("message")))
-	id := plasoID.FindStringSubmatch(summary)
+	id := plasoID().FindStringSubmatch(summary)
 	if id == nil {
 		return false
 	}

@@ -5,11 +5,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence"
 )
 
@@ -17,15 +17,15 @@ import (
 const between = `(?:\s|<\?xml[^>]*>|<!--[^>]*-->|</?[A-Za-z]\w*( xmlns[^>]*)?>|Record \d+|evtxexport \d+|\x1a)*`
 
 var (
-	xmlStart  = regexp.MustCompile(`\A` + between + `<Event[\s>][^<]*<System[\s>]`)
-	xmlFiller = regexp.MustCompile(`\A` + between + `\z`)
+	xmlStart  = lazyregexp.New(`\A` + between + `<Event[\s>][^<]*<System[\s>]`)
+	xmlFiller = lazyregexp.New(`\A` + between + `\z`)
 
 	errStrayText = errors.New("it is not an event")
 )
 
 // openXML is for events one after another, as wevtutil writes them, or under one root, as Event Viewer does.
 func openXML(f *evidence.File) container {
-	if !xmlStart.Match(evidence.Head(f.Text(), 4<<10)) {
+	if !xmlStart().Match(evidence.Head(f.Text(), 4<<10)) {
 		return nil
 	}
 	return func(ctx context.Context, f *evidence.File, out *evidence.Sink, use useRow) error {
@@ -69,7 +69,7 @@ func findXML(ctx context.Context, f *evidence.File, add func(string, []byte) err
 			}
 			rest = rest[size:]
 		}
-		if len(bytes.TrimSpace(rest)) > 0 && !xmlFiller.Match(rest) {
+		if len(bytes.TrimSpace(rest)) > 0 && !xmlFiller().Match(rest) {
 			lose("after event "+strconv.Itoa(n), errStrayText)
 		}
 		roots += bytes.Count(rest, []byte("<Events")) - bytes.Count(rest, []byte("</Events"))
@@ -103,12 +103,12 @@ func eventStart(data []byte) int {
 
 // textForms are the exports in which an event is a run of lines. The second line's start tells a first line from a part of a message.
 var textForms = []struct {
-	first  *regexp.Regexp
+	first  lazyregexp.Regexp
 	second string
 	decode func(entry string) fields
 }{
-	{regexp.MustCompile(`^Event\[\d+\]:?\s*$`), "  Log Name: ", wevtutilText},
-	{regexp.MustCompile(`^\d\d/\d\d/\d{4} \d\d:\d\d:\d\d(\.\d+)? [AP]M\s*$`), "LogName=", func(entry string) fields { return fields{{Name: "_raw", Value: bundle.Text(entry)}} }},
+	{lazyregexp.New(`^Event\[\d+\]:?\s*$`), "  Log Name: ", wevtutilText},
+	{lazyregexp.New(`^\d\d/\d\d/\d{4} \d\d:\d\d:\d\d(\.\d+)? [AP]M\s*$`), "LogName=", func(entry string) fields { return fields{{Name: "_raw", Value: bundle.Text(entry)}} }},
 }
 
 // openText is for wevtutil's /f:text, and Splunk's export of raw classic events.
@@ -121,7 +121,7 @@ func openText(f *evidence.File) container {
 		return func(ctx context.Context, f *evidence.File, out *evidence.Sink, use useRow) error {
 			return eachRow(out, func(add func(string, []byte) error, lose func(string, error)) error {
 				return findRuns(ctx, f, out, func(first []byte, second string) bool {
-					return strings.HasPrefix(second, form.second) && form.first.Match(first)
+					return strings.HasPrefix(second, form.second) && form.first().Match(first)
 				}, add, lose)
 			}, func(entry []byte) ([]bundle.Field, error) { return form.decode(string(entry)), nil }, use)
 		}

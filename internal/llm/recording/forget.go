@@ -6,13 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // entryPath matches the end of the path of an entry, and of what a killed process left of one.
-var entryPath = regexp.MustCompile(`(?:^|/)([0-9a-f]{2}/(?:[0-9a-f]{62}|\.exhibit-[0-9]+\.tmp))$`)
+var entryPath = lazyregexp.New(`(?:^|/)([0-9a-f]{2}/(?:[0-9a-f]{62}|\.exhibit-[0-9]+\.tmp))$`)
 
 // A Sought says which recorded replies are wanted.
 type Sought struct {
@@ -41,14 +41,14 @@ func Find(dir string, s *Sought) (paths []string, err error) {
 		}
 	}
 	err = filepath.WalkDir(dir, func(path string, e fs.DirEntry, err error) error {
-		name := entryPath.FindStringSubmatch(filepath.ToSlash(path))
+		name := entryPath().FindStringSubmatch(filepath.ToSlash(path))
 		if err != nil || name == nil || !e.Type().IsRegular() {
 			return err
 		}
 		if s != nil && !sealed[name[1]] {
 			data, err := os.ReadFile(path)
 			// A reply is JSON within JSON, which doubles each backslash twice.
-			if err != nil || !s.Mentions(string(backslashes.ReplaceAllLiteral(bytes.ToValidUTF8(data, nil), []byte(`\`)))) {
+			if err != nil || !s.Mentions(string(backslashes().ReplaceAllLiteral(bytes.ToValidUTF8(data, nil), []byte(`\`)))) {
 				return err
 			}
 		}
@@ -58,4 +58,4 @@ func Find(dir string, s *Sought) (paths []string, err error) {
 	return paths, err
 }
 
-var backslashes = regexp.MustCompile(`\\+`)
+var backslashes = lazyregexp.New(`\\+`)

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"iter"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/guide"
 	"exhibit/internal/evidence/incident"
 	"exhibit/internal/evidence/intake"
@@ -43,7 +43,7 @@ func Alerts(records []bundle.Part[bundle.Record]) iter.Seq2[int, Kind] {
 }
 
 // Sentinel names one rule by its path in an incident, and as "workspace_rule" in an alert.
-var ruleID = regexp.MustCompile(`(?i)[/_]([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
+var ruleID = lazyregexp.New(`(?i)[/_]([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$`)
 
 // detectorsOf names what raised a vendor's alert, or is one "" if nothing does.
 func detectorsOf(r *bundle.Record) []bundle.Text {
@@ -55,7 +55,7 @@ func detectorsOf(r *bundle.Record) []bundle.Text {
 	for i, detector := range detectors {
 		switch tool {
 		case "sentinel":
-			if m := ruleID.FindStringSubmatch(string(detector)); m != nil {
+			if m := ruleID().FindStringSubmatch(string(detector)); m != nil {
 				detectors[i] = bundle.Text(strings.ToLower(m[1]))
 			}
 		case "ocsf": // an analytic may be a whole service, whose findings differ by their types

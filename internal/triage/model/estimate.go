@@ -39,7 +39,7 @@ func Estimate(baseline *bundle.Case, p *derive.Policy, model string) Forecast {
 	add(f.FirstPrompt)
 	tasks := []*task{correlationTask, investigationTask, triageTask, remediationTask(p, baseline.Triage.Label), challengeTask}
 	for range len(later.looks()) + 2 {
-		tasks = append(tasks, stepTask)
+		tasks = append(tasks, stepTask())
 	}
 	e = later.gatherDecision()
 	for _, t := range tasks {

@@ -67,7 +67,7 @@ func (in *inquiry) loop(ctx context.Context) error {
 	for in.cause == "" {
 		e := in.withCalls(in.gather())
 		e.LooksOwed, e.CallsLeft = owed(looks, in.calls), new(mostCalls-len(in.steps))
-		request := in.request(stepTask, e)
+		request := in.request(stepTask(), e)
 		request.Optional = true
 		// The guard's answer to a bad call is this task's repair round.
 		reply, err := in.Complete(ctx, &request)

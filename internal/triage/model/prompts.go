@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"exhibit/bundle"
 	"exhibit/internal/llm/schema"
@@ -76,7 +77,7 @@ var correlationTask = &task{
 // finish is the call that ends an investigation.
 const finish = "finish"
 
-var stepTask = func() *task {
+var stepTask = sync.OnceValue(func() *task {
 	var text strings.Builder
 	text.WriteString("You are the investigation agent. Note what you have learnt, then make one call. Never repeat a call. " +
 		"A case cannot be closed until you have made every call in looksOwed. Leave an argument that you do not need empty, or 0. " +
@@ -90,7 +91,7 @@ var stepTask = func() *task {
 		"investigation_step", strings.TrimSpace(text.String()),
 		schema.Object(schema.Has("note", schema.Text(0, longestNote)), schema.Has("call", schema.Either(calls...))),
 	}
-}()
+})
 
 var investigationTask = &task{
 	"investigation",
