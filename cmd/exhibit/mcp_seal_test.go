@@ -184,7 +184,7 @@ func TestNoAcceptedWorkIsLostToAKill(t *testing.T) {
 	for round, signal := range slices.Repeat([]os.Signal{os.Kill, syscall.SIGTERM, os.Kill}, max(*kills/4, 1)) {
 		s := b.connect("host")
 		if round%3 != 2 { // the third kill may fall while the case is being opened
-			s.call("overview", `{}`, true, "TruePositive")
+			s.call("overview", `{}`, true, "A sealed case")
 		}
 		time.AfterFunc(rand.N(400*time.Millisecond), func() { _ = s.server.Process.Signal(signal) })
 		for i := 0; ; i++ {
