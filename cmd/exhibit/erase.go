@@ -80,7 +80,6 @@ func (e *eraser) do(ctx context.Context, paths []string) error {
 	if err != nil {
 		return fmt.Errorf("an erasure is signed with the site's key: %w", err)
 	}
-	collectLessOften()
 	if e.Site, err = openSite(ctx, e.Dir, site.Options{Key: key, ChangeKey: e.changeKey, Erasing: e.Keys, ReadOnly: e.dryRun}); errors.Is(err, site.ErrPublished) {
 		return fmt.Errorf("%s is a published site. Erase the case from the private one, and publish again", e.Dir)
 	} else if err != nil {

@@ -62,7 +62,6 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 				return err
 			}
 			defer set.Close()
-			collectLessOften()
 			judging := newBar("Judging", -1)
 			o.Settings, o.Progress = j.Settings, func(done, total int) {
 				if done == 1 {

@@ -161,7 +161,6 @@ func (j *examineJob) do(ctx context.Context, path string, originals []string) er
 	if err := j.readWork(); err != nil {
 		return err
 	}
-	collectLessOften()
 	last, policy, err := j.openWhole(path)
 	if err != nil {
 		return err

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -88,14 +86,6 @@ func (l *lateSieve) Actual() collection.Noter {
 		l.stop()
 	}
 	return l.job.Sieve()
-}
-
-// collectLessOften trades a little memory for time. Cases are short-lived and
-// the live heap small, so by default the collector runs often for little gain.
-func collectLessOften() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200)
-	}
 }
 
 func (j *job) tellTables(tables []intake.Table) {

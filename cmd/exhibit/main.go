@@ -56,6 +56,9 @@ func usage(cause error) error { return exitError{exitUsage, cause} }
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	if os.Getenv("GOGC") == "" {
+		paceCollector(struct{}{})
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once

@@ -58,7 +58,6 @@ Give a client full paths, and a key with no passphrase, since the server has no 
 		Example: "  exhibit mcp ./collection\n  exhibit mcp site/cases/0f3a….zip --seal site",
 		Args:    needs("a FOLDER or BUNDLE", 1, -1),
 		RunE: func(c *cobra.Command, args []string) error {
-			collectLessOften()
 			// A bundle that is damaged must be refused, and not read as a ZIP of evidence.
 			info, err := os.Stat(args[0])
 			switch isCase := err == nil && !info.IsDir() && isSealed(args[0]); {

@@ -100,7 +100,6 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 	if files.IsWithin(p.output, source) || files.IsWithin(source, p.output) {
 		return usage(errors.New("the private site and the public one must lie apart, so that neither is handed out with the other"))
 	}
-	collectLessOften()
 	defer site.HoldStill(ctx, source)()
 	log, err := publish.ReadLog(source)
 	if err != nil {

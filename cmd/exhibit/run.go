@@ -148,7 +148,6 @@ func (j *job) do(ctx context.Context, inputs []collection.Input) (err error) {
 	if j.site, err = files.Settle(j.site); err != nil {
 		return err
 	}
-	collectLessOften()
 	key, err := loadKey(j.key, j.site)
 	if err != nil {
 		return err

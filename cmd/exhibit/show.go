@@ -66,7 +66,6 @@ var timelineWriters = map[string]func(*timeline.Timeline, io.Writer) error{"json
 
 // writeTimeline takes the paths of the case's file and of its originals.
 func writeTimeline(ctx context.Context, c *bundle.Case, paths []string, export func(*timeline.Timeline, io.Writer) error) error {
-	collectLessOften()
 	rest, done, err := reach(ctx, c, paths[0], paths[1:])
 	if err != nil {
 		return err
