@@ -118,14 +118,13 @@ type Check struct {
 	Required bool `json:"required"`
 	// Excused marks an unknown that [Options.AllowWithheld] let through.
 	Excused bool `json:"excused,omitzero"`
-	// Parts and Findings number what is at fault, where that is known.
-	Parts    []int `json:"parts,omitempty"`
-	Findings []int `json:"findings,omitempty"`
-
 	// needsWithheld marks an unknown whose only cause is a withheld part.
 	needsWithheld bool
 	// skipped marks an unknown that holds nothing back unless the reader requires the check.
 	skipped bool
+	// Parts and Findings number what is at fault, where that is known.
+	Parts    []int `json:"parts,omitempty"`
+	Findings []int `json:"findings,omitempty"`
 }
 
 // A Report is the outcome for one bundle, or for the page that carries it.

@@ -115,17 +115,26 @@ func storiesOf(c *bundle.Case) (stories []story) {
 	return stories
 }
 
+// sorted is stable, and leaves the events where they are, since each is large.
+func sorted(events []event, compare func(a, b *event) int) []*event {
+	order := make([]*event, len(events))
+	for i := range events {
+		order[i] = &events[i]
+	}
+	sortStably(order, compare)
+	return order
+}
+
 // inOrder sorts by time, and folds each repeat into the first of its kind.
-func inOrder(events []event) (folded []event) {
-	sortStably(events, func(a, b event) int { return a.when.compare(b.when) })
-	places := map[string]int{}
-	for _, e := range events {
+func inOrder(events []event) []event {
+	places, folded := make(map[string]int, len(events)), make([]event, 0, len(events))
+	for _, e := range sorted(events, func(a, b *event) int { return a.when.compare(b.when) }) {
 		likeness := strings.Join([]string{e.headline, string(e.weight), string(e.host.Value), string(e.account.Value), string(e.address.Value), strconv.Itoa(e.when.class()),
 			join(e.details, "\x00", func(q bundle.Quote) string { return string(q.Value) })}, "\x00")
 		at, isRepeat := places[likeness]
 		// Two things that are withheld are not known to be alike.
 		if !isRepeat || e.headline == withheld || e.host.Withheld {
-			places[likeness], folded = len(folded), append(folded, e)
+			places[likeness], folded = len(folded), append(folded, *e)
 			continue
 		}
 		first := &folded[at]
@@ -269,8 +278,9 @@ func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
 	if p == nil {
 		return nil
 	}
-	quoting := findingsByRecord(findings)
-	for _, a := range p.Alerts(c) {
+	quoting, alerts := findingsByRecord(findings), p.Alerts(c)
+	events = make([]event, 0, len(alerts))
+	for _, a := range alerts {
 		e := event{count: 1, record: a.Records[0], when: momentOf(c, a.Records[0]), weight: bundle.Informational, isPerson: true}
 		for _, n := range a.Records {
 			if m := momentOf(c, n); m.compare(e.when) < 0 {
@@ -301,9 +311,13 @@ func policyOf(c *bundle.Case) *derive.Policy {
 
 func (e *event) takeEntities(p *derive.Policy, r *bundle.Record) {
 	for rule, text := range p.Entities(r) {
-		switch role := map[string]*name{"device": &e.host, "account": &e.account, "mailbox": &e.account, "ip": &e.address}[rule.Kind]; {
-		case role != nil:
-			role.Value = cmp.Or(role.Value, text)
+		switch {
+		case rule.Kind == "device":
+			e.host.Value = cmp.Or(e.host.Value, text)
+		case rule.Kind == "account" || rule.Kind == "mailbox":
+			e.account.Value = cmp.Or(e.account.Value, text)
+		case rule.Kind == "ip":
+			e.address.Value = cmp.Or(e.address.Value, text)
 		case len(e.details) < 2 && isTelling(bundle.Quote{Value: text}) && !strings.HasPrefix(string(rule.Field), "Sha") &&
 			!slices.ContainsFunc(e.details, func(q bundle.Quote) bool { return q.Value == text }):
 			e.details = append(e.details, bundle.Quote{Field: rule.Field, Value: text})

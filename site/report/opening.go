@@ -69,8 +69,11 @@ func heaviest(c *bundle.Case) (most int) {
 
 // core returns the events that an opening tells of: all of an incident's alerts, and otherwise none that is ordinary.
 func (s *story) core() []event {
+	if s.source == fromAlerts {
+		return s.events
+	}
 	floor := bundle.Levels[min(rank(s.weight()), rank(bundle.Medium))]
-	return slices.DeleteFunc(slices.Clone(s.events), func(e event) bool { return s.source != fromAlerts && !e.weighs(floor) })
+	return slices.DeleteFunc(slices.Clone(s.events), func(e event) bool { return !e.weighs(floor) })
 }
 
 // settingOf speaks of an attack only where that is the conclusion.
@@ -102,13 +105,11 @@ func settingOf(c *bundle.Case, s *story) sentence {
 
 // partiesOf names the hosts, the accounts and the addresses, those of the gravest events first.
 func partiesOf(events []event) (parties []sentence) {
-	events = slices.Clone(events)
-	sortStably(events, func(a, b event) int { return rank(b.weight) - rank(a.weight) })
 	hasPerson := slices.ContainsFunc(events, func(e event) bool { return e.isPerson && e.account.Value != "" })
 	hasName := slices.ContainsFunc(events, func(e event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
 	hasOutside := slices.ContainsFunc(events, func(e event) bool { return party.IsOutside(e.address.Value) })
 	var hosts, accounts, addresses roll
-	for _, e := range events {
+	for _, e := range sorted(events, func(a, b *event) int { return rank(b.weight) - rank(a.weight) }) {
 		// A sensor's address for a host is most often one that the logs name too.
 		if !hasName || !party.Address(e.host.Value).IsValid() {
 			hosts.add(e.host.Value, party.HostName(e.host.Value))

@@ -29,9 +29,9 @@ func runeStart(s string, at int) int {
 
 // shorten is Visible, cut to fit a heading or a picture.
 func shorten[T ~string](text T, most int) string {
-	letters := []rune(display.Visible(text[:runeStart(string(text), min(len(text), 4*most+4))]))
-	if len(letters) <= most {
-		return string(letters)
+	visible := display.Visible(text[:runeStart(string(text), min(len(text), 4*most+4))])
+	if utf8.RuneCountInString(visible) <= most {
+		return visible
 	}
-	return string(letters[:most-1]) + "…"
+	return string([]rune(visible)[:most-1]) + "…"
 }
