@@ -10,7 +10,7 @@ linters:
     paths: [node_modules]
     rules:
       # The linter does not know that go:wasmexport uses a function.
-      - path: wasm/module/
+      - path: wasm/(replay/)?module/
         linters: [unused]
 issues:
   max-issues-per-linter: 0

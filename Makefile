@@ -1,4 +1,4 @@
-.PHONY: build install module worker dist dist-check contracts demo demo-chain test fuzz bench lint generate
+.PHONY: build install module worker replay-page dist dist-check contracts demo demo-chain test fuzz bench lint generate
 
 export CGO_ENABLED = 0
 # The Go that is installed may lack security mends, and each version gives other bytes.
@@ -22,6 +22,10 @@ module:
 worker:
 	GOOS=js GOARCH=wasm go build -trimpath -buildvcs=false -ldflags='-s -w -buildid=' -o "$(WORKER)/worker.wasm" ./wasm/worker/main
 	install -m 644 wasm/worker/index.mjs "$$(go env GOROOT)/lib/wasm/wasm_exec.js" "$(WORKER)"
+
+# The page that runs a case again. It is too large to commit, or to put in the program.
+replay-page:
+	go run ./wasm/replay/build -o "$(DIST)"
 
 dist:
 	go run ./wasm/build -check
@@ -63,11 +67,11 @@ bench: build
 lint: node_modules
 	@unformatted=$$(gofmt -l $$(git ls-files -co --exclude-standard '*.go')) && test -z "$$unformatted" || { echo "gofmt: $$unformatted"; exit 1; }
 	go vet ./...
-	GOOS=wasip1 GOARCH=wasm go vet ./wasm/module ./wasm/protocol ./site/document ./site/report ./verifier/... ./bundle
+	GOOS=wasip1 GOARCH=wasm go vet ./wasm/module ./wasm/replay/module ./wasm/protocol ./site/document ./site/report ./verifier/... ./bundle
 	GOOS=js GOARCH=wasm go vet ./wasm/worker/main
 	GOOS=windows go build ./...
 	golangci-lint run
-	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/module
+	GOOS=wasip1 GOARCH=wasm golangci-lint run ./wasm/module ./wasm/replay/module
 	GOOS=js GOARCH=wasm golangci-lint run ./wasm/worker/main
 	go run ./contracts/generate -check
 	npx --no -- tsc

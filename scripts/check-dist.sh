@@ -26,6 +26,9 @@ diff -r first/dist another/place/dist
 (cd first/dist && if command -v sha256sum >/dev/null; then sha256sum -c SHA256SUMS; else shasum -a 256 -c SHA256SUMS; fi)
 cat first/dist/SHA256SUMS
 
+make -s -C first replay-page DIST=alone
+cmp first/alone/replay.html first/dist/replay.html
+
 GOBIN=$work/installed make -s -C first install
 mv first/dist release
 rm -rf first another

@@ -33,11 +33,20 @@ func source(name string) string {
 	return string(text)
 }
 
-// literal returns a file as a string of JavaScript.
-func literal(name string) string {
-	text, _ := json.Marshal(source(name)) // a string always encodes
-	return string(text)
+// Literal returns text as a string of JavaScript that may stand in a script element.
+func Literal(text string) string {
+	quoted, _ := json.Marshal(text) // a string always encodes
+	return string(quoted)
 }
+
+// Runtime returns the script with which a worker starts a module.
+func Runtime() string { return source("runtime.js") }
+
+// Status returns the script with which a page shows a verdict.
+func Status() string { return source("status.js") }
+
+// Notices returns the licences of Go and of all else that the module contains.
+func Notices() string { return notices }
 
 // Boot returns the script in a case's page. It loads [SelfCheck] from its
 // element's data-src, and holds it to data-integrity where a browser can.
@@ -45,7 +54,7 @@ func Boot() string { return source("boot.js") }
 
 // SelfCheck returns the script with which a case's page checks itself.
 func SelfCheck() string {
-	return assemble("self.js", "const DRAFT_STYLE = "+literal("draft.css")+";", source("draft.js"))
+	return assemble("self.js", "const DRAFT_STYLE = "+Literal(source("draft.css"))+";", source("draft.js"))
 }
 
 // Scripts returns the digests of those two.
@@ -59,7 +68,7 @@ func Reader() string { return assemble("reader.js") }
 // assemble leaves the module for last, so that the code can be read in the file.
 func assemble(main string, more ...string) string {
 	return strings.Join([]string{
-		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), strings.Join(more, "\n"), `})(`,
-		strconv.FormatBool(main == "reader.js") + ",", literal("worker.js") + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
+		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), Status(), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), strings.Join(more, "\n"), `})(`,
+		strconv.FormatBool(main == "reader.js") + ",", Literal(Runtime()+source("worker.js")) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
 	}, "\n")
 }

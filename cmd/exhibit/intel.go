@@ -11,6 +11,7 @@ import (
 	"exhibit/internal/base/files"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/triage/given"
 )
 
 // readFeeds tells what each file gave, and warns of one that is more confidential than the cases will be marked.
@@ -36,20 +37,27 @@ func readFeeds(paths []string, marking bundle.Marking) (feeds []*intel.Feed, _ e
 // partFeeds sets apart the files that a case lists as threat intelligence, since people give those among its originals.
 func partFeeds(c *bundle.Case, paths []string) (originals, feeds []string) {
 	for _, path := range paths {
-		isFeed := func(f bundle.File) bool {
-			if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() != f.Size {
-				return false
-			}
-			data, err := files.ReadWhole(path, intel.MaxSize)
-			return err == nil && bundle.Sum(data) == f.SHA256
-		}
-		if slices.ContainsFunc(coverage.References(c, coverage.IntelFormat), isFeed) {
+		if isFeed(c, path) {
 			feeds = append(feeds, path)
 		} else {
 			originals = append(originals, path)
 		}
 	}
 	return originals, feeds
+}
+
+func isFeed(c *bundle.Case, path string) bool {
+	// A pipe is not even opened, since it can be read only once.
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	return (&given.File{Size: info.Size(), Content: f}).IsAmong(coverage.References(c, coverage.IntelFormat))
 }
 
 // An intelJSON is a file of threat intelligence, and what it says of the indicators that matched.

@@ -29,7 +29,7 @@ var rows = []row{
 	{"run", (*bench).run}, {"verify", (*bench).verify}, {"again", (*bench).again}, {"large", (*bench).large}, {"add", (*bench).add},
 	{"small", (*bench).small}, {"hash", (*bench).hash}, {"sigma", (*bench).sigma}, {"host", (*bench).host}, {"mft", (*bench).mft},
 	{"page", (*bench).page}, {"records", (*bench).records}, {"original", (*bench).original}, {"index", (*bench).index},
-	{"module", (*bench).module}, {"graph", (*bench).graph},
+	{"replay", (*bench).replay}, {"module", (*bench).module}, {"graph", (*bench).graph},
 }
 
 // A bench holds the settings, and what one row leaves for another.

@@ -3,17 +3,13 @@ package main
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"exhibit/bundle"
 	"exhibit/site"
+	"exhibit/wasm/toolchain"
 )
 
 // companions are the files that go beside the program.
@@ -27,7 +23,7 @@ func (t target) companions() (files map[string][]byte, err error) {
 			return nil, err
 		}
 	}
-	files["licenses.txt"], err = t.licences()
+	files["licenses.txt"], err = toolchain.Licences(t.goTool, "./cmd/exhibit")
 	return files, err
 }
 
@@ -41,33 +37,4 @@ func completions() (map[string][]byte, error) {
 		"completions/exhibit.bash": bash.Bytes(), "completions/_exhibit": zsh.Bytes(),
 		"completions/exhibit.fish": fish.Bytes(), "completions/exhibit.ps1": powershell.Bytes(),
 	}, err
-}
-
-var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)`)
-
-// licences joins the licence files of every module that the target links.
-func (t target) licences() (text []byte, err error) {
-	list, err := t.goTool("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", "./cmd/exhibit")
-	if err != nil {
-		return nil, err
-	}
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(list)))) {
-		module, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		entries, err := os.ReadDir(dir)
-		if err != nil {
-			return nil, err
-		}
-		entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.IsDir() || !licenceName.MatchString(e.Name()) })
-		if len(entries) == 0 {
-			return nil, fmt.Errorf("%s has no licence file", module)
-		}
-		for _, e := range entries {
-			licence, err := os.ReadFile(filepath.Join(dir, e.Name()))
-			if err != nil {
-				return nil, err
-			}
-			text = fmt.Appendf(text, "== %s: %s ==\n\n%s\n", module, e.Name(), licence)
-		}
-	}
-	return text, nil
 }

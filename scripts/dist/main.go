@@ -1,5 +1,5 @@
-// Command dist writes a release: an archive for each target, verify.html and
-// SHA256SUMS. The same commit gives the same bytes. Run it through "make dist".
+// Command dist writes a release: an archive for each target, verify.html, replay.html
+// and SHA256SUMS. The same commit gives the same bytes. Run it through "make dist".
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/release"
 	"exhibit/site"
+	"exhibit/wasm/replay/page"
 )
 
 const sumsName = "SHA256SUMS"
@@ -38,7 +39,12 @@ func run(out string, targets []string) error {
 	if err := clean(out); err != nil {
 		return err
 	}
-	files := map[string][]byte{bundle.VerifierPath: site.VerifyPage()}
+	log.Println("building", page.Name)
+	replay, err := page.Build(".")
+	if err != nil {
+		return err
+	}
+	files := map[string][]byte{bundle.VerifierPath: site.VerifyPage(), page.Name: replay}
 	for _, text := range targets {
 		system, arch, ok := strings.Cut(text, "/")
 		if !ok {
@@ -66,7 +72,7 @@ func clean(out string) error {
 	entries, _ := os.ReadDir(out)
 	for _, e := range entries {
 		name := e.Name()
-		if name == sumsName || name == bundle.VerifierPath || strings.HasPrefix(name, "exhibit-") && !e.IsDir() {
+		if name == sumsName || name == bundle.VerifierPath || name == page.Name || strings.HasPrefix(name, "exhibit-") && !e.IsDir() {
 			if err := os.Remove(filepath.Join(out, name)); err != nil {
 				return err
 			}

@@ -9,23 +9,18 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"log"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
 
-	"golang.org/x/mod/modfile"
+	"exhibit/wasm/toolchain"
 )
 
 const built = "wasm/verifier.wasm.gz"
 
 var flags = []string{
-	"-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
 	// Inlining makes the module larger, so it is left on only where each record passes through.
 	"-gcflags=all=-l", "-gcflags=runtime=", "-gcflags=internal/...=", "-gcflags=sync/...=", "-gcflags=math/bits=",
 	"-gcflags=bytes=", "-gcflags=strings=", "-gcflags=unicode/...=", "-gcflags=encoding/binary=", "-gcflags=encoding/base64=", "-gcflags=hash/...=",
@@ -44,7 +39,7 @@ func main() {
 }
 
 func run(check bool) error {
-	module, err := compile()
+	module, err := toolchain.Compile(".", "./wasm/module", flags...)
 	if err != nil {
 		return err
 	}
@@ -55,38 +50,7 @@ func run(check bool) error {
 	if check {
 		return fmt.Errorf("%s is not what its source gives; run make module", built)
 	}
-	var packed bytes.Buffer
-	z, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // a valid level gives no error
-	_, err = z.Write(module)
-	if err := errors.Join(err, z.Close()); err != nil {
-		return err
-	}
-	return os.WriteFile(built, packed.Bytes(), 0o644)
-}
-
-// compile uses the toolchain that go.mod pins, since each version gives other bytes.
-func compile() ([]byte, error) {
-	text, err := os.ReadFile("go.mod")
-	if err != nil {
-		return nil, err
-	}
-	mod, err := modfile.Parse("go.mod", text, nil)
-	if err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "exhibit-module-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	out := filepath.Join(dir, "verifier.wasm")
-	cmd := exec.Command("go", slices.Concat([]string{"build"}, flags, []string{"-o", out, "./wasm/module"})...)
-	cmd.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0", "GOWASM=", "GOEXPERIMENT=", "GOFLAGS=-mod=readonly", "GOTOOLCHAIN="+mod.Toolchain.Name)
-	cmd.Stderr = os.Stderr
-	if err := cmd.Run(); err != nil {
-		return nil, fmt.Errorf("cannot compile the module: %w", err)
-	}
-	return os.ReadFile(out)
+	return os.WriteFile(built, toolchain.Pack(module), 0o644)
 }
 
 func unpack(path string) ([]byte, error) {

@@ -28,20 +28,28 @@ func UserCache() Cache {
 }
 
 // Start is like [Start]. Trouble with the cache costs only time.
-func (c Cache) Start(ctx context.Context) (*Harness, error) {
+func (c Cache) Start(ctx context.Context) (h *Harness, err error) {
+	err = c.Lend(ctx, func(dir string) error {
+		h, err = Start(ctx, dir)
+		return err
+	})
+	return h, err
+}
+
+// Lend calls compile with a folder for wazero's cache and, if that fails, with "".
+func (c Cache) Lend(ctx context.Context, compile func(dir string) error) error {
 	// wazero gets a private copy, which cannot change once it has been hashed.
 	dir, err := os.MkdirTemp("", "exhibit-wazero-")
 	if err != nil {
-		return Start(ctx, "")
+		return compile("")
 	}
 	defer os.RemoveAll(dir)
 	restored := c.restore(dir)
-	h, err := Start(ctx, dir)
-	if err != nil && ctx.Err() == nil {
-		return Start(ctx, "")
+	if err = compile(dir); err != nil && ctx.Err() == nil {
+		return compile("")
 	}
 	c.keep(dir, restored)
-	return h, err
+	return err
 }
 
 // restore returns the name of the file that it put in dir, or "". wazero names

@@ -2,7 +2,7 @@
 
 /** The module, gzipped, in base64. */
 declare const MODULE: string;
-/** The text of worker.js. */
+/** The text of runtime.js and worker.js. */
 declare const WORKER: string;
 /** The text of draft.css, in a case's page. */
 declare const DRAFT_STYLE: string;

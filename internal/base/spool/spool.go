@@ -62,7 +62,7 @@ func (s *Spool) reserve(size int64) (_ Extent, _ Medium, err error) {
 	if s.medium == nil {
 		open := s.Open
 		if open == nil {
-			open = temporaryFile
+			open = Temporary
 		}
 		if s.medium, err = open(); err != nil {
 			return Extent{}, nil, err
@@ -103,6 +103,9 @@ func explain(err error) error {
 	}
 	return fmt.Errorf("%w: %w", ErrMedium, err)
 }
+
+// Temporary opens the medium of a spool that names none. A program that has no files sets it before it starts.
+var Temporary = temporaryFile
 
 type temporary struct{ *os.File }
 

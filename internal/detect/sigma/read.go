@@ -33,6 +33,11 @@ func Read(name string) ([]Source, []Problem, error) {
 		defer root.Close()
 		return readTree(root.FS())
 	}
+	return ReadFile(name, f)
+}
+
+// ReadFile is [Read] for a file that is open.
+func ReadFile(name string, f io.Reader) ([]Source, []Problem, error) {
 	content := bufio.NewReader(f)
 	if start, _ := content.Peek(4); !IsZIP(start) && !strings.EqualFold(filepath.Ext(name), ".zip") {
 		text, err := decode(content, new(bytes.Buffer))
@@ -69,7 +74,7 @@ func ReadZIP(data []byte) (sources []Source, problems []Problem, _ error) {
 	// Of rules that share an id the first is used, so a ZIP goes in the order that its folder would.
 	steps := func(f *zip.File) []string { return strings.Split(strings.ReplaceAll(f.Name, `\`, "/"), "/") }
 	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
-		return !isYAML(f.Name) || slices.Contains(steps(f), ".git") || slices.Contains(steps(f), "__MACOSX")
+		return !IsRuleName(f.Name) || slices.Contains(steps(f), "__MACOSX")
 	})
 	slices.SortStableFunc(members, func(a, b *zip.File) int { return slices.Compare(steps(a), steps(b)) })
 	var raw bytes.Buffer
@@ -101,6 +106,11 @@ func readMember(member *zip.File, raw *bytes.Buffer) (string, error) {
 	}
 	defer content.Close()
 	return decode(content, raw)
+}
+
+// IsRuleName reports whether a file at that path within a folder or a ZIP is read for rules.
+func IsRuleName(name string) bool {
+	return isYAML(name) && !slices.Contains(strings.Split(strings.ReplaceAll(name, `\`, "/"), "/"), ".git")
 }
 
 func isYAML(name string) bool {

@@ -85,9 +85,12 @@ func (s *Set) ask(keys []string) {
 	}
 }
 
-// With returns a set of the rules of both, in which correlations and filters apply to either's. Where they share an id, s has its way.
-func (s *Set) With(other *Set) *Set {
-	rules := slices.Concat(s.rules, other.rules)
+// With returns a set of the rules of all, in which correlations and filters apply to any's. Where they share an id, the first has its way.
+func (s *Set) With(others ...*Set) *Set {
+	rules := slices.Clone(s.rules)
+	for _, other := range others {
+		rules = append(rules, other.rules...)
+	}
 	slices.SortStableFunc(rules, byID)
 	return newSet(slices.CompactFunc(rules, func(a, b *Rule) bool { return a.ID == b.ID }))
 }

@@ -68,7 +68,10 @@ func newFirefox(t *testing.T) *firefox {
 
 type bidiResult struct {
 	Context string
-	Result  struct{ Value json.RawMessage }
+	Result  struct {
+		Value    json.RawMessage
+		SharedID string
+	}
 }
 
 func (f *firefox) call(method string, params map[string]any) bidiResult {

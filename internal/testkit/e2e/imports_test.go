@@ -54,6 +54,7 @@ var layers = map[string]string{
 	"internal/triage":   "bundle internal/base internal/evidence internal/detect internal/llm verifier",
 	"site":              "bundle internal/base internal/evidence internal/detect/party internal/llm internal/triage verifier wasm",
 	"wasm":              "bundle internal/base verifier site/report site/document",
+	"wasm/replay":       "bundle internal/base internal/evidence internal/triage verifier site/report site/document wasm",
 	"contracts":         "bundle internal/base verifier",
 	"internal/audit":    "bundle internal/base verifier site wasm",
 	"internal/attest":   "bundle internal/base internal/audit verifier site contracts",
@@ -69,10 +70,11 @@ func TestLayers(t *testing.T) {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Collect(maps.Keys(layers)), func(layer string) bool { return !isIn(from, layer) })
-		if len(own) != 1 {
+		if len(own) == 0 {
 			t.Fatalf("%s is in no layer", from)
 		}
-		allowed := append(strings.Fields(layers[own[0]]), own[0])
+		innermost := slices.Max(own)
+		allowed := append(strings.Fields(layers[innermost]), innermost)
 		if to, isOurs := strings.CutPrefix(to, "exhibit/"); isOurs && !slices.ContainsFunc(allowed, func(layer string) bool { return isIn(to, layer) }) {
 			t.Errorf("%s imports %s", from, to)
 		}
@@ -91,7 +93,7 @@ func TestThePipelineBuildsForABrowser(t *testing.T) {
 
 func TestNoProgramLinksTestSupport(t *testing.T) {
 	for _, path := range goList(t, nil, "-deps", "./cmd/...", "./wasm/harness") {
-		if strings.HasPrefix(path, "exhibit/internal/testkit/") {
+		if strings.HasPrefix(path, "exhibit/internal/testkit/") || strings.HasPrefix(path, "exhibit/wasm/replay") {
 			t.Errorf("%s is linked", path)
 		}
 	}

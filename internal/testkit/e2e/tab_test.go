@@ -37,6 +37,11 @@ type tab struct {
 
 func newTab(t *testing.T, flags ...chromedp.ExecAllocatorOption) *tab {
 	t.Helper()
+	return newTabFor(t, 5*time.Minute, flags...)
+}
+
+func newTabFor(t *testing.T, deadline time.Duration, flags ...chromedp.ExecAllocatorOption) *tab {
+	t.Helper()
 	browser := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	flags = append(flags, chromedp.ExecPath(browser), chromedp.WindowSize(1366, 768),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
@@ -46,7 +51,7 @@ func newTab(t *testing.T, flags ...chromedp.ExecAllocatorOption) *tab {
 		flags = append(flags, chromedp.Flag(flag, true))
 	}
 	// The deadline only ends a test that hangs.
-	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
+	ctx, stop := context.WithTimeout(context.Background(), deadline)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags...)
 	ctx, stopTab := chromedp.NewContext(ctx)
 	b := &tab{t: t, ctx: ctx}

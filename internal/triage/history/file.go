@@ -86,7 +86,7 @@ func Read(path string) (*Model, error) {
 		return nil, err
 	}
 	defer f.Close()
-	m, err := decode(f)
+	m, err := Decode(f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -95,7 +95,8 @@ func Read(path string) (*Model, error) {
 
 func damaged(how string) error { return fmt.Errorf("the history is damaged (%s); train it again", how) }
 
-func decode(from io.Reader) (*Model, error) {
+// Decode is [Read] for a file that is open.
+func Decode(from io.Reader) (*Model, error) {
 	// The mark comes first, so that a large file of another kind is not read whole.
 	r := bufio.NewReader(from)
 	if start, err := r.Peek(len(mark)); err != nil && !errors.Is(err, io.EOF) {

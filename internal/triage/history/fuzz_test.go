@@ -19,14 +19,14 @@ func FuzzDecode(f *testing.F) {
 	f.Add(bytes.Split(file, []byte("\n"))[1])
 	f.Fuzz(func(t *testing.T, body []byte) {
 		file := slices.Concat([]byte(mark+"1\n"), body, []byte("\n"))
-		m, err := decode(bytes.NewReader(append(file, checksum(file)...)))
+		m, err := Decode(bytes.NewReader(append(file, checksum(file)...)))
 		if err != nil {
 			return
 		}
 		if file, err = m.encode(); err != nil {
 			t.Fatal(err)
 		}
-		again, err := decode(bytes.NewReader(file))
+		again, err := Decode(bytes.NewReader(file))
 		if err != nil {
 			t.Fatalf("saved again, it is refused: %v", err)
 		}

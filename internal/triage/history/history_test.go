@@ -246,7 +246,7 @@ func TestAFileGivesTheSameModel(t *testing.T) {
 	if got := m.Digest().String(); got != "2fc3eca6cc36beeccc3ca33e8f62e9c0c561470d76695244d1580a7cdf55b8f1" {
 		t.Errorf("the file's digest is now %s", got)
 	}
-	read, err := decode(bytes.NewReader(file))
+	read, err := Decode(bytes.NewReader(file))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -263,7 +263,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		changed := slices.Clone(file)
 		changed[i] ^= 1
 		for _, data := range [][]byte{changed, file[:i], append(slices.Clone(file), file[i])} {
-			if _, err := decode(bytes.NewReader(data)); err == nil {
+			if _, err := Decode(bytes.NewReader(data)); err == nil {
 				t.Fatalf("damage at byte %d went unnoticed", i)
 			}
 		}
@@ -284,7 +284,7 @@ func TestADamagedFileIsRefused(t *testing.T) {
 		{`"tables":[`, `"tables":[{},`, "calibration"},
 	} {
 		edited := strings.Replace(content, c[0], c[1], 1)
-		if _, err := decode(strings.NewReader(edited + checksum([]byte(edited)))); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := Decode(strings.NewReader(edited + checksum([]byte(edited)))); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s: %v", c[1], err)
 		}
 	}

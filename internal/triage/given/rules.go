@@ -1,0 +1,166 @@
+package given
+
+import (
+	"bytes"
+	"cmp"
+	"iter"
+	"slices"
+	"strings"
+
+	"exhibit/bundle"
+	"exhibit/internal/detect/sigma"
+	"exhibit/internal/evidence/coverage"
+)
+
+// A shelf has the rules that were found in each file.
+type shelf map[*File]*sigma.Set
+
+// findRules looks for those that, with the built-in ones, have the sealed digest.
+func (s *sorter) findRules() {
+	installed := coverage.References(s.sealed, coverage.RulesFormat)
+	found := shelf{}
+	for _, f := range s.unsorted() {
+		if set := f.rules(f.IsAmong(installed)); set != nil {
+			found[f] = set
+		}
+	}
+	// The order is a run's, which decides between rules that share an id: a folder as it is walked, and the installed ZIP last.
+	files := those(s.files, func(f *File) bool { return found[f] != nil })
+	slices.SortStableFunc(files, func(a, b *File) int {
+		return cmp.Or(cmp.Compare(a.Item, b.Item), slices.Compare(strings.Split(a.Path, "/"), strings.Split(b.Path, "/")))
+	})
+	isInstalled := func(f *File) bool { return f.IsAmong(installed) }
+	files = append(slices.DeleteFunc(slices.Clone(files), isInstalled), those(files, isInstalled)...)
+
+	var used []*File
+	setup := s.sealed.Intake.Setup
+	if setup != nil && setup.Value.Rules > 0 && setup.Value.RulesDigest != sigma.Builtin().Digest() {
+		used, s.Rules = found.matching(files, setup.Value)
+		n := Need{Role: Rules, SHA256: setup.Value.RulesDigest, IsMet: s.Rules != nil}
+		for _, zip := range installed {
+			n.Name, n.SHA256 = zip.Name, zip.SHA256
+		}
+		// Rules that were collected with the evidence were not given in place of any.
+		s.need(n, slices.ContainsFunc(files, func(f *File) bool { return !s.isOriginal(f) }))
+	}
+	for _, f := range files {
+		s.take(f, OtherRules)
+	}
+	for _, f := range used {
+		s.take(f, Rules)
+	}
+	for _, item := range byItem(files) {
+		s.setAsideAmong(item)
+	}
+}
+
+// rules returns nil unless the file has a rule that can be used.
+func (f *File) rules(isInstalled bool) *sigma.Set {
+	switch {
+	case isInstalled:
+	case f.isZIP():
+		// An archive of evidence may have a rule or two in it.
+		if names := f.members(); f.Size > sigma.MaxZIPSize || 2*len(slices.DeleteFunc(slices.Clone(names), sigma.IsRuleName)) > len(names) {
+			return nil
+		}
+	case !sigma.IsRuleName(f.Path) && !(f.isLoose() && f.mayBeRule()):
+		return nil
+	}
+	sources, _, err := sigma.ReadFile(f.Path, f.reader())
+	if err != nil {
+		return nil
+	}
+	set, _ := sigma.Parse(sources)
+	if len(set.Rules()) == 0 {
+		return nil
+	}
+	return set
+}
+
+// mayBeRule is for a file that is given by itself, which a run takes under any name.
+func (f *File) mayBeRule() bool {
+	const largest = 2 << 20
+	if f.Size > largest {
+		return false
+	}
+	text, _ := f.Bytes()                                                   // what cannot be read is no rule
+	text = bytes.ReplaceAll(text[:min(len(text), 64<<10)], []byte{0}, nil) // it may be UTF-16
+	return bytes.HasPrefix(bytes.TrimLeft(text, "\xff\xfe\ufeff"), []byte("title:")) || bytes.Contains(text, []byte("\ntitle:"))
+}
+
+// matching returns the files whose rules are the sealed set, and that set, or nil.
+func (found shelf) matching(files []*File, sealed bundle.Setup) ([]*File, *sigma.Set) {
+	for some := range selections(files) {
+		ids := map[string]bool{}
+		sets := make([]*sigma.Set, len(some))
+		for i, f := range some {
+			sets[i] = found[f]
+		}
+		for _, set := range append(sets[:len(sets):len(sets)], sigma.Builtin()) {
+			for _, r := range set.Rules() {
+				ids[r.ID] = true
+			}
+		}
+		// Counting is far cheaper than making the set.
+		if len(ids) != sealed.Rules {
+			continue
+		}
+		if all := sigma.Builtin().With(sets...); all.Digest() == sealed.RulesDigest {
+			return some, all
+		}
+	}
+	return nil, nil
+}
+
+// selections gives what a sealer may have named, since a reader may give more than that, or in another order:
+// all the files, and then any choice of the items, or of what lies directly within them, while those are few.
+func selections(files []*File) iter.Seq[[]*File] {
+	const mostParts = 8
+	return func(yield func([]*File) bool) {
+		if !yield(files) {
+			return
+		}
+		var within [][]*File
+		for _, item := range byItem(files) {
+			depth := len(commonFolders(item))
+			within = append(within, groupBy(item, func(f *File) place { return placesOf(f)[depth] })...)
+		}
+		for _, parts := range [][][]*File{byItem(files), within} {
+			for chosen := 1; len(parts) <= mostParts && chosen < 1<<len(parts); chosen++ {
+				var some [][]*File
+				for i, part := range parts {
+					if chosen&(1<<i) != 0 {
+						some = append(some, part)
+					}
+				}
+				forwards := slices.Concat(some...)
+				if slices.Reverse(some); !yield(forwards) || len(some) > 1 && !yield(slices.Concat(some...)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// commonFolders returns the folders that hold all of one item's files, the outermost first.
+func commonFolders(item []*File) []place {
+	folders := placesOf(item[0])
+	return slices.DeleteFunc(folders[:len(folders)-1], func(p place) bool {
+		return slices.ContainsFunc(item, func(f *File) bool { return !p.holds(f) })
+	})
+}
+
+// setAsideAmong takes the rest of a folder with its rules, if it is mostly rules and has none of the originals.
+func (s *sorter) setAsideAmong(rules []*File) {
+	folders := commonFolders(rules)
+	if len(folders) == 0 {
+		return
+	}
+	folder := folders[len(folders)-1]
+	rest := those(s.unsorted(), folder.holds)
+	if len(rest) < len(rules) && !folder.holds(s.chosen) && !s.holdsOriginal(folder) {
+		for _, f := range rest {
+			f.Role = AmongRules
+		}
+	}
+}
