@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"exhibit/internal/testkit/testenv"
+	replaypage "exhibit/wasm/replay/page"
 )
 
 var update = flag.Bool("update", false, "take the pictures of the clerk's guide and the README again")
@@ -110,6 +111,7 @@ func followTheClerksGuide(t *testing.T, sent string) {
 	for _, emphasis := range nodesOf[*ast.Emphasis](guide) {
 		named = append(named, wordsOf(emphasis, guide))
 	}
+	replayer := builtReplayPage(t)
 	tab := newNarrowTab(t)
 	var seen string
 	see := func(state, words string) {
@@ -155,11 +157,33 @@ func followTheClerksGuide(t *testing.T, sent string) {
 	press("Check what this copy shows")
 	see("confirmed", "as unchanged only")
 
+	tab.open(replayer)
+	original := filepath.Join(sent, "fs-01", "windows.jsonl")
+	tab.give(report, original)
+	see("reproduced", "REPRODUCED")
+	tab.startAgain()
+	otherLog := bytes.ReplaceAll(read(t, original), []byte("syshelper"), []byte("spooler"))
+	tab.give(report, write(t, filepath.Join(t.TempDir(), "windows.jsonl"), otherLog))
+	see("different", "DIFFERENT")
+
 	for _, words := range named {
 		if !strings.Contains(seen, words) {
 			t.Errorf("the guide names %q, and no page showed that", words)
 		}
 	}
+}
+
+func builtReplayPage(t *testing.T) string {
+	t.Helper()
+	module, err := replaypage.Compile(testenv.Root())
+	if err != nil {
+		t.Fatal(err)
+	}
+	whole, err := replaypage.Around(testenv.Root(), module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return write(t, filepath.Join(t.TempDir(), replaypage.Name), whole)
 }
 
 func crossExamineAsTheREADMEShows(t *testing.T, report string) {
