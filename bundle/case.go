@@ -189,6 +189,9 @@ const (
 	Critical      Level = "critical"
 )
 
+// Rank is 0 for the lowest level, and -1 for what is none.
+func (l Level) Rank() int { return slices.Index(Levels, l) }
+
 // A Status says how much weight a finding has.
 type Status string
 

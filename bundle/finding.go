@@ -139,7 +139,7 @@ func (f *Finding) Weight() Level {
 	case Upheld:
 		return f.Severity
 	case Demoted:
-		return Levels[max(slices.Index(Levels, f.Severity)-1, 0)]
+		return Levels[max(f.Severity.Rank()-1, 0)]
 	}
 	return Informational
 }

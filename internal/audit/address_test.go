@@ -190,7 +190,7 @@ func TestASecretInAnAddressIsSentAndNeverReported(t *testing.T) {
 	closed := httptest.NewServer(nil)
 	closed.Close()
 	for host, want := range map[string]verifier.Result{host: verifier.Pass, closed.URL: verifier.Unknown, host + "/%": verifier.Unknown} {
-		r := must(Paths(t.Context(), []string{strings.Replace(host, "//", "//me:s3cret@", 1) + "/site/?sig=s3cret"}, trusting(keyText("sealer")), nil))
+		r := must((&Job{Options: trusting(keyText("sealer"))}).Run(t.Context(), []string{strings.Replace(host, "//", "//me:s3cret@", 1) + "/site/?sig=s3cret"}))
 		text := string(must(json.Marshal(r))) + string(r.JUnit())
 		if r.Result != want || strings.Contains(text, "s3cret") || want == verifier.Pass && !strings.Contains(text, "does not list its files") {
 			t.Error(text)

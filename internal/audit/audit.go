@@ -66,11 +66,6 @@ type Job struct {
 	Progress    func(total int)
 }
 
-// Paths checks each path with no endpoint. progress may be nil.
-func Paths(ctx context.Context, paths []string, o verifier.Options, progress func(total int)) (*Report, error) {
-	return (&Job{Options: o, Progress: progress}).Run(ctx, paths)
-}
-
 // Run checks each path or URL. With endpoints it does so twice: once to learn
 // what to ask, and once with the answers. The error is ctx's or the module's:
 // whatever else goes wrong is in the report, and is never a pass.

@@ -44,7 +44,7 @@ func TestARetiredKeyStandsOnlyForWhatIsProvenOld(t *testing.T) {
 			o.Authorities = must(stamped.Options()).Authorities
 		}
 		// A reader's authority asks a timestamp of the new key's case too, which is beside the point.
-		got := slices.DeleteFunc(causes(must(Paths(t.Context(), []string{c.site}, o, nil))), func(cause string) bool {
+		got := slices.DeleteFunc(causes(must((&Job{Options: o}).Run(t.Context(), []string{c.site}))), func(cause string) bool {
 			return cause == "unknown timestamp: This copy has no timestamp from an authority."
 		})
 		if !regexp.MustCompile(c.want).MatchString(strings.Join(got, "\n")) {

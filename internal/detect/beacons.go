@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/claim"
 )
 
 type call struct {
@@ -60,15 +61,13 @@ func (t *sifting) findBeacons() {
 				kept[series[0].isSought]++
 				t.census.Steady[series[0].series] = true
 				for _, c := range checks.QuotedCalls(series) {
-					quoted[c.number] = mediumRank
+					quoted[c.number] = claim.MediumRank
 				}
 			}
 		}
 	}
 	t.plantAll(quoted)
 }
-
-const mediumRank = 3
 
 func cutSeries(calls []call) (first, rest []call) {
 	end := 1

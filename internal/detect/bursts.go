@@ -1,9 +1,6 @@
 package detect
 
 import (
-	"slices"
-
-	"exhibit/bundle"
 	"exhibit/internal/detect/sigma"
 )
 
@@ -25,7 +22,7 @@ func (t *sifting) findBursts() {
 	})
 	ranks := map[int]byte{}
 	t.eachSample(func(rule *sigma.Rule, s *sigma.Sample) {
-		ranks[s.Record] = max(ranks[s.Record], byte(1+slices.Index(bundle.Levels, rule.Level)))
+		ranks[s.Record] = max(ranks[s.Record], byte(1+rule.Level.Rank()))
 	})
 	t.plantAll(ranks)
 }

@@ -6,6 +6,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/evidence/windows"
 )
 
@@ -74,7 +75,7 @@ func (t *sifting) findContext() {
 	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Or(int(b.rank)-int(a.rank), a.number-b.number) })
 	seeds = slices.CompactFunc(seeds, func(a, b seed) bool { return a.number == b.number })
 	heavy := len(seeds)
-	if light := slices.IndexFunc(seeds, func(s seed) bool { return s.rank < mediumRank }); light >= 0 {
+	if light := slices.IndexFunc(seeds, func(s seed) bool { return s.rank < claim.MediumRank }); light >= 0 {
 		heavy = light
 	}
 	seeds = seeds[:min(len(seeds), mostSeeds, max(heavy, mostWithLight))]

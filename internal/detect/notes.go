@@ -158,15 +158,7 @@ func (s Sieve) take(n *note, d *checks.Detector, number int) {
 func matchOf(d *checks.Detector, found claim.Finding, isNamed bool) (m match, mayCorroborate bool) {
 	f := d.Ground(found)
 	skeptic.TryAlone(d.View, &f)
-	return match{checks.KeyOf(found.Family), byte(Rank(&f)), isNamed, SketchOf(d.View, found.Quotes)}, skeptic.MayCorroborate(&f)
-}
-
-// Rank orders findings by their weight. It is 0 for one that has none.
-func Rank(f *bundle.Finding) int {
-	if !f.HasWeight() {
-		return 0
-	}
-	return 1 + slices.Index(bundle.Levels, f.Weight())
+	return match{checks.KeyOf(found.Family), byte(claim.Rank(&f)), isNamed, SketchOf(d.View, found.Quotes)}, skeptic.MayCorroborate(&f)
 }
 
 var order = binary.LittleEndian

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"exhibit/internal/base/letters"
 )
 
 // A spelling is a written time taken apart, before anything is made of the order of its date or of its zone's name.
@@ -41,9 +43,9 @@ func takeApart(text string) (s spelling, ok bool) {
 	}
 	for ok = true; ok && text != ""; {
 		switch c := text[0]; {
-		case isDigit(c):
+		case letters.IsDigit(c):
 			text, ok = s.takeNumber(text)
-		case isLetter(c):
+		case letters.IsLetter(c):
 			text, ok = s.takeWord(text)
 		case (c == '+' || c == '-') && s.hasClock && s.count >= s.needed()-1 && s.offsetFollows(text):
 			text, ok = s.takeOffset(text)
@@ -70,12 +72,9 @@ func (s *spelling) offsetFollows(text string) bool {
 	return digits > 0 && (s.count == s.needed() || strings.Contains(text, " "))
 }
 
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-
 // leadingNumber's value is only of use for up to 18 digits.
 func leadingNumber(text string) (value, digits int) {
-	for ; digits < len(text) && isDigit(text[digits]); digits++ {
+	for ; digits < len(text) && letters.IsDigit(text[digits]); digits++ {
 		value = value*10 + int(text[digits]-'0')
 	}
 	return value, digits
@@ -118,7 +117,7 @@ func (s *spelling) takeClock(hour int, text string) (rest string, ok bool) {
 }
 
 func (s *spelling) takeFraction(text string) (rest string) {
-	if len(text) < 2 || text[0] != '.' && text[0] != ',' || !isDigit(text[1]) {
+	if len(text) < 2 || text[0] != '.' && text[0] != ',' || !letters.IsDigit(text[1]) {
 		return text
 	}
 	_, digits := leadingNumber(text[1:])
@@ -161,7 +160,7 @@ func (s *spelling) takeOffset(text string) (rest string, ok bool) {
 
 func (s *spelling) takeWord(text string) (rest string, ok bool) {
 	n := 1
-	for n < len(text) && isLetter(text[n]) {
+	for n < len(text) && letters.IsLetter(text[n]) {
 		n++
 	}
 	word, rest := text[:n], text[n:]

@@ -47,7 +47,7 @@ func (a *applying) weighing(level bundle.Level, isWanted func(*bundle.Finding) b
 		}
 	}
 	slices.SortStableFunc(numbers, func(m, n int) int {
-		return slices.Index(bundle.Levels, findings[n-1].Weight()) - slices.Index(bundle.Levels, findings[m-1].Weight())
+		return findings[n-1].Weight().Rank() - findings[m-1].Weight().Rank()
 	})
 	return numbers
 }

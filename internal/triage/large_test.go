@@ -246,7 +246,7 @@ func TestRealLogsGiveTheSameWhenOnlySomeRecordsAreKept(t *testing.T) {
 	heaviest := func(c *bundle.Case) map[string]int {
 		ranks := map[string]int{}
 		for _, f := range c.Findings() {
-			ranks[f.Rule] = max(ranks[f.Rule], slices.Index(bundle.Levels, f.Weight()))
+			ranks[f.Rule] = max(ranks[f.Rule], f.Weight().Rank())
 		}
 		return ranks
 	}

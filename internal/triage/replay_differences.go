@@ -236,7 +236,7 @@ func (r *replaying) explainFindings(ctx context.Context, d *Draft, ours *bundle.
 	}
 	// The gravest first, since only a few are told.
 	slices.SortStableFunc(leftOut, func(a, b numberedFinding) int {
-		return slices.Index(bundle.Levels, b.Severity) - slices.Index(bundle.Levels, a.Severity)
+		return b.Severity.Rank() - a.Severity.Rank()
 	})
 	tellEach(r.answer, leftOut, "findings that were left out", func(f numberedFinding) {
 		about := ""

@@ -235,7 +235,7 @@ func (r *Row) urgency() int {
 	} else if r.Label == bundle.Inconclusive || r.Rejected {
 		concern = 1
 	}
-	return 1000*need + 100*slices.Index(bundle.Levels, r.Severity) + 10*concern + max(slices.Index(bundle.Levels, r.Risk), 0)
+	return 1000*need + 100*r.Severity.Rank() + 10*concern + max(r.Risk.Rank(), 0)
 }
 
 // IsWhole is false for a row from [RowsIn], which lacks what the index does not show.

@@ -54,8 +54,6 @@ const (
 	fromFindings
 )
 
-func rank(l bundle.Level) int { return slices.Index(bundle.Levels, l) }
-
 func (e *event) weighs(l bundle.Level) bool { return derive.AtLeast(e.weight, l) }
 
 func (e *event) what() sentence { return sentence{{text: e.headline, isTitle: e.isQuoted}} }
@@ -65,7 +63,7 @@ func (e *event) isLike(other event) bool {
 }
 
 func (s *story) weight() bundle.Level {
-	return slices.MaxFunc(s.events, func(a, b event) int { return rank(a.weight) - rank(b.weight) }).weight
+	return slices.MaxFunc(s.events, func(a, b event) int { return a.weight.Rank() - b.weight.Rank() }).weight
 }
 
 func periodOf(events []event) (p period) {
@@ -148,9 +146,9 @@ func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) eve
 	// Planted text may have dictated an assistant's words, so they never stand in place of another's grave finding.
 	standing := func(f *bundle.Finding) int {
 		if f.Author == bundle.ByAssistant {
-			return min(rank(f.Weight()), rank(bundle.Medium))
+			return min(f.Weight().Rank(), bundle.Medium.Rank())
 		}
-		return rank(f.Weight())
+		return f.Weight().Rank()
 	}
 	lead := slices.MaxFunc(s.Findings, func(a, b int) int {
 		f, other := findings[a-1], findings[b-1]
@@ -289,7 +287,7 @@ func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
 			e.takeEntities(p, &c.Record(n).Value)
 			for _, number := range quoting[n] {
 				if f := findings[number-1]; f.HasWeight() && !slices.Contains(e.findings, number) {
-					e.findings, e.weight = append(e.findings, number), bundle.Levels[max(rank(e.weight), rank(f.Weight()))]
+					e.findings, e.weight = append(e.findings, number), bundle.Levels[max(e.weight.Rank(), f.Weight().Rank())]
 				}
 			}
 		}

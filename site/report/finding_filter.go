@@ -51,7 +51,7 @@ func (e *entry) heft() int {
 	if !e.HasWeight() {
 		return -1
 	}
-	return rank(e.weight)
+	return e.weight.Rank()
 }
 
 // A choice is one value of a facet. With no key it is evidence, which stays out of the address: its key is then a number.
@@ -147,7 +147,7 @@ func columnOf(c *bundle.Case, f facet, entries []*entry) column {
 		}
 	}
 	sortStably(col.choices, func(a, b choice) int {
-		return cmp.Or(rank(bundle.Level(b.key))-rank(bundle.Level(a.key)), strings.Compare(a.label, b.label))
+		return cmp.Or(bundle.Level(b.key).Rank()-bundle.Level(a.key).Rank(), strings.Compare(a.label, b.label))
 	})
 	return col
 }

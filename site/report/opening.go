@@ -62,7 +62,7 @@ func (o opening) sentences() sentence {
 
 func heaviest(c *bundle.Case) (most int) {
 	for _, f := range c.Findings() {
-		most = max(most, rank(f.Weight()))
+		most = max(most, f.Weight().Rank())
 	}
 	return most
 }
@@ -72,7 +72,7 @@ func (s *story) core() []event {
 	if s.source == fromAlerts {
 		return s.events
 	}
-	floor := bundle.Levels[min(rank(s.weight()), rank(bundle.Medium))]
+	floor := bundle.Levels[min(s.weight().Rank(), bundle.Medium.Rank())]
 	return slices.DeleteFunc(slices.Clone(s.events), func(e event) bool { return !e.weighs(floor) })
 }
 
@@ -109,7 +109,7 @@ func partiesOf(events []event) (parties []sentence) {
 	hasName := slices.ContainsFunc(events, func(e event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
 	hasOutside := slices.ContainsFunc(events, func(e event) bool { return party.IsOutside(e.address.Value) })
 	var hosts, accounts, addresses roll
-	for _, e := range sorted(events, func(a, b *event) int { return rank(b.weight) - rank(a.weight) }) {
+	for _, e := range sorted(events, func(a, b *event) int { return b.weight.Rank() - a.weight.Rank() }) {
 		// A sensor's address for a host is most often one that the logs name too.
 		if !hasName || !party.Address(e.host.Value).IsValid() {
 			hosts.add(e.host.Value, party.HostName(e.host.Value))
@@ -158,7 +158,7 @@ func (r *roll) named(one, many string) []sentence {
 
 // actsOf tells the first, the last and one between of the gravest kinds of event. Each has its own time, and no order is stated besides.
 func actsOf(s *story) sentence {
-	floor := bundle.Levels[min(rank(s.weight()), rank(bundle.High))]
+	floor := bundle.Levels[min(s.weight().Rank(), bundle.High.Rank())]
 	var chosen []event
 	for _, e := range s.events {
 		if e.weighs(floor) && e.headline != withheld && !slices.ContainsFunc(chosen, e.isLike) {
@@ -166,7 +166,7 @@ func actsOf(s *story) sentence {
 		}
 	}
 	if n := len(chosen); n > 3 {
-		middle := slices.MaxFunc(slices.Concat(chosen[n/2:n-1], chosen[1:n/2]), func(a, b event) int { return rank(a.weight) - rank(b.weight) })
+		middle := slices.MaxFunc(slices.Concat(chosen[n/2:n-1], chosen[1:n/2]), func(a, b event) int { return a.weight.Rank() - b.weight.Rank() })
 		chosen = []event{chosen[0], middle, chosen[n-1]}
 	}
 	if len(chosen) == 0 {
@@ -265,7 +265,7 @@ func quietSetting(c *bundle.Case) sentence {
 		}
 		text = text.say(".")
 	}
-	if heaviest(c) >= rank(bundle.Medium) {
+	if heaviest(c) >= bundle.Medium.Rank() {
 		return text
 	}
 	return text.say(" Nothing of medium weight or more was found in them, which does not show that nothing happened.")

@@ -85,7 +85,7 @@ func lanesOf(events []*event, places []int) (names []string, spots [][]spot) {
 			*own = append(*own, spot{event: e, x: x})
 		}
 		last := &(*own)[len(*own)-1]
-		if last.count++; rank(e.weight) > rank(last.weight) {
+		if last.count++; e.weight.Rank() > last.weight.Rank() {
 			last.event = e
 		}
 	}
@@ -155,7 +155,7 @@ func (d *drawing) spot(s spot, y int) {
 func (d *drawing) labels(spots []spot, y int) {
 	const gap, widest, narrowest = 14, 540, 130
 	spots = slices.Clone(spots)
-	sortStably(spots, func(a, b spot) int { return rank(b.weight) - rank(a.weight) })
+	sortStably(spots, func(a, b spot) int { return b.weight.Rank() - a.weight.Rank() })
 	var taken [][2]int
 	var said []string
 	for _, s := range spots {

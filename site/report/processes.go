@@ -134,7 +134,7 @@ func forestOf(c *bundle.Case, s *story) *forest {
 			if p == nil {
 				p = f.unlogged(named.id, named.image)
 			}
-			p.findings, p.weight = append(p.findings, n), bundle.Levels[max(rank(p.weight), rank(findings[n-1].Weight()))]
+			p.findings, p.weight = append(p.findings, n), bundle.Levels[max(p.weight.Rank(), findings[n-1].Weight().Rank())]
 			f.plant(p)
 		}
 	}
@@ -156,7 +156,7 @@ func startsIn(c *bundle.Case) map[processID][]*process {
 
 // gravest is the rank of the heaviest finding on a process or below it.
 func (p *process) gravest() int {
-	most := rank(p.weight)
+	most := p.weight.Rank()
 	for _, child := range p.children {
 		most = max(most, child.gravest())
 	}
@@ -193,7 +193,7 @@ func (v View) processTree(c *bundle.Case, s *story) g.Node {
 	whole := branches(f.roots, 0, 0)
 	pruned, caption := whole, "Each program stands below the one that started it. They are joined by process id, name and time, for this page; the joins are not sealed."
 	extent := ""
-	for floor := rank(bundle.Medium); floor <= rank(bundle.High) && len(pruned) > atOnce; floor++ {
+	for floor := bundle.Medium.Rank(); floor <= bundle.High.Rank() && len(pruned) > atOnce; floor++ {
 		if fewer := branches(f.roots, floor, 0); len(fewer) > 1 && len(fewer) < len(pruned) {
 			pruned, extent = fewer, " These are the branches that lead to a finding of "+string(bundle.Levels[floor])+" weight or more."
 		}

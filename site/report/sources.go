@@ -48,7 +48,7 @@ func filesByUse(c *bundle.Case) []int {
 	for _, f := range c.Findings() {
 		for _, q := range f.Quotes {
 			if r := c.Visible(q.Record); r != nil {
-				use[r.Source-1] = max(use[r.Source-1], 2+rank(f.Weight()))
+				use[r.Source-1] = max(use[r.Source-1], 2+f.Weight().Rank())
 			}
 		}
 	}

@@ -57,12 +57,12 @@ func (s *story) leading(most int) []bool {
 	leads, order, score, seen := make([]bool, len(s.events)), make([]int, len(s.events)), make([]int, len(s.events)), map[string]int{}
 	for i, e := range s.events {
 		// A repeat ranks a little above the first of the next weight, and a second repeat below it.
-		order[i], score[i] = i, 3*rank(e.weight)-2*min(seen[e.headline], 4)
+		order[i], score[i] = i, 3*e.weight.Rank()-2*min(seen[e.headline], 4)
 		seen[e.headline]++
 	}
 	sortStably(order, func(a, b int) int { return score[b] - score[a] })
 	floor := bundle.Medium
-	if len(s.events) <= most*2/3 || s.source == fromAlerts || rank(s.weight()) < rank(floor) {
+	if len(s.events) <= most*2/3 || s.source == fromAlerts || s.weight().Rank() < floor.Rank() {
 		floor = bundle.Informational
 	}
 	for _, i := range order {

@@ -24,7 +24,7 @@ func CaseTitle(c *bundle.Case) string {
 	case c.Intake.Kind != bundle.Collection:
 		title = alertsTitle(c)
 	default:
-		if heaviest(c) < rank(bundle.Medium) {
+		if heaviest(c) < bundle.Medium.Rank() {
 			title = "Nothing of medium weight or more was found"
 		} else if f := gravestFinding(c, func(*bundle.Finding) bool { return true }); !f.Statement.Withheld {
 			headline, _ := headlineOf(c, f)
@@ -52,7 +52,7 @@ func PublicTitle(c *bundle.Case) string {
 func gravestFinding(c *bundle.Case, suits func(*bundle.Finding) bool) (gravest *bundle.Finding) {
 	weight := -1
 	for _, f := range c.Findings() {
-		if w := slices.Index(bundle.Levels, f.Weight()); w > weight && f.HasWeight() && suits(f) {
+		if w := f.Weight().Rank(); w > weight && f.HasWeight() && suits(f) {
 			gravest, weight = f, w
 		}
 	}

@@ -2,7 +2,6 @@ package chain
 
 import (
 	"fmt"
-	"slices"
 
 	"exhibit/bundle"
 )
@@ -18,7 +17,7 @@ type Subject struct {
 // SubjectOf takes the sealed risk, which the gate check holds to the derived one.
 func SubjectOf(b *bundle.Bundle) Subject {
 	m := &b.Manifest
-	return Subject{b.Entry(), m.Previous, m.EvidenceHash, m.OutputHash, slices.Index(bundle.Levels, b.Case.Gate.Risk)}
+	return Subject{b.Entry(), m.Previous, m.EvidenceHash, m.OutputHash, b.Case.Gate.Risk.Rank()}
 }
 
 // A Listing is what a case's list says of one revision.

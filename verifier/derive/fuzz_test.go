@@ -3,7 +3,6 @@ package derive
 import (
 	"bytes"
 	"reflect"
-	"slices"
 	"testing"
 
 	"exhibit/bundle"
@@ -28,7 +27,7 @@ func FuzzParsePolicy(f *testing.F) {
 			t.Fatalf("it applies %s, and seals %s: %v", applied, p.Canonical(), err)
 		}
 		for i, a := range p.Actions {
-			if p.Action(a.Name) != &p.Actions[i] || slices.Index(bundle.Levels, a.Risk) < 1 || a.Floor < 0 || a.Floor > bundle.Certain {
+			if p.Action(a.Name) != &p.Actions[i] || a.Risk.Rank() < 1 || a.Floor < 0 || a.Floor > bundle.Certain {
 				t.Fatalf("it has the action %+v", a)
 			}
 		}

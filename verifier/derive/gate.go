@@ -81,7 +81,7 @@ func leavesSomethingUnseen(s bundle.Source) bool {
 
 // AtLeast reports whether level is as grave as floor.
 func AtLeast(level, floor bundle.Level) bool {
-	return slices.Index(bundle.Levels, level) >= slices.Index(bundle.Levels, floor)
+	return level.Rank() >= floor.Rank()
 }
 
 // facts are what both the checks and the rules ask about.

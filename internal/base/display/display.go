@@ -68,3 +68,16 @@ func Count(n int, noun string) string {
 	}
 	return Number(n) + " " + noun + "s"
 }
+
+// Span words a length of time, rounded up, in the largest unit of which there are two or more.
+func Span(seconds int64) string {
+	for _, unit := range []struct {
+		name    string
+		seconds int64
+	}{{"day", 86400}, {"hour", 3600}, {"minute", 60}} {
+		if seconds >= 2*unit.seconds {
+			return Count(int((seconds+unit.seconds-1)/unit.seconds), unit.name)
+		}
+	}
+	return Count(int(max(seconds, 1)), "second")
+}

@@ -34,3 +34,9 @@ func Index(text, part string) int {
 	}
 	return len(text)
 }
+
+// IsDigit is for ASCII alone.
+func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// IsLetter is for ASCII alone.
+func IsLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -188,11 +188,5 @@ func (s *sighting) inWords() string {
 	case s.accounts > 0:
 		words += " for " + display.Count(s.accounts, "account")
 	}
-	switch {
-	case s.span < 2*minute:
-		return words + " in " + display.Count(int(s.span/second)+1, "second")
-	case s.span < 2*hour:
-		return words + " in " + display.Count(int(s.span/minute)+1, "minute")
-	}
-	return words + " in " + display.Count(int(s.span/hour)+1, "hour")
+	return words + " in " + display.Span(int64(s.span/second)+1)
 }

@@ -3,6 +3,8 @@ package behaviour
 import (
 	"maps"
 	"slices"
+
+	"exhibit/internal/detect/claim"
 )
 
 // A Scan gives use every trace, in the same order each time. A trace is use's only until it returns.
@@ -104,7 +106,7 @@ func (f *following) survey() {
 			f.injections = appendUpTo(f, f.injections, *t, mostStarts)
 		}
 		// Past the bound, a grave record still has its finding. Only its kin are not told.
-		if t.rank >= graveRank && len(f.graves) < mostStarts {
+		if t.rank >= claim.GraveRank && len(f.graves) < mostStarts {
 			f.graves = append(f.graves, *t)
 		}
 	})

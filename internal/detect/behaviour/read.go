@@ -9,6 +9,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/checks"
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/indicator"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/cloud"
@@ -29,7 +30,7 @@ func (t *Trace) Read(r *bundle.Record, number int, m Mark) bool {
 	*t = Trace{point: point{micros(at.UnixMicro()), number}, rank: byte(m.Rank)}
 	p := party.Of(r)
 	t.readParties(r, &p)
-	t.set(lasting, m.Lasting && !cloud.Failed(r) && !IsTransient(r) && (m.Rank >= mediumRank || !isRoutine(r)))
+	t.set(lasting, m.Lasting && !cloud.Failed(r) && !IsTransient(r) && (m.Rank >= claim.MediumRank || !isRoutine(r)))
 	t.set(looking, m.Looking)
 	t.set(stealing, m.Stealing)
 	read(t, r)
@@ -176,7 +177,7 @@ func (t *Trace) readSysmon(r *bundle.Record) {
 	switch {
 	case id == "3" && r.Get("Initiated") != "false" || id == "5156" && r.Get("Direction") == "%%14593":
 		t.readConnection(image, party.First(r, "DestinationPort", "DestPort").Value)
-	case id == "8" && (t.rank >= mediumRank || !isInstalled(image)):
+	case id == "8" && (t.rank >= claim.MediumRank || !isInstalled(image)):
 		t.act, t.other = injection, t.processOf(r.Get("TargetProcessId"), r.Get("TargetImage"))
 	case id == "11" || id == "15":
 		path, isMarked := strings.CutSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier")

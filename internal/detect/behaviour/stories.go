@@ -3,6 +3,7 @@ package behaviour
 import (
 	"slices"
 
+	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/party"
 )
 
@@ -102,7 +103,7 @@ func (f *following) tell() {
 	var all []told
 	matches, others := map[*story]int{}, map[*story]int{}
 	f.scan(func(t *Trace) {
-		if t.act == failure || t.act == logon && t.rank < mediumRank || t.rank == 0 && t.act != reach && t.act != connection && !t.has(notable) {
+		if t.act == failure || t.act == logon && t.rank < claim.MediumRank || t.rank == 0 && t.act != reach && t.act != connection && !t.has(notable) {
 			return
 		}
 		p := f.placeOf(t)
@@ -137,7 +138,7 @@ func (f *following) tell() {
 // isPartOf reports whether a trace that lies within a story is told in it.
 func isPartOf(t *Trace, p place) bool {
 	switch trust := p.story.whole().trust; {
-	case t.has(lasting), t.rank >= mediumRank && (p.isNamed || trust == hostile):
+	case t.has(lasting), t.rank >= claim.MediumRank && (p.isNamed || trust == hostile):
 		return true
 	case trust < suspected || !p.isNamed:
 		return false

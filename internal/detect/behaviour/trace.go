@@ -110,15 +110,9 @@ type Mark struct {
 func (m *Mark) Add(techniques []claim.Technique, rank int) {
 	if rank > 0 {
 		m.Rank, m.Lasting, m.Looking = max(m.Rank, rank), m.Lasting || IsLasting(techniques), m.Looking || hasTactic(techniques, attack.Discovery)
-		m.Stealing = m.Stealing || rank >= graveRank && hasTactic(techniques, attack.CredentialAccess)
+		m.Stealing = m.Stealing || rank >= claim.GraveRank && hasTactic(techniques, attack.CredentialAccess)
 	}
 }
-
-// The ranks of weights, as a Mark has them.
-const (
-	mediumRank = 3
-	graveRank  = 4
-)
 
 // micros is a time, or the distance between two. Nanoseconds would not span the years that logs have.
 type micros int64

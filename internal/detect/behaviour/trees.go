@@ -3,6 +3,8 @@ package behaviour
 import (
 	"cmp"
 	"slices"
+
+	"exhibit/internal/detect/claim"
 )
 
 const (
@@ -215,7 +217,7 @@ func (t *Trace) reuses(from micros) bool {
 
 // note adds what a process of the run's tree did.
 func (r *run) note(t *Trace) {
-	r.isGrave, r.injects = r.isGrave || t.rank >= graveRank, r.injects || t.act == injection
+	r.isGrave, r.injects = r.isGrave || t.rank >= claim.GraveRank, r.injects || t.act == injection
 	r.shells = r.shells || t.act == start && t.has(shell) && t.process != r.process
 	if t.has(looking) {
 		r.firstLook, r.lastLook = min(cmp.Or(r.firstLook, t.time), t.time), max(cmp.Or(r.lastLook, t.time), t.time)

@@ -38,7 +38,7 @@ func (d *Detector) correlate(rules *sigma.Set, t *tally) map[*sigma.Rule][]sigma
 func describe(f *claim.Finding, rule *sigma.Rule, b *sigma.Burst) {
 	f.Count = b.Count
 	if f.Statement += text(" It stands for %s", display.Count(b.Count, "event")); b.Count > 1 {
-		f.Statement += text(" within %s", spanText(b.Seconds))
+		f.Statement += text(" within %s", display.Span(b.Seconds))
 	}
 	if f.Statement += "."; b.Measure != "" {
 		f.Statement += text(" In the fullest window, %.300s.", b.Measure)
@@ -56,17 +56,4 @@ func describe(f *claim.Finding, rule *sigma.Rule, b *sigma.Burst) {
 	if f.Techniques == nil {
 		f.Techniques = techniques(inherited)
 	}
-}
-
-// spanText rounds up, in the largest unit of which there are two or more.
-func spanText(seconds int64) string {
-	for _, unit := range []struct {
-		name    string
-		seconds int64
-	}{{"day", 86400}, {"hour", 3600}, {"minute", 60}} {
-		if seconds >= 2*unit.seconds {
-			return display.Count(int((seconds+unit.seconds-1)/unit.seconds), unit.name)
-		}
-	}
-	return display.Count(int(max(seconds, 1)), "second")
 }

@@ -61,7 +61,7 @@ func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, needed []*
 	d.matchCommandLines(rules, t)
 	bursts := d.correlate(rules, t)
 	outcomes := slices.SortedFunc(maps.Keys(t.quotes), func(a, b outcome) int {
-		return cmp.Or(slices.Index(bundle.Levels, b.rule.Level)-slices.Index(bundle.Levels, a.rule.Level), t.compare(a, b))
+		return cmp.Or(b.rule.Level.Rank()-a.rule.Level.Rank(), t.compare(a, b))
 	})
 	var silenced []claim.Finding
 	numbered := 0

@@ -52,7 +52,7 @@ func Credit(author bundle.Author) bundle.Credit {
 // SortGravestFirst keeps the order of findings that are as grave as each other.
 func SortGravestFirst(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return slices.Index(bundle.Levels, b.Severity) - slices.Index(bundle.Levels, a.Severity)
+		return b.Severity.Rank() - a.Severity.Rank()
 	})
 }
 
@@ -61,3 +61,17 @@ type Rule string
 
 // A Technique is an ATT&CK technique id.
 type Technique string
+
+// Rank orders findings by their weight. It is 0 for one that has none.
+func Rank(f *bundle.Finding) int {
+	if !f.HasWeight() {
+		return 0
+	}
+	return 1 + f.Weight().Rank()
+}
+
+// The ranks of a medium and of a high weight.
+const (
+	MediumRank = 3
+	GraveRank  = 4
+)

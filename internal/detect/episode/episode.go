@@ -81,7 +81,7 @@ func Tell(v *claim.View, c Context) (episodes []bundle.Episode) {
 		count := make([]int, len(bundle.Levels))
 		for _, m := range members {
 			numbers = append(numbers, m.number)
-			count[len(count)-1-slices.Index(bundle.Levels, m.Weight())]++
+			count[len(count)-1-m.Weight().Rank()]++
 		}
 		heaviest := slices.IndexFunc(count, func(n int) bool { return n > 0 })
 		all = append(all, ranked{members, append([]int{-heaviest, Judge(findings, numbers).Confidence}, count...)})

@@ -57,7 +57,7 @@ func (s *Set) heaviest(last int32, at time.Time) (best entry, isValid bool) {
 	most := -1
 	for n := last; n >= 0; n = s.entries[n].earlier {
 		level, _ := s.indicator(s.entries[n]).weigh(at)
-		if rank := slices.Index(bundle.Levels, level); rank >= max(most, 0) {
+		if rank := level.Rank(); rank >= max(most, 0) {
 			best, most = s.entries[n], rank
 		}
 	}

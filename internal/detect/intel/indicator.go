@@ -15,6 +15,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"exhibit/internal/base/lazyregexp"
+	"exhibit/internal/base/letters"
 	"exhibit/internal/base/winpath"
 )
 
@@ -92,13 +93,11 @@ func isHash[T string | []byte](text T) bool {
 	return false
 }
 
-func isHex(c byte) bool { return isDigit(c) || 'a' <= c && c <= 'f' }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isHex(c byte) bool { return letters.IsDigit(c) || 'a' <= c && c <= 'f' }
 
 // networkOf takes an address, with or without a port, or a network.
 func networkOf(text string) (Indicator, bool) {
-	if !isDigit(text[0]) && !strings.Contains(text, ":") {
+	if !letters.IsDigit(text[0]) && !strings.Contains(text, ":") {
 		return Indicator{}, false
 	}
 	a, err := netip.ParseAddr(strings.Trim(text, "[]"))
@@ -154,7 +153,7 @@ func hostOf(text string, isStated bool) (Indicator, bool) {
 	name, port, _ := strings.Cut(text, ":")
 	name = strings.Trim(strings.TrimPrefix(name, "*."), ".")
 	ending := name[strings.LastIndexByte(name, '.')+1:]
-	if strings.Trim(port, "0123456789") != "" || ending == name || isDigit(ending[0]) || tokenEnd([]byte(name), 0) != len(name) {
+	if strings.Trim(port, "0123456789") != "" || ending == name || letters.IsDigit(ending[0]) || tokenEnd([]byte(name), 0) != len(name) {
 		return Indicator{}, false
 	}
 	// Logs have a name as DNS does.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/letters"
 )
 
 // shortestValue is that of any indicator, as in t.co.
@@ -169,7 +170,7 @@ func (s *scan) searchToken(quoted, start, end int) {
 	if len(s.byValue[urls]) > 0 && s.hosts[string(token)] {
 		s.searchURL(token, quoted, end)
 	}
-	if isDigit(token[len(token)-1]) && isDigit(token[0]) && bytes.Count(token, []byte(".")) == 3 {
+	if letters.IsDigit(token[len(token)-1]) && letters.IsDigit(token[0]) && bytes.Count(token, []byte(".")) == 3 {
 		if a, err := netip.ParseAddr(string(token)); err == nil && !s.isVersion(start) {
 			s.searchAddress(a, quoted, end)
 		}

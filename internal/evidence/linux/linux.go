@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/letters"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/secret"
@@ -81,11 +82,9 @@ func half(lines []string, is func(line string) bool) bool {
 	return n > 0 && 2*n >= len(lines)
 }
 
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
 // digitsAt counts the digits that start text.
 func digitsAt(text string) (n int) {
-	for n < len(text) && isDigit(text[n]) {
+	for n < len(text) && letters.IsDigit(text[n]) {
 		n++
 	}
 	return n

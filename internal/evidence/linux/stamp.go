@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"exhibit/internal/base/letters"
 	"exhibit/internal/evidence"
 )
 
@@ -34,7 +35,7 @@ func hasShape(text, shape string) bool {
 	}
 	for i := range len(shape) {
 		switch c, want := text[i], shape[i]; {
-		case want == '9' && isDigit(c), want == '_' && (c == ' ' || isDigit(c)), want == 'A' && 'a' <= c|0x20 && c|0x20 <= 'z':
+		case want == '9' && letters.IsDigit(c), want == '_' && (c == ' ' || letters.IsDigit(c)), want == 'A' && 'a' <= c|0x20 && c|0x20 <= 'z':
 		case c != want:
 			return false
 		}
@@ -65,7 +66,7 @@ var stampShapes = []struct {
 // numberAt reads up to so many digits, after any space.
 func numberAt(text string, most int) (n int) {
 	for _, c := range []byte(strings.TrimPrefix(text[:min(most, len(text))], " ")) {
-		if !isDigit(c) {
+		if !letters.IsDigit(c) {
 			break
 		}
 		n = 10*n + int(c-'0')
@@ -74,7 +75,7 @@ func numberAt(text string, most int) (n int) {
 }
 
 func monthAt(text string) int {
-	if isDigit(text[0]) {
+	if letters.IsDigit(text[0]) {
 		return numberAt(text, 2)
 	}
 	if at := strings.Index("JanFebMarAprMayJunJulAugSepOctNovDec", text[:3]); at >= 0 && at%3 == 0 {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"exhibit/internal/base/lazyregexp"
+	"exhibit/internal/base/letters"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/secret"
 )
@@ -106,7 +107,7 @@ func cutSchedule(line string) (schedule, command string) {
 
 func isCronColumn(word string, hasNames bool) bool {
 	for rest := word; rest != ""; {
-		if isDigit(rest[0]) || strings.IndexByte("*-/,~", rest[0]) >= 0 {
+		if letters.IsDigit(rest[0]) || strings.IndexByte("*-/,~", rest[0]) >= 0 {
 			rest = rest[1:]
 		} else if hasNames && len(rest) >= 3 && cronNames[strings.ToLower(rest[:3])] {
 			rest = rest[3:]

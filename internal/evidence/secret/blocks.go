@@ -3,6 +3,8 @@ package secret
 import (
 	"slices"
 	"strings"
+
+	"exhibit/internal/base/letters"
 )
 
 // Blocks follows the private keys that are written line by line within other text.
@@ -70,7 +72,7 @@ func lastBase64(line string) (start, end int) {
 		line = strings.TrimSuffix(line, escaped)
 	}
 	start = len(strings.TrimRight(line, "="))
-	for start > 0 && (isLetter(line[start-1]) || strings.IndexByte("0123456789+/", line[start-1]) >= 0) {
+	for start > 0 && (letters.IsLetter(line[start-1]) || strings.IndexByte("0123456789+/", line[start-1]) >= 0) {
 		start--
 	}
 	return start, len(line)

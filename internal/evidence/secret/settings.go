@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"exhibit/internal/base/letters"
+)
 
 // withoutSettings looks at each = and : by hand, since every value of a log passes through it.
 func withoutSettings(text string) string {
@@ -45,9 +49,10 @@ func passwordInURL(text string, at int) (start, end int) {
 	return at + colon + 1, at + sign
 }
 
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
-func isQuote(c byte) bool  { return c == '"' || c == '\'' }
-func isInName(c byte) bool { return isLetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-' }
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
+func isInName(c byte) bool {
+	return letters.IsLetter(c) || '0' <= c && c <= '9' || c == '_' || c == '-'
+}
 
 // lastPairs has the last two letters of every secret's name, which spares most names the folding.
 var lastPairs = func() (pairs [32][32]bool) {
@@ -67,7 +72,7 @@ func nameBefore(text string, at int) (name string, isQuoted bool) {
 	if isQuoted = end > 0 && isQuote(text[end-1]); isQuoted {
 		end = len(strings.TrimRight(text[:end-1], `\`))
 	}
-	if end < 3 || !isLetter(text[end-1]) || !lastPairs[text[end-2]%32][text[end-1]%32] {
+	if end < 3 || !letters.IsLetter(text[end-1]) || !lastPairs[text[end-2]%32][text[end-1]%32] {
 		return "", false
 	}
 	start := end
@@ -112,7 +117,7 @@ func valueOfSetting(text string, at int) (start, end int) {
 		}
 		end = start + len(strings.TrimRight(text[start:upTo(text, start, stops)], `,)}\`))
 		// In "no token: connection refused", a sentence goes on.
-		if word := text[start:end]; text[at] == ':' && strings.HasPrefix(text[end:], " ") && !strings.ContainsFunc(word, func(c rune) bool { return c < 0x80 && !isLetter(byte(c)) }) {
+		if word := text[start:end]; text[at] == ':' && strings.HasPrefix(text[end:], " ") && !strings.ContainsFunc(word, func(c rune) bool { return c < 0x80 && !letters.IsLetter(byte(c)) }) {
 			return 0, 0
 		}
 	}

@@ -68,7 +68,7 @@ func TestRealIncidents(t *testing.T) {
 	checkAgreement(t, sample.Path, outcomes)
 
 	o, _ := (&corpus.Vector{Trust: []byte(publicKey)}).Options()
-	found, err := audit.Paths(t.Context(), []string{dir}, o, nil)
+	found, err := (&audit.Job{Options: o}).Run(t.Context(), []string{dir})
 	if err != nil || found.Result != verifier.Pass || len(found.Cases) != len(outcomes) {
 		t.Fatalf("%v, %+v", err, found.Sites[0].Checks)
 	}

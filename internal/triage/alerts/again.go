@@ -23,7 +23,7 @@ func (a *Agents) Reconsider() {
 	if d := &a.Case.Detection; d.Agent.Backend == bundle.Builtin && slices.ContainsFunc(d.Findings, func(f bundle.Finding) bool { return f.Status == bundle.Refuted }) {
 		d.Severity = bundle.Informational
 		for _, f := range a.Case.Findings() {
-			d.Severity = bundle.Levels[max(slices.Index(bundle.Levels, d.Severity), slices.Index(bundle.Levels, f.Weight()))]
+			d.Severity = bundle.Levels[max(d.Severity.Rank(), f.Weight().Rank())]
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"exhibit/internal/detect"
 	"exhibit/internal/detect/behaviour"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
@@ -22,7 +21,7 @@ func (a *Agents) follow(matches []claim.Finding) []claim.Finding {
 		}
 		f, mark := a.Ground(*m), marks[n]
 		skeptic.TryAlone(a.View, &f)
-		rank := detect.Rank(&f)
+		rank := claim.Rank(&f)
 		mark.Add(m.Techniques, rank)
 		if marks[n] = mark; behaviour.IsLasting(m.Techniques) && rank > ranks[n] {
 			lasting[n], ranks[n] = m, rank

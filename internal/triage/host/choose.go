@@ -96,9 +96,9 @@ func (a *Agents) try(matches []claim.Finding) (families [][]candidate) {
 // weigh puts a finding that a second source bears out, or that is part of a story, above the others of its weight.
 func (a *Agents) weigh(f *bundle.Finding) int {
 	if f.HasWeight() && (episode.IsCorroborated(f) || len(f.Quotes) > 0 && a.context.Story[f.Quotes[0].Record] != 0) {
-		return 2*detect.Rank(f) + 1
+		return 2*claim.Rank(f) + 1
 	}
-	return 2 * detect.Rank(f)
+	return 2 * claim.Rank(f)
 }
 
 // mostDifferent returns up to most of a family that has its heaviest first. Where

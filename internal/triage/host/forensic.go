@@ -39,8 +39,6 @@ func New(v *claim.View, rules *sigma.Set, census *detect.Census) *Agents {
 	return &Agents{View: v, detector: checks.New(v, &census.Census), rules: rules, behaviour: census.Behaviour}
 }
 
-func rank(level bundle.Level) int { return slices.Index(bundle.Levels, level) }
-
 // weighty returns the numbers of the findings that have at least that weight, the heaviest first.
 func (a *Agents) weighty(level bundle.Level) (numbers []int) {
 	findings := a.Case.Findings()
@@ -49,7 +47,7 @@ func (a *Agents) weighty(level bundle.Level) (numbers []int) {
 			numbers = append(numbers, i+1)
 		}
 	}
-	slices.SortStableFunc(numbers, func(m, n int) int { return rank(findings[n-1].Weight()) - rank(findings[m-1].Weight()) })
+	slices.SortStableFunc(numbers, func(m, n int) int { return findings[n-1].Weight().Rank() - findings[m-1].Weight().Rank() })
 	return numbers
 }
 

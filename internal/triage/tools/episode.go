@@ -109,7 +109,7 @@ func (b *call) showStep(s *bundle.Step, findings []*bundle.Finding) any {
 	}{
 		Time: b.timeOf(s.Record), Until: b.timeOf(s.Last), Count: s.Count, Record: s.Record, Host: cited(s.Host), Account: cited(s.Account), Address: cited(s.Address),
 	}
-	rank := func(n int) int { return slices.Index(bundle.Levels, findings[n-1].Weight()) }
+	rank := func(n int) int { return findings[n-1].Weight().Rank() }
 	heaviest := findings[slices.MaxFunc(s.Findings, func(m, n int) int { return rank(m) - rank(n) })-1]
 	step.Weight, step.Statement, step.Quotes = heaviest.Weight(), shown(heaviest.Statement), showQuotes(heaviest.Quotes, mostQuotes)
 	// A model's case numbers the findings otherwise than the one that the rules told.
