@@ -42,7 +42,10 @@ func testReplayInChromium(t *testing.T, path string, jobs []*replayJob, named ma
 	if _, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: "Pacific/Chatham"}); err != nil {
 		t.Fatal(err)
 	}
+	// Any case that spools much then takes both ways.
+	b.editWorker(`script.replace(/SLICES_HELD = \d+/, () => (window.isEdited = true, "SLICES_HELD = 2"))`)
 	b.open(path)
+	b.waitFor("window.isEdited")
 	if b.count("input[type=file]") != "1" || b.state() != "undefined" {
 		t.Errorf("it starts with %s inputs, and the result %s", b.count("input[type=file]"), b.state())
 	}
@@ -59,6 +62,7 @@ func testReplayInChromium(t *testing.T, path string, jobs []*replayJob, named ma
 		b.startAgain()
 	}
 	b.givesFilesInSeveralGoes(named["honest"].items, named["a finding left out"].items[0])
+	b.choosesAFolder(named["honest"].items)
 	b.stopsAndGoesOn(named["honest"].items)
 	b.losesAFile(named["honest"].items)
 	b.failsToRun(path, named["honest"].items)
@@ -85,6 +89,31 @@ func (b *tab) givesFilesInSeveralGoes(honest []string, lying string) {
 	b.click("#clear")
 	if stale := b.eval("stale"); stale != "0" {
 		b.t.Errorf("a result stayed on show after %s changes", stale)
+	}
+}
+
+// choosesAFolder has a log in it that the case lacks, under a name that Chromium leaves out of a dropped folder.
+func (b *tab) choosesAFolder(honest []string) {
+	folder := b.t.TempDir()
+	for _, path := range honest {
+		write(b.t, filepath.Join(folder, filepath.Base(path)), read(b.t, path))
+	}
+	write(b.t, filepath.Join(folder, "events.lnk"), startedLine(`C:\a.exe`, "a"))
+	// The button's input is lent to the document, where the debugger can find it.
+	b.eval(`HTMLInputElement.prototype.click = function () { this.id = "picker"; document.body.append(this) }`)
+	b.click("#folder")
+	b.choose("picker", folder)
+	b.wantReplayed(replay.Different, "A file was left out", "events.lnk")
+	b.eval(`picker.remove()`)
+	b.startAgain()
+}
+
+// editWorker has later pages run what an expression makes of their worker's script. It takes the place of any earlier edit.
+func (b *tab) editWorker(expression string) {
+	b.t.Helper()
+	source := `window.RealBlob ??= Blob; Blob = class extends RealBlob { constructor([script], options) { super([` + expression + `], options) } }`
+	if _, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}); err != nil {
+		b.t.Fatal(err)
 	}
 }
 
@@ -117,11 +146,7 @@ func (b *tab) failsToRun(path string, honest []string) {
 		// The module breaks off at its first word to the worker, as it would for lack of memory.
 		`self.TextDecoder = undefined;`: "it broke off",
 	} {
-		// Each of these takes the place of the last.
-		source := fmt.Sprintf(`window.RealBlob ??= Blob; Blob = class extends RealBlob { constructor(parts, o) { super([%q, ...parts], o) } }`, lack)
-		if _, err := chromedp.Call(b.ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: source}); err != nil {
-			b.t.Fatal(err)
-		}
+		b.editWorker(fmt.Sprintf("%q + script", lack))
 		b.open(path)
 		b.give(honest...)
 		b.wantReplayed(replay.Incomplete, words)

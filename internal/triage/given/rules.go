@@ -43,11 +43,15 @@ func (s *sorter) findRules() {
 		// Rules that were collected with the evidence were not given in place of any.
 		s.need(n, slices.ContainsFunc(files, func(f *File) bool { return !s.isOriginal(f) }))
 	}
-	for _, f := range files {
-		s.take(f, OtherRules)
-	}
+	roles := map[*File]Role{}
 	for _, f := range used {
-		s.take(f, Rules)
+		roles[f] = Rules
+	}
+	for _, f := range files {
+		// An archive in a collection may hold a log besides.
+		if !f.isZIP() || !s.isInCollection(f) {
+			s.take(f, cmp.Or(roles[f], OtherRules))
+		}
 	}
 	for _, item := range byItem(files) {
 		s.setAsideAmong(item)
@@ -63,7 +67,7 @@ func (f *File) rules(isInstalled bool) *sigma.Set {
 		if names := f.members(); f.Size > sigma.MaxZIPSize || 2*len(slices.DeleteFunc(slices.Clone(names), sigma.IsRuleName)) > len(names) {
 			return nil
 		}
-	case !sigma.IsRuleName(f.Path) && !(f.isLoose() && f.mayBeRule()):
+	case !sigma.IsRuleName(f.Path) && (!f.isLoose() || !f.mayBeRule()):
 		return nil
 	}
 	sources, _, err := sigma.ReadFile(f.Path, f.reader())
@@ -150,7 +154,7 @@ func commonFolders(item []*File) []place {
 	})
 }
 
-// setAsideAmong takes the rest of a folder with its rules, if it is mostly rules and has none of the originals.
+// setAsideAmong takes the rest of a folder with its rules, if it is mostly rules and is no part of a collection.
 func (s *sorter) setAsideAmong(rules []*File) {
 	folders := commonFolders(rules)
 	if len(folders) == 0 {
@@ -158,7 +162,7 @@ func (s *sorter) setAsideAmong(rules []*File) {
 	}
 	folder := folders[len(folders)-1]
 	rest := those(s.unsorted(), folder.holds)
-	if len(rest) < len(rules) && !folder.holds(s.chosen) && !s.holdsOriginal(folder) {
+	if len(rest) < len(rules) && !folder.holds(s.chosen) && !s.isInCollection(rules[0]) {
 		for _, f := range rest {
 			f.Role = AmongRules
 		}
