@@ -46,12 +46,32 @@ func changesOf(before, after *bundle.Case) (lines []string) {
 	if len(lines) == 0 {
 		return nil
 	}
+	for _, pair := range twinsOfRefuted(earlier, after.Findings()) {
+		add(true, "Finding %d still stands, and is on the same record as finding %d.", pair[0], pair[1])
+	}
 	add(len(after.Records) > len(before.Records), "Records taken in from the originals: %d", len(after.Records)-len(before.Records))
 	add(len(now.Episodes) != len(was.Episodes), "Episodes: were %d, are %d", len(was.Episodes), len(now.Episodes))
 	add(now.Label == was.Label && now.By != by, "Label: still %s", now.Label)
 	add(after.Challenge.Verdict != before.Challenge.Verdict, "Challenge: was %s, is %s", before.Challenge.Verdict, after.Challenge.Verdict)
 	add(after.Gate.Route != before.Gate.Route, "Gate: was %s, is %s", before.Gate.Route, after.Gate.Route)
 	return lines
+}
+
+// twinsOfRefuted pairs each finding of low weight or more with one on its record that has just been refuted.
+// Several rules often match one record, and whoever explains it away may have seen only one.
+func twinsOfRefuted(before, after []*bundle.Finding) (pairs [][2]int) {
+	refuted := map[int]int{}
+	for i, f := range after[:len(before)] {
+		if f.Status == bundle.Refuted && before[i].Status != bundle.Refuted && len(f.Quotes) > 0 {
+			refuted[f.Quotes[0].Record] = i + 1
+		}
+	}
+	for i, f := range after[:len(before)] {
+		if len(f.Quotes) > 0 && refuted[f.Quotes[0].Record] > 0 && f.Weight() != bundle.Informational {
+			pairs = append(pairs, [2]int{i + 1, refuted[f.Quotes[0].Record]})
+		}
+	}
+	return pairs
 }
 
 func textOf(p *bundle.Passage) bundle.Text {

@@ -82,6 +82,9 @@ func (j *job) tellOutcomes(outcomes []batch.Outcome, all []*site.Row) error {
 	if !j.Synthetic {
 		j.tell("The site holds the evidence in full: keep it private.")
 	}
+	if len(outcomes) == 1 {
+		j.tell("The case is %s", filepath.Join(j.site, bundle.BundlePath(outcomes[0].Case)))
+	}
 	index, err := filepath.Abs(filepath.Join(j.site, bundle.IndexPath))
 	j.tell("Open %s", index)
 	return err

@@ -123,7 +123,7 @@ func (v View) predicates(c *bundle.Case, w warrant.Held, a *derive.Action) [][]s
 	return [][]string{
 		append([]string{"Fresh"}, fresh...),
 		append([]string{"Calibrated"}, calibrated...),
-		{"In the ledger", fmt.Sprintf("%d of %s of the log had it as the latest revision.", q.Holding, display.Count(q.Replicas, "replica")), gateways},
+		{"In the site’s log", fmt.Sprintf("%d of %s had it as the latest revision.", q.Holding, display.Count(q.Replicas, "replica")), gateways},
 		{"Current policy", "The case’s policy was still in force.", gateways},
 		append([]string{"In time"}, inTime...),
 	}
