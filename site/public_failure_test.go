@@ -46,6 +46,9 @@ func publishOn(d disk, from, dir string, show bundle.Kind) error {
 		if err == nil {
 			data, err = b.Withhold(func(_ int, kind bundle.Kind) bool { return kind != shown })
 		}
+		if err == nil && shown == aStory {
+			data, err = withStory(data)
+		}
 		if err == nil {
 			err = w.Mirror(e, data, options.Policy)
 		}
@@ -54,6 +57,21 @@ func publishOn(d disk, from, dir string, show bundle.Kind) error {
 		}
 	}
 	return w.Commit()
+}
+
+// aStory is no kind of part, and has publishOn retell a record, which gives its case another title.
+const aStory bundle.Kind = "story"
+
+func withStory(public []byte) ([]byte, error) {
+	b, err := bundle.Open(public)
+	if err != nil {
+		return nil, err
+	}
+	told, err := bundle.Retell(b.Case.Records[0], bundle.Record{Kind: "guide", Source: 1, Fields: []bundle.Field{{Name: "Title", Value: "At [host 1]"}}})
+	if err != nil {
+		return nil, err
+	}
+	return b.WithStory([]bundle.Retelling{told}, options.Key)
 }
 
 // showing names the bundles and pages in a folder of the site that show a quote.
@@ -75,8 +93,13 @@ func showing(t *testing.T, dir, within string) map[string]bool {
 
 func auditPublic(t *testing.T, dir string) *verifier.SiteReport {
 	t.Helper()
+	return auditRendered(t, dir, nil)
+}
+
+func auditRendered(t *testing.T, dir string, renderer verifier.Renderer) *verifier.SiteReport {
+	t.Helper()
 	signers, _ := trust.Parse([]byte(bundle.KeyText(options.Key.PublicKey())), nil)
-	r, err := verifier.VerifySite(t.Context(), os.DirFS(dir), verifier.SiteOptions{Options: verifier.Options{Trust: signers, Now: corpus.Now, AllowWithheld: true}})
+	r, err := verifier.VerifySite(t.Context(), os.DirFS(dir), verifier.SiteOptions{Options: verifier.Options{Trust: signers, Now: corpus.Now, AllowWithheld: true, Renderer: renderer}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -163,6 +186,31 @@ func TestAFailureAtEveryWriteOfAPublicationShowsNoMore(t *testing.T) {
 				})
 			})
 		}
+	}
+}
+
+// A story changes a row of the index, although the log stays as it is.
+func TestAFailureAtEveryWriteOfAStoryFailsNoCheck(t *testing.T) {
+	t.Parallel()
+	private, public := newSite(t, "a:1"), filepath.Join(t.TempDir(), "public")
+	if err := publishOn(sound(public), private, public, ""); err != nil {
+		t.Fatal(err)
+	}
+	job, open := func(d disk, dir string) error { return publishOn(d, private, dir, aStory) }, 0
+	atEveryWrite(t, public, failures["dies"], job, func(dir, at string) {
+		r := auditRendered(t, dir, Renderer)
+		if r.Result == verifier.Fail {
+			t.Fatalf("%s: %q", at, faults(r))
+		}
+		if r.Result == verifier.Unknown {
+			open++
+		}
+		if err := job(sound(dir), dir); err != nil || auditRendered(t, dir, Renderer).Result != verifier.Pass {
+			t.Fatalf("%s: the same command does not finish the job: %v", at, err)
+		}
+	})
+	if open == 0 {
+		t.Error("the index never lagged")
 	}
 }
 

@@ -184,13 +184,25 @@ func (p *publisher) place(signer, own ssh.PublicKey) error {
 	return nil
 }
 
-func (p *publisher) tell(t *publish.Tally) {
-	for _, values := range t.Values {
-		say("Public in case %s:", report.ShortKey(values.Case))
-		for _, text := range values.Texts {
+// listValues prints each once, so that a site of many like cases can still be read over.
+func listValues(cases []publish.Values) {
+	isListed := map[string]bool{}
+	for i, values := range cases {
+		texts := slices.DeleteFunc(values.Texts, func(text string) bool { return isListed[text] })
+		if i == 0 {
+			say("Public in case %s:", report.ShortKey(values.Case))
+		} else if len(texts) > 0 {
+			say("Public in case %s, and not listed above:", report.ShortKey(values.Case))
+		}
+		for _, text := range texts {
+			isListed[text] = true
 			say("  %s", display.Visible(text))
 		}
 	}
+}
+
+func (p *publisher) tell(t *publish.Tally) {
+	listValues(t.Values)
 	say("This will be public, for %s (%s):", display.Count(t.Cases, "case"), display.Count(t.Revisions, "revision"))
 	say("  labels, severities, gate results, actions' names, rule and technique ids, counts, authors' roles, why a revision was made, sealing times, keys and the policy")
 	if len(t.Values) == 0 {

@@ -190,7 +190,7 @@ func (t *tally) lead() string {
 func indexBody(rows []*Row, public bool, erased []*bundle.Erasure) g.Node {
 	t, banner, hint := tallyOf(rows), report.PrivateBanner("site"), "Title, host, account, incident, technique or date"
 	if public {
-		banner = report.Banner("Public copies.", "Parts of each case are withheld, and this list names no host, account or reviewer. What is shown still checks against the original seal.")
+		banner = report.Banner("Public copies.", "Parts of each case are withheld, and this list names no host, account or reviewer. What is shown still checks against the original seal, unless it is marked as the publisher’s.")
 		hint = "Case key, technique, action or date"
 	}
 	return h.Main(g.If(public, h.Data("public", "")),

@@ -71,7 +71,7 @@ func RowOf(b *bundle.Bundle, public bool) *Row {
 	if public {
 		r.Title, r.Date, r.Began = report.PublicTitle(c), sealed.Format(time.DateOnly), sealed.Format(toTheMinute)
 		if told, isRetold := report.Told(b); isRetold {
-			r.Title, r.Notes = report.CaseTitle(told), append(r.Notes, "Title in the publisher’s words")
+			r.Title, r.Notes = report.CaseTitle(told), append(r.Notes, "Publisher’s title")
 		}
 		return r
 	}

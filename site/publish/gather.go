@@ -83,7 +83,9 @@ func (g *gatherer) classOf(r *bundle.Record, field bundle.Text) class {
 		g.classes[field] = c
 	}
 	switch {
-	case r == nil || r.Kind != coverage.WindowsEvent:
+	case c == server && field != "Query" && isInbound(r):
+		return ownHost
+	case r.Kind != coverage.WindowsEvent:
 	case field == "ServiceName" && r.Get("TicketOptions") != "": // Kerberos means an account by it
 		return account
 	case field == "DeviceName" && r.Get("DeviceNameLength") != "": // and the kernel a driver
@@ -91,6 +93,13 @@ func (g *gatherer) classOf(r *bundle.Record, field bundle.Text) class {
 	}
 	return c
 }
+
+// isInbound is true of a request that one of the victim's own servers answered, under the victim's own name.
+func isInbound(r *bundle.Record) bool {
+	return r.Kind == webRequest || party.IsSensed(r) && party.IsOutside(r.Get("SourceIp")) && !party.IsOutside(r.Get("DestinationIp"))
+}
+
+const webRequest = "web-request"
 
 func gather(c *bundle.Case, n *names) *gatherer {
 	g := &gatherer{n, map[bundle.Text]class{}, map[reading]*entity{}, map[string]bool{}}

@@ -34,6 +34,7 @@ var (
 	administrator = regexp.MustCompile(`(?i)(admin)istrator(s?)`)
 	link          = regexp.MustCompile(`(?i)\b(?:https?|ftp)://[\w.-]*`)
 	onTheInternet = regexp.MustCompile(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
+	dump          = regexp.MustCompile(`(?:(?:\\x|0x)[0-9a-f]{2}\b[, ]*){4,}|\b(?:[0-9a-f]{2} ){8,}.*`)
 	token         = regexp.MustCompile(`[^\s"'(),;]+`)
 )
 
@@ -83,6 +84,10 @@ func (t *teller) text(text string, from, most int) string {
 	spans := t.shapesIn(text)
 	small := lower(text)
 	spans = append(spans, t.in(small, nil)...)
+	// A dump may have a name, or half of one, in its hex or in the letters beside that.
+	for _, m := range dump.FindAllStringIndex(small, -1) {
+		spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
+	}
 	for _, m := range administrator.FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[1], words: administrator.ReplaceAllString(small[m[0]:m[1]], "[$1$2]")})
 	}
@@ -203,6 +208,20 @@ func (t *teller) defanged(text string) string {
 		}
 		return name
 	})
+}
+
+var (
+	afterBackslash = regexp.MustCompile(`(^|[^\\])\\(` + standIn.String() + `)`)
+	asLink         = regexp.MustCompile(`(?m)^([\s>*+-]*` + standIn.String() + `)(:)|(` + standIn.String() + `)(\()`)
+)
+
+// forMarkdown keeps the brackets of a stand-in from making a link, or from using up the backslash of a path.
+func forMarkdown(text string) string {
+	pieces := strings.Split(text, "`")
+	for i := 0; i < len(pieces); i += 2 { // the others are code
+		pieces[i] = asLink.ReplaceAllString(afterBackslash.ReplaceAllString(pieces[i], `$1\\$2`), `$1$3\$2$4`)
+	}
+	return strings.Join(pieces, "`")
 }
 
 func defangAddress(text string) string {

@@ -7,6 +7,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/evidence/coverage"
+	"exhibit/site/report"
 )
 
 // tellerOf knows a synthetic victim by records that no finding quotes. The text is in one more.
@@ -64,6 +65,8 @@ func TestStandIns(t *testing.T) {
 		`echo bS5va2Fmb3I= GET /?u=%62ob 6d2e6f6b61666f72`:                        `echo [encoded] GET [encoded] [encoded]`,
 		"mv J\xf6rgen b\x00o\x00b\x00 x":                                          `mv [encoded] [encoded] x`,
 
+		`x = 0x62,0x6f,0x62,0x00; 52 00 6f 00 62 00 65 00 R.o.b.e.`: `x = [encoded]; [encoded]`,
+
 		`net user eve S3cret! /add`:                          `net user [account 1] [secret] /add`,
 		`net use z: \\nas9\x pa55w /user:eve`:                `net use z: \\[host 1]\x [secret] /user:[account 1]`,
 		`psexec \\nas9 -u eve -p "two words" cmd`:            `psexec \\[host 1] -u eve -p [secret] cmd`,
@@ -90,6 +93,23 @@ func TestHiddenAndKeptValuesInAStory(t *testing.T) {
 	}
 	if got := tellerOf(text, hiding(t, "lt4471"), "lt4471").text("LT4471", 0, longestValue); got != "[hidden]" {
 		t.Errorf("a value that is both hidden and kept gives %q", got)
+	}
+}
+
+func TestAServersNameIsTheVictimsOnlyInARequestFromOutside(t *testing.T) {
+	request := func(from, to, name bundle.Text) bundle.Part[bundle.Record] {
+		return bundle.Hold(bundle.Record{Kind: "network-http", Fields: []bundle.Field{{Name: "SourceIp", Value: from}, {Name: "DestinationIp", Value: to}, {Name: "Host", Value: name}}})
+	}
+	c := &bundle.Case{Records: []bundle.Part[bundle.Record]{request("203.0.113.9", "10.0.0.5", "shop.quillon.example"), request("10.0.0.5", "203.0.113.9", "stage.evil.example")}}
+	if got := newTeller(gather(c, newNames(nil)), nil, nil).text("shop.quillon.example stage.evil.example", 0, longestValue); got != "[host 1] stage.evil.example" {
+		t.Error(got)
+	}
+}
+
+func TestStandInsStayTextInMarkdown(t *testing.T) {
+	got := report.HTML(report.Markdown(bundle.Text(forMarkdown("[host 1]: rebuilt\n\nIn C:\\Users\\[account 1] and `C:\\[id 1]`, at [host 1](https://a.example)"))))
+	if want := "<p>[host 1]: rebuilt</p>\n<p>In C:\\Users\\[account 1] and <code>C:\\[id 1]</code>, at [host 1](https://a.example)</p>\n"; got != want {
+		t.Error(got)
 	}
 }
 

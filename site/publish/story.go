@@ -122,7 +122,7 @@ func ownAddress(r *bundle.Record) bundle.Text {
 	switch initiated := r.Get("Initiated"); {
 	case initiated == "true":
 		return r.Get("SourceIp")
-	case initiated == "false", r.Kind == "web-request", r.Kind == coverage.LinuxEvent && r.Get("SourceIp") != "":
+	case initiated == "false", r.Kind == webRequest, r.Kind == coverage.LinuxEvent && r.Get("SourceIp") != "":
 		return r.Get("DestinationIp")
 	}
 	return party.First(r, "Computer", "DeviceName").Value
@@ -170,6 +170,16 @@ func (t *telling) prose(p bundle.Part[bundle.Text], kind bundle.Kind, by bundle.
 	put(t, p, kind, bundle.Text(text), text == string(p.Value))
 }
 
+// titleCredit allows for a title that the rules made from the words of a person or a model.
+func (t *telling) titleCredit(by bundle.Credit) bundle.Credit {
+	for _, f := range t.c.Findings() {
+		if t.c.AuthorOf(f.Credit) != bundle.ByRules {
+			return f.Credit
+		}
+	}
+	return by
+}
+
 // proseOf has what a person or a model may have written, and a story tells.
 func proseOf(c *bundle.Case) (all []bundle.Part[bundle.Text]) {
 	for _, p := range []*bundle.Passage{c.Triage.Title, c.Triage.Summary} {
@@ -190,7 +200,7 @@ func proseOf(c *bundle.Case) (all []bundle.Part[bundle.Text]) {
 func (t *telling) episodes(findings []*bundle.Finding) map[int]bool {
 	told := map[int]bool{}
 	for _, e := range t.c.Triage.Episodes {
-		t.prose(e.Title, bundle.KindBody, bundle.Credit{Author: bundle.ByRules})
+		t.prose(e.Title, bundle.KindBody, t.titleCredit(bundle.Credit{Author: bundle.ByRules}))
 		for _, s := range e.Steps {
 			for i, q := range []*bundle.Citation{s.Host, s.Account, s.Address} {
 				if q != nil {
@@ -217,10 +227,14 @@ func (t *telling) episodes(findings []*bundle.Finding) map[int]bool {
 // account tells the title, the summary, the response and the indicators.
 func (t *telling) account() {
 	c := t.c
-	for _, p := range []*bundle.Passage{c.Triage.Title, c.Triage.Summary} {
-		if p != nil {
-			t.prose(p.Text, bundle.KindBody, p.Credit)
-		}
+	if p := c.Triage.Title; p != nil {
+		t.prose(p.Text, bundle.KindBody, t.titleCredit(p.Credit))
+	}
+	if p := c.Triage.Summary; p != nil && p.Author == bundle.ByExaminer {
+		text := bundle.Text(forMarkdown(t.text(string(p.Text.Value), 0, longestProse)))
+		put(t, p.Text, bundle.KindBody, text, text == p.Text.Value)
+	} else if p != nil {
+		t.prose(p.Text, bundle.KindBody, p.Credit)
 	}
 	// Anybody else's reasons are for the case's readers.
 	if c.AuthorOf(c.Triage.Credit) == bundle.ByRules {

@@ -13,6 +13,9 @@ import (
 
 // authorName is "" where the case does not say.
 func authorName(c *bundle.Case, credit bundle.Credit) string {
+	if credit.By > 0 && c.Investigation.Contributions[credit.By-1].Name.Withheld {
+		return map[bundle.Author]string{bundle.ByAssistant: "an AI assistant", bundle.ByExaminer: "an examiner"}[credit.Author]
+	}
 	switch c.AuthorOf(credit) {
 	case bundle.ByRules:
 		return "the built-in rules"

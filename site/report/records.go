@@ -35,12 +35,20 @@ func linkToRecord(n int, text string) g.Node {
 
 func (v View) recordsSection() g.Node {
 	b := v.Shown()
+	// A public copy opens on the first record that it shows anything of.
+	first := 1
+	for first < len(b.Case.Records) && b.Case.Visible(first) == nil {
+		first++
+	}
+	if b.Case.Visible(first) == nil {
+		first = 1
+	}
 	return part("evidence", "Records", quiet(strings.TrimSpace(countsText(b)+". "+keptText(b.Case))),
 		onPaper(h.P(g.Text("They are in the case file, under the numbers that this report gives, and are not printed."))),
 		g.If(v.isLive(), onScreen(h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search the records"), h.Aria("describedby", "search-help"),
 			h.Placeholder("Search every field of every record"), h.AutoComplete("off"), g.Attr("spellcheck", "false")),
 			h.P(h.ID("search-help"), h.Class("quiet"), g.Text(searchHelp)))),
-		h.Div(h.ID("records"), h.Class("control"), v.Records(1)))
+		h.Div(h.ID("records"), h.Class("control"), v.Records(first)))
 }
 
 // Records returns the page of records that has record n.
