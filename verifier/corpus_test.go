@@ -111,8 +111,8 @@ func TestEveryCheckOfAFileCatchesSomeVector(t *testing.T) {
 	ids := slices.Concat(verifier.Unchanged.Checks, verifier.Follows.Checks, verifier.Who.Checks, verifier.When.Checks, []string{verifier.CheckWithheld})
 	for _, id := range ids {
 		catches := slices.ContainsFunc(corpusVectors(t), func(v corpus.Vector) bool { return v.Check == id })
-		// These need a site, a release's renderer or a reader's history, and are tested where those are.
-		if !catches && id != verifier.CheckLogged && id != verifier.CheckRendered && id != verifier.CheckHistory {
+		// These need a site, a release's renderer, a reader's history or the pipeline, and are tested where those are.
+		if !catches && !slices.Contains([]string{verifier.CheckLogged, verifier.CheckRendered, verifier.CheckHistory, verifier.CheckReplay}, id) {
 			t.Errorf("no vector names the %s check", id)
 		}
 	}

@@ -30,7 +30,7 @@ func TestThePageAndTheTerminalSayWhatFormat2Seals(t *testing.T) {
 	}{
 		"small": {casetest.Honest(), []string{"6 records read, examined and kept"}},
 		"large": {casetest.Honest(casetest.Large), []string{
-			"1,000 records read, 900 examined, 6 kept", "keeps 6 of the 1,000 records", "“exhibit replay” goes over them all", "only among the 6 kept, and says nothing of the other 994",
+			"1,000 records read, 900 examined, 6 kept", "keeps 6 of the 1,000 records", "a replay goes over them all", "only among the 6 kept, and says nothing of the other 994",
 		}},
 		"over all": {overAll, []string{"500 records searched", "out of all 1,000 that were read"}},
 		"told":     {casetest.Honest(casetest.Told), []string{"A sign-in, and then a download", "The break-in", "2 times"}},
