@@ -13,7 +13,7 @@ import (
 	"exhibit/internal/triage/graph"
 )
 
-// graph allows linear growth the same slack as a run of ten times the input.
+// graph allows more slack than [linear], since the larger graph does not fit the processor's cache.
 func (b *bench) graph() error {
 	nodes, edges := max(b.scaled(35_133), 100), max(b.scaled(634_190), 2000)
 	u, err := medians(5*b.repeat, traversal(nodes, edges), traversal(nodes/10, edges/10))

@@ -1,5 +1,5 @@
 // Command bench measures the built program against its targets. It makes its own
-// synthetic inputs, and prints each figure beside a reference from the same run.
+// inputs, from real rows and logs where it can, and prints each figure beside a reference from the same run.
 package main
 
 import (
@@ -28,6 +28,7 @@ type row struct {
 var rows = []row{
 	{"run", (*bench).run}, {"verify", (*bench).verify}, {"again", (*bench).again}, {"large", (*bench).large}, {"add", (*bench).add},
 	{"small", (*bench).small}, {"hash", (*bench).hash}, {"sigma", (*bench).sigma}, {"host", (*bench).host}, {"mft", (*bench).mft},
+	{"sites", (*bench).sites}, {"cases", (*bench).cases}, {"mcp", (*bench).mcp}, {"worker", (*bench).worker}, {"packages", (*bench).packages},
 	{"page", (*bench).page}, {"records", (*bench).records}, {"original", (*bench).original}, {"index", (*bench).index},
 	{"replay", (*bench).replay}, {"module", (*bench).module}, {"graph", (*bench).graph},
 }

@@ -16,15 +16,27 @@ import (
 
 const baseIncidents, baseRows = 5000, 591_340
 
+// linear is the target for the time that ten times the work takes.
+var linear = target{11, 10}
+
 // A sealed is a file of incidents, its site, and what that took.
 type sealed struct {
 	input, site, about string
 	gzip, run          usage
 }
 
+// incidents writes a file whose rows are made from real ones.
 func (b *bench) incidents(name string, incidents, rows int) (string, error) {
+	source, err := realData("guide/guide_sample.csv")
+	if err != nil {
+		return "", err
+	}
+	sample, err := os.ReadFile(source)
+	if err != nil {
+		return "", err
+	}
 	path := b.path(name + ".csv")
-	return path, create(path, func(w io.Writer) error { return guidetest.Generate(w, incidents, rows, 1) })
+	return path, create(path, func(w io.Writer) error { return guidetest.Multiply(w, sample, incidents, rows, 1) })
 }
 
 func (b *bench) seal(name string, times, repeat int) (*sealed, error) {
@@ -102,15 +114,15 @@ func (b *bench) large() error {
 	}
 	defer os.Remove(s.input)
 	defer os.RemoveAll(s.site)
-	printRatio("`run`: "+s.about, s.run, "`run` of a tenth", base.run, target{13, 10})
+	printRatio("`run`: "+s.about, s.run, "`run` of a tenth", base.run, linear)
 	printPeak(s.run, 1024)
 	printAmount("… the site", megabytes(s.site), "MB", target{})
-	u, err := b.process(b.exhibit, "verify", s.site)()
+	u, err := medians(1, b.process(b.exhibit, "verify", s.site), b.process(b.exhibit, "verify", base.site))
 	if err != nil {
 		return err
 	}
-	printRatio("`verify` of that site", u, "`gzip -6`", s.gzip, target{2, 1})
-	printPeak(u, 1024)
+	printRatio("`verify` of that site", u[0], "`verify` of a tenth", u[1], linear)
+	printPeak(u[0], 1024)
 	b.largeIndex = b.path("large-index.html")
 	return os.Rename(filepath.Join(s.site, bundle.IndexPath), b.largeIndex)
 }

@@ -42,7 +42,10 @@ func printHeader() {
 
 func printRatio(work string, u usage, name string, reference usage, t target) {
 	ratio := float64(u.wall) / float64(reference.wall)
-	printLine(work, brief(u.wall), brief(u.cpu), name+": "+brief(reference.wall), fmt.Sprintf("%.2f×", ratio), t.in("×"), t.judge(ratio))
+	if name += ": " + brief(reference.wall); reference.cpu > 0 {
+		name += " (CPU " + brief(reference.cpu) + ")"
+	}
+	printLine(work, brief(u.wall), brief(u.cpu), name, fmt.Sprintf("%.2f×", ratio), t.in("×"), t.judge(ratio))
 }
 
 func printAmount(work string, amount float64, unit string, t target) {
