@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"errors"
+	"os"
 	"strings"
 	"time"
 
@@ -111,8 +112,11 @@ func (j *reviewJob) do(c *cobra.Command, path string) error {
 }
 
 func (j *reviewJob) sign(c *cobra.Command, path string, r bundle.HumanReview) (*bundle.HumanReview, error) {
-	if _, err := amend.Read(path); err != nil {
-		return nil, err
+	// A site would be opened as a target, and only a bundle can be reviewed.
+	if info, err := os.Stat(path); err != nil || info.IsDir() {
+		if _, err := amend.Read(path); err != nil {
+			return nil, err
+		}
 	}
 	target, err := openTarget(c.Context(), path, j.output, "")
 	if err != nil {

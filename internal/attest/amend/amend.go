@@ -112,6 +112,7 @@ func (t *Target) openBundle(given string) (err error) {
 		return err
 	}
 	t.Entries = []bundle.LogEntry{t.Bundle.Entry()}
+	first := t.path
 	if t.output != "" {
 		if !t.resumesInOutput() {
 			return checkOutput(t.output)
@@ -127,8 +128,11 @@ func (t *Target) openBundle(given string) (err error) {
 		name = bundle.BundlePath(m.Case)
 	}
 	if _, err := os.Stat(filepath.Join(dir, bundle.LogPath)); err == nil && (name == bundle.BundlePath(m.Case) || name == bundle.RevisionPath(m.Case, m.Revision)) {
+		isRead := t.path == filepath.Join(dir, name) && t.path == first
+		if t.Site, t.path = dir, name; isRead {
+			return nil
+		}
 		// The bundle beside a page may have addenda that the page lacks.
-		t.Site, t.path = dir, name
 		if t.Bundle, err = Read(filepath.Join(dir, name)); err == nil && t.Bundle.Entry() != t.Entries[0] {
 			err = fmt.Errorf("%s is not the revision that its site has now", given)
 		}
