@@ -40,9 +40,8 @@ type bench struct {
 	scale        float64
 	repeat       int
 
-	base       *sealed
-	hasImage   bool
-	largeIndex string
+	base     *sealed
+	hasImage bool
 }
 
 // A lack is a tool or data that a row needs and the machine does not have.

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +16,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
 	"exhibit/internal/testkit/testenv"
+	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/wasm"
 )
@@ -143,22 +146,37 @@ func (b *bench) original() error {
 	return nil
 }
 
-// index takes the large site's index if that row has run, and else seals as many small cases.
+// largeIndex repeats the rows of a small site's index, since to seal that many cases takes minutes.
+func (b *bench) largeIndex(count int) (string, error) {
+	const sealed = 1000
+	input, err := b.incidents("index", sealed, 5*sealed)
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(b.path("index"))
+	_, err = b.sealing(input, b.path("index"))()
+	index, unread := os.ReadFile(b.path("index", bundle.IndexPath))
+	few := document.RowsIn(index)
+	if err := cmp.Or(err, unread); err != nil || len(few) == 0 {
+		return "", cmp.Or(err, errors.New("the index has no rows"))
+	}
+	rows := make([]*document.Row, count)
+	for i := range rows {
+		rows[i] = new(*few[i%len(few)])
+		rows[i].Incident += bundle.Text(fmt.Sprint("-", i))
+		binary.BigEndian.PutUint32(rows[i].Case[:], uint32(i))
+	}
+	return b.path("index.html"), os.WriteFile(b.path("index.html"), document.Index(rows, false), 0o600)
+}
+
 func (b *bench) index() error {
 	if _, err := findBrowser(); err != nil {
 		return err
 	}
-	count, path := 10*b.scaled(baseIncidents), b.largeIndex
-	if path == "" {
-		input, err := b.incidents("index", count, count)
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(b.path("index"))
-		if _, err := b.sealing(input, b.path("index"))(); err != nil {
-			return err
-		}
-		path = b.path("index", bundle.IndexPath)
+	count := 10 * b.scaled(baseIncidents)
+	path, err := b.largeIndex(count)
+	if err != nil {
+		return err
 	}
 	var opened, first, next, filtered time.Duration
 	if err := b.visit(path, `document.getElementById("count")?.textContent`, func(t *tab, took time.Duration) {

@@ -123,8 +123,7 @@ func (b *bench) large() error {
 	}
 	printRatio("`verify` of that site", u[0], "`verify` of a tenth", u[1], linear)
 	printPeak(u[0], 1024)
-	b.largeIndex = b.path("large-index.html")
-	return os.Rename(filepath.Join(s.site, bundle.IndexPath), b.largeIndex)
+	return nil
 }
 
 // add is a day's run on a site that has grown for years.
