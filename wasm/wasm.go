@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"io"
 	"strconv"
 	"strings"
 	"sync"
@@ -65,10 +66,21 @@ var Scripts = sync.OnceValue(func() document.Scripts {
 // Reader returns the script of verify.html.
 func Reader() string { return assemble("reader.js") }
 
+const scriptEnd = "\");\n"
+
 // assemble leaves the module for last, so that the code can be read in the file.
 func assemble(main string, more ...string) string {
-	return strings.Join([]string{
+	code := strings.Join([]string{
 		"/*", notices, "*/", `"use strict";`, `((IS_READER, WORKER, MODULE) => {`, source("client.js"), Status(), source("page.js"), source("chain.js"), source("examine.js"), source("places.js"), source(main), strings.Join(more, "\n"), `})(`,
-		strconv.FormatBool(main == "reader.js") + ",", Literal(Runtime()+source("worker.js")) + ",", `"` + base64.StdEncoding.EncodeToString([]byte(Module)) + `");`, "",
+		strconv.FormatBool(main == "reader.js") + ",", Literal(Runtime()+source("worker.js")) + ",", `"`,
 	}, "\n")
+	// The module takes megabytes, so it is encoded straight into its place, a piece at a time.
+	var script strings.Builder
+	script.Grow(len(code) + base64.StdEncoding.EncodedLen(len(Module)) + len(scriptEnd))
+	script.WriteString(code)
+	encoder := base64.NewEncoder(base64.StdEncoding, &script)
+	_, _ = io.CopyN(encoder, strings.NewReader(Module), int64(len(Module))) // a Builder gives no error
+	_ = encoder.Close()
+	script.WriteString(scriptEnd)
+	return script.String()
 }
