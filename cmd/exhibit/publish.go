@@ -242,5 +242,12 @@ func (p *publisher) tell(t *publish.Tally) {
 	if delete(t.Markings, "TLP:CLEAR"); len(t.Markings) > 0 {
 		say("Parts are shown of cases that are not marked TLP:CLEAR: %s.", tally(slices.Sorted(maps.Keys(t.Markings)), t.Markings))
 	}
+	var doubts []string
+	for _, values := range t.Values {
+		doubts = append(doubts, values.Doubts...)
+	}
+	if slices.Sort(doubts); len(doubts) > 0 {
+		say("These stay in the story. Use --hide for any that is yours, or names a person: %s", display.Visible(strings.Join(slices.Compact(doubts), ", ")))
+	}
 	_ = stdout.Flush()
 }

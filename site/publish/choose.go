@@ -24,6 +24,8 @@ type selection struct {
 	retold []bundle.Retelling
 	untold int
 	guard  *guard
+	// doubts are the values that stay although they may be the victim's.
+	doubts []string
 }
 
 func newSelection() *selection {

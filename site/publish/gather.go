@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/party"
@@ -46,7 +47,19 @@ var fieldClasses = []struct {
 		`^(requestparameters|responseelements|parameters|resources|targetresources|additionaleventdata)\..*(name|names|id|identity|identifier|key|prefix|description)$`), resource},
 }
 
+// The cases of one export all have the same fields.
+var classByField sync.Map
+
 func classOfField(name bundle.Text) class {
+	c, isKnown := classByField.Load(name)
+	if !isKnown {
+		c = classByPattern(name)
+		classByField.Store(bundle.Text(strings.Clone(string(name))), c)
+	}
+	return c.(class)
+}
+
+func classByPattern(name bundle.Text) class {
 	if secret.IsName(string(name)) {
 		return password
 	}
@@ -69,6 +82,10 @@ type gatherer struct {
 	classes map[bundle.Text]class
 	learnt  map[reading]*entity
 	scanned map[string]bool
+	// series has the names of numbered hosts, with # for each digit.
+	series map[string]bool
+	// short has the names in prose that are too short to be searched for in any other letter case.
+	short map[string]*entity
 }
 
 type reading struct {
@@ -102,7 +119,7 @@ func isInbound(r *bundle.Record) bool {
 const webRequest = "web-request"
 
 func gather(c *bundle.Case, n *names) *gatherer {
-	g := &gatherer{n, map[bundle.Text]class{}, map[reading]*entity{}, map[string]bool{}}
+	g := &gatherer{n, map[bundle.Text]class{}, map[reading]*entity{}, map[string]bool{}, map[string]bool{}, map[string]*entity{}}
 	eachField := func(do func(*bundle.Record, bundle.Field)) {
 		for i := range c.Records {
 			for _, f := range c.Records[i].Value.Fields {
@@ -114,6 +131,8 @@ func gather(c *bundle.Case, n *names) *gatherer {
 	eachField(func(r *bundle.Record, f bundle.Field) {
 		if g.classOf(r, f.Name) == ownHost {
 			g.learn(ownHost, string(f.Value))
+		} else if f.Name == "Referrer" && isInbound(r) { // which is mostly another page of the same site
+			g.learn(ownHost, hostOfLink(f.Value))
 		}
 	})
 	for i := range c.Records {
@@ -190,11 +209,16 @@ func (g *gatherer) takeCase(c *bundle.Case) {
 	}
 	for _, name := range people {
 		g.add(string(name), &entity{class: piece}, asWord)
-		g.addPieces(string(name), 4)
+		for _, word := range lettersOf(string(name)) {
+			if mayBeAName(word) {
+				g.add(word, &entity{class: piece}, asWord)
+			}
+		}
 	}
 	for _, text := range proseOf(c) {
 		g.scan(string(text.Value), 2)
 	}
+	g.takeProse(c)
 	g.decoder.charsets = charsetsFor(slices.Collect(maps.Keys(g.known)))
 }
 
@@ -243,6 +267,9 @@ func (g *gatherer) read(c class, name string) *entity {
 	if isNobody(name) || slices.Contains(g.kept, name) {
 		return nil
 	}
+	if instance.MatchString(name) && c != password {
+		c = host
+	}
 	switch c {
 	case account, mailbox:
 		return g.account(c, name)
@@ -251,15 +278,24 @@ func (g *gatherer) read(c class, name string) *entity {
 	case domain:
 		return g.domain(strings.TrimSuffix(name, "."))
 	case password:
-		// A short one would be found in other words, and so be given away.
-		return cmp.Or(g.add(name, &entity{class: c}, map[bool]reach{true: asWord}[len(name) >= 6]), &entity{class: c})
+		// A short one would be found in other words, and so be given away. So would one that is also the name
+		// of a folder or a product, if it were called a secret there.
+		if len(name) >= 6 {
+			g.add(name, &entity{class: map[bool]class{true: piece, false: c}[couldBeProse(name)]}, asWord)
+		}
+		return &entity{class: c}
+	case paper:
+		if isEveryday(name) {
+			return nil
+		}
 	}
 	return g.add(name, &entity{class: c}, asWord)
 }
 
 var (
 	hostForm   = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
-	personForm = regexp.MustCompile(`^\pL+(?:[ ,._-]+\pL+\.?){1,2}\d*$`)
+	personForm = regexp.MustCompile(`^[\pL'’]+(?:[ ,._-]+[\pL'’]+\.?){1,4}\d*(?: \(.*\))?$`)
+	instance   = regexp.MustCompile(`^i-(?:[0-9a-z]{17}|[0-9a-f]{8})$`)
 	commonName = regexp.MustCompile(`^cn=((?:\\,|[^,])+),`)
 )
 
@@ -289,15 +325,40 @@ func (g *gatherer) account(c class, name string) *entity {
 			e = cmp.Or(g.learn(account, local), e)
 		} else {
 			g.add(local, &entity{class: piece}, asWord)
+			g.addPieces(local, shortestName)
 		}
 		return g.add(name, e, anywhere)
-	case personForm.MatchString(name):
+	case personForm.MatchString(name) && !isLongGroupName(name):
 		g.addPieces(name, shortestName)
 	}
-	e := g.add(name, &entity{class: c}, anywhere)
-	// Windows shortens the name of a home folder so.
-	if short := strings.NewReplacer(" ", "", ".", "").Replace(name); e != nil && len(name) > 8 && len(short) > 6 && isASCII(short) {
-		g.add(short[:6]+"~1", e, asWord)
+	return g.addWithShortForms(name, &entity{class: c})
+}
+
+// isLongGroupName is true of "Read-only Domain Controllers", whose words are in any sentence.
+func isLongGroupName(name string) bool {
+	name, _, _ = strings.Cut(name, "(")
+	words := lettersOf(name)
+	return len(words) > 3 && slices.ContainsFunc(words, func(word string) bool { return everyday[word] })
+}
+
+var notInShortName = strings.NewReplacer(" ", "", ".", "")
+
+// addWithShortForms also takes what Windows makes of a name in a folder's, and what programs cut it to.
+func (g *gatherer) addWithShortForms(name string, e *entity) *entity {
+	e = g.add(name, e, anywhere)
+	if e == nil || len(name) <= 8 || !isASCII(name) || isNumber(name) || strings.HasPrefix(name, "s-1-") {
+		return e
+	}
+	if short := notInShortName.Replace(name); len(short) > 6 {
+		for _, ending := range []string{"~1", "~2", "~3", "~4"} {
+			g.add(short[:6]+ending, e, asWord)
+		}
+	}
+	// These are the widths of a column of "last", of a NetBIOS name and of an account's name in Windows.
+	for _, width := range []int{8, 15, 20} {
+		if len(name) > width && (width > 8 || e.class == account && couldBeProse(name) && !strings.Contains(name, " ")) {
+			g.add(name[:width], e, asWord)
+		}
 	}
 	return e
 }
@@ -326,9 +387,9 @@ func (g *gatherer) host(c class, name string) *entity {
 		return g.add(name, &entity{class: host}, anywhere)
 	}
 	g.addPieces(first, 4)
-	e := g.add(first, &entity{class: host}, anywhere)
-	if e != nil && len(first) > netBIOSLength {
-		g.add(first[:netBIOSLength], e, anywhere)
+	e := g.addWithShortForms(first, &entity{class: host})
+	if form := seriesOf(first); e != nil && form != first && len(strings.Join(lettersOf(first), "")) >= 2 {
+		g.series[form] = true
 	}
 	if isFull {
 		e = g.add(name, cmp.Or(e, &entity{class: host}), anywhere)
@@ -336,7 +397,15 @@ func (g *gatherer) host(c class, name string) *entity {
 	return e
 }
 
-const netBIOSLength = 15
+// seriesOf gives ws-041 and ws-107 the same form.
+func seriesOf(name string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '#'
+		}
+		return r
+	}, name)
+}
 
 func (g *gatherer) isUnderDomain(name string) bool {
 	for _, rest, found := strings.Cut(name, "."); found; _, rest, found = strings.Cut(rest, ".") {
@@ -355,12 +424,12 @@ func (g *gatherer) domain(name string) *entity {
 			return nil
 		}
 		g.addPieces(name, 4)
-		return g.add(name, &entity{class: domain}, anywhere)
+		return g.addWithShortForms(name, &entity{class: domain})
 	}
 	var e *entity
 	for i := len(labels) - 2; i >= 0; i-- {
 		if reachOf(labels[i], anywhere) > inPlace && !everyday[labels[i]] {
-			e = cmp.Or(g.add(labels[i], cmp.Or(e, &entity{class: domain}), anywhere), e)
+			e = cmp.Or(g.addWithShortForms(labels[i], cmp.Or(e, &entity{class: domain})), e)
 			g.addPieces(labels[i], 4)
 		} else if e == nil && privateEndings[labels[len(labels)-1]] {
 			e = &entity{class: domain}

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -54,10 +55,10 @@ func (j *Job) Inspect(name string, data []byte) error {
 		text, _ := readMarkup(data)
 		found = j.guardOf(key).inPage(text, sync.OnceValue(func() string { return bareText(data) }))
 	case path.Ext(name) == ".zip":
-		g := j.guardOf(key)
+		g, searched := j.guardOf(key), map[string]bool{}
 		find := func(text string) int {
-			if c := g.find(text); c != "" {
-				found = c
+			if !searched[text] { // every record has the names of its fields
+				searched[text], found = true, cmp.Or(g.find(text), found)
 			}
 			return len(found)
 		}

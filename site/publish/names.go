@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A class is the word in a stand-in.
@@ -20,6 +22,7 @@ const (
 	identifier     class = "id"
 	resource       class = "resource"
 	alert          class = "alert"
+	paper          class = "document"
 	// piece is for a part of a name, a longer word that holds one, and a name that is none of the above.
 	piece class = "name"
 	// These have no number, which would tell that two passwords are the same.
@@ -111,13 +114,38 @@ func (n *names) add(name string, e *entity, most reach) *entity {
 	if is.reach = max(is.reach, was.reach); is == was {
 		return is.entity
 	}
-	for _, form := range []string{name, fold(name)} {
+	for _, form := range spellingsOf(name) {
 		n.known[form] = is
 		if start := form[:min(len(form), shortestName)]; is.reach > inPlace && !slices.Contains(n.lengths[start], len(form)) {
 			n.lengths[start] = append(n.lengths[start], len(form))
 		}
 	}
 	return is.entity
+}
+
+var (
+	asGermansDo = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+	plainer     = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "æ", "ae", "’", "'")
+)
+
+// spellingsOf has a name as it is, and as people type it who lack its letters or its kind of apostrophe.
+func spellingsOf(name string) []string {
+	forms := []string{name, fold(name), strings.ReplaceAll(name, "'", "’")}
+	if !isASCII(name) {
+		decomposed := norm.NFD.String(name)
+		bare := strings.Map(func(r rune) rune {
+			if unicode.Is(unicode.Mn, r) {
+				return -1
+			}
+			return r
+		}, decomposed)
+		for _, form := range []string{decomposed, plainer.Replace(bare), asGermansDo.Replace(name)} {
+			if reachOf(form, asWord) > inPlace {
+				forms = append(forms, form)
+			}
+		}
+	}
+	return slices.Compact(forms)
 }
 
 // A span is a stretch of a text that gives way to an entity's stand-in, or else to fixed words.

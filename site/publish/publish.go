@@ -176,6 +176,7 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 			return err
 		}
 		values = valuesOf(public)
+		values.Doubts = values.among(chosen.doubts)
 	}
 	j.count(b, w.IsLatest(e), chosen, values, dropped, restricted && j.Show != Nothing)
 	return nil

@@ -33,6 +33,9 @@ var (
 
 // fold gives one form to texts that a reader would take for the same.
 func fold(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '+' || r == '[' || r == '/' || r == '\\' }) {
+		return strings.ToLower(text)
+	}
 	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		text = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
 	}

@@ -68,6 +68,9 @@ const (
 	operand  = `("[^"]+"|'[^']+'|[^\s"'/*&|<>-]\S*)`
 	switches = `(?:/\S+\s+)*`
 	net      = `\bnet1?(?:\.exe)?"?\s+`
+	// These tell a command from the same word in a sentence.
+	startOfCommand = `(?:^|[;&|\\/"]\s*|/c\s+)`
+	onlyOperand    = `(?:\.exe)?"?\s+(?:-\w+\s+(?:\d+\s+)?)*(\pL[\pL\pN_-]*)\s*(?:$|[|;&>"]|\s-)`
 	// sameCommand reaches over a command's other arguments.
 	sameCommand = `[^|;&\n]*?\s`
 )
@@ -89,6 +92,21 @@ var shapes = []shape{
 	shapeOf(host, `\\`, `(?:^|[\s"'=(,;>])\\\\(?:\\\\)?([\pL\pN][\pL\pN_-]*)(?:$|[\\\s"'@])`),
 	shapeOf(host, "/node: computername /server: task+/s systeminfo", `\s(?:/node:|/server:|-computername\s+)["']?([\pL\pN][\pL\pN_.-]*)|\b(?:schtasks|tasklist|taskkill|systeminfo)\b`+sameCommand+`/s\s+([\pL\pN][\pL\pN_.-]*)`),
 	shapeOf(host, "://", `\b(?:https?|ftp|ldaps?|smb)://([a-z][\w-]*)(?:$|[/:\s])`),
+	shapeOf(account, "exec+-u sudo+-u su+- runuser chown passwd -identity -member -samaccountname",
+		`\b(?:p[as]exec\w*(?:\.exe)?"?|sudo|runuser)\s(?:[^|;&\n]*?\s)??-u\s+`+operand+`|\bsu\s+-l?\s+([a-z_][\w.-]*)|\bchown\s+(?:-\w+\s+)*([a-z_][\w-]*)|`+
+			`(?:^|[\s;|&]|bin/)passwd\s+(?:-\w+\s+)*([a-z_][\w.-]*)\s*(?:$|[|;&])|\s-(?:identity|members?|samaccountname)\s+("[^"$]+"|'[^']+'|\pL[^\s;|)]*)`),
+	shapeOf(account, "/personal/", `sharepoint\.com/personal/(\w+)`),
+	shapeOf(host, "mstsc winrs pssession test-connection test-netconnection /dc: -server",
+		`(?:\bmstsc\b`+sameCommand+`/v:|\bwinrs\b`+sameCommand+`[-/]r:|\b(?:enter-pssession|new-pssession|test-(?:net)?connection)\s+|\s/dc:|\s-server\s+)["']?(\pL[\pL\pN_-]*)(?:$|[^.\pL\pN_-])`),
+	shapeOf(host, "ping nslookup", startOfCommand+`(?:ping|nslookup)`+onlyOperand),
+	shapeOf(host, "ssh", startOfCommand+`ssh`+onlyOperand),
+	shapeOf(host, "cifs/ host/ mssqlsvc/ termsrv/ wsman/ ldap/", `(?:^|[\s"'=:,])(?:cifs|host|restrictedkrbhost|mssqlsvc|termsrv|wsman|ldap)/(\pL[\pL\pN_-]*)(?:$|[\s"':,@])`),
+	shapeOf(domain, "onedrive+-", `\bonedrive - ([^\\/"\n]+)[\\/]`),
+	shapeOf(resource, "sharepoint.com/", `sharepoint\.com/(?:sites|teams)/([^/\s"']+)`),
+	shapeOf(address, "ip6.arpa", `((?:[0-9a-f]\.){8,})ip6\.arpa`),
+	shapeOf(address, ".x .*", `\b((?:10|172|192)\.\d{1,3}\.(?:\d{1,3}|[x*])\.(?:x+\b|\*))`),
+	shapeOf(paper, ".doc .xls .ppt .pdf .pst .ost .msg .eml .kdbx .odt .ods .rtf",
+		`(?:[\\/"]([^\s\\/":*?<>|][^\\/":*?<>|\n]{0,120}?)|(?:^|[\s'`+"`"+`=(])([\pL\pN][^\s\\/":*?<>|]*))\.(?:doc[xm]?|xls[xmb]?|pptx?|pdf|pst|ost|msg|eml|kdbx|od[ts]|rtf)\b`),
 	shapeOf(domain, "/domain:", `/domain:([\w.-]+)`),
 	shapeOf(domain, "dc=", `\bdc=([\pL\pN_-]+),\s*dc=`),
 	shapeOf(piece, "ou=", `\bou=((?:\\,|[^,="\n])+)`),
@@ -123,7 +141,7 @@ var privateEndings = setOf(`local lan corp internal intranet intra home localdom
 var (
 	dotted = regexp.MustCompile(`[\pL\pN_-]+(?:\.[\pL\pN_-]+)+`)
 	// An address may be defanged already, and a cloud writes one with dashes in a host's name.
-	fourNumbers = regexp.MustCompile(`\d+(?:(?:\.|\[\.\])\d+){3,}|\b(?:ip|ec2)(?:-\d{1,3}){4}|\b(?:10|172|192)(?:[-_]\d{1,3}){3}\b`)
+	fourNumbers = regexp.MustCompile(`\d+(?:(?:\.|\[\.\])\d+){3,}|\b(?:ip|ec2)(?:-\d{1,3}){4}|\b(?:10|172|192)(?:[-_]\d{1,3}){3}\b|\b[1-9]\d{1,2}(?:-\d{1,3}){3}\b`)
 	withColons  = regexp.MustCompile(`[0-9a-z]*(?::[0-9a-f]*){2,}(?:\.\d+){0,3}(?:%\w+)?[0-9a-z]*`)
 	// anID is a GUID, or the number of an account or a key in AWS.
 	anID      = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:\d{12}|a(?:kia|sia|ida|roa|ipa|gpa|npa)[a-z0-9]{16,17})\b`)
@@ -157,7 +175,38 @@ func (g *gatherer) shapesIn(text string) (spans []span) {
 	for _, m := range matchesIn(small, dotted, wordsAnd("_.-"), 3, ".", 1) {
 		spans = withEntity(spans, m[0], m[1], g.internalName(small[m[0]:m[1]]))
 	}
-	return slices.Concat(spans, g.addressesIn(small), g.codesIn(text))
+	return slices.Concat(spans, g.kinIn(small), g.addressesIn(small), g.codesIn(text))
+}
+
+// kinIn finds the names that known ones give away: an account after its domain, and another host of a numbered series.
+func (g *gatherer) kinIn(small string) (spans []span) {
+	inName := wordsAnd("_-")
+	endOf := func(at int, belongs func(byte) bool) int {
+		for at < len(small) && belongs(small[at]) {
+			at++
+		}
+		return at
+	}
+	for start, end := 0, 0; start < len(small); start = end + 1 {
+		end = endOf(start, inName)
+		word := small[start:end]
+		if len(word) > 3 && len(word) < 32 && len(g.series) > 0 && strings.ContainsAny(word, "0123456789") && g.series[seriesOf(word)] {
+			spans = withEntity(spans, start, end, g.learn(host, word))
+		}
+		// In a path, what follows is a folder or a share.
+		if !strings.HasPrefix(small[end:], `\`) || start > 0 && strings.IndexByte(`\/.%`, small[start-1]) >= 0 {
+			continue
+		}
+		if k := g.known[word]; k.entity != nil && (k.class == domain || k.class == host) {
+			to := endOf(end+1, wordsAnd("_-.$'"))
+			name := strings.TrimRight(small[end+1:to], ".$'")
+			if strings.HasPrefix(small[to:], `\`) || isEveryday(name) && g.known[name].entity == nil {
+				continue
+			}
+			spans = withEntity(withEntity(spans, start, end, k.entity), end+1, end+1+len(name), g.learn(account, strings.TrimSuffix(name, "'s")))
+		}
+	}
+	return spans
 }
 
 func withEntity(spans []span, start, end int, e *entity) []span {
@@ -188,6 +237,9 @@ func (g *gatherer) addressesIn(small string) (spans []span) {
 	}
 	for _, m := range matchesIn(small, fourNumbers, wordsAnd("_.-[]"), 7, "_.-", 3) {
 		numbers := digits.FindAllString(strings.TrimPrefix(small[m[0]:m[1]], "ec2"), -1)
+		if strings.HasPrefix(small[m[1]:], ".in-addr.arpa") {
+			slices.Reverse(numbers)
+		}
 		if a, is := addressOf(strings.Join(numbers[:4], ".")); is && len(numbers) <= 5 { // a fifth is a port
 			found(m[0], m[1], a)
 		}

@@ -22,19 +22,21 @@ type teller struct {
 	counts  map[class]int
 	// hostileNames are the domains among the indicators.
 	hostileNames []string
+	namedFields  map[bundle.Text]bool
+	inRules      map[string]*entity
 }
 
 func newTeller(g *gatherer, hide *Hidden, hostileNames []string) *teller {
-	return &teller{g, hide, map[*entity]int{}, map[class]int{}, hostileNames}
+	return &teller{g, hide, map[*entity]int{}, map[class]int{}, hostileNames, map[bundle.Text]bool{}, map[string]*entity{}}
 }
 
 var (
-	standIn = regexp.MustCompile(`\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`)
+	standIn = regexp.MustCompile(`\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|document|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`)
 	// administrator is put as "admin" in every case, so that the commonest of masked names is nowhere, and its absence tells nothing.
 	administrator = regexp.MustCompile(`(?i)(admin)istrator(s?)`)
 	link          = regexp.MustCompile(`(?i)\b(?:https?|ftp)://[\w.-]*`)
 	onTheInternet = regexp.MustCompile(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
-	dump          = regexp.MustCompile(`(?:(?:\\x|0x)[0-9a-f]{2}\b[, ]*){4,}|\b(?:[0-9a-f]{2} ){8,}.*`)
+	dump          = regexp.MustCompile(`(?:(?:\\x|0x)[0-9a-f]{2}\b[, ]*){4,}|\b(?:[0-9a-f]{2} ){8,}.*|\b(?:(?:3[2-9]|[4-9]\d|1[0-2]\d)[^\d\n]{1,8}){9,}\d+(?:[^\d\s]{1,2}\d{1,3})*`)
 	token         = regexp.MustCompile(`[^\s"'(),;]+`)
 )
 
@@ -81,10 +83,15 @@ func (t *teller) text(text string, from, most int) string {
 	if clean, changed := secret.Without(text); changed {
 		text, from = clean, 0
 	}
+	return t.write(text, t.spansIn(text), from, most)
+}
+
+func (t *teller) spansIn(text string) []span {
 	spans := t.shapesIn(text)
 	small := lower(text)
 	spans = append(spans, t.in(small, nil)...)
-	// A dump may have a name, or half of one, in its hex or in the letters beside that.
+	spans = append(spans, t.shortNamesIn(text)...)
+	// A dump may have a name, or half of one, in its hex, its characters' numbers or the letters beside those.
 	for _, m := range dump.FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
 	}
@@ -95,7 +102,7 @@ func (t *teller) text(text string, from, most int) string {
 	for _, m := range standIn.FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[0] + 1, words: "("})
 	}
-	return t.write(text, t.settle(text, spans, nil), from, most)
+	return t.settle(text, spans, nil)
 }
 
 // ownText tells a sentence of Exhibit's own. A name that is also one of its words stays: it would be there
@@ -103,6 +110,48 @@ func (t *teller) text(text string, from, most int) string {
 func (t *teller) ownText(text string) string {
 	text = administrator.ReplaceAllString(text, "$1$2")
 	return t.write(text, t.settle(text, t.in(lower(text), couldBeProse), couldBeProse), 0, len(text)+longestValue)
+}
+
+// rulesText tells the words of somebody else's rule. It may be the victim's own and name them, or be one that anyone can look up.
+// So a name in it has a stand-in of its own, which does not say which account or host has that name.
+func (t *teller) rulesText(text string) string {
+	text = administrator.ReplaceAllString(text, "$1$2")
+	spans := t.spansIn(text)
+	for i, s := range spans {
+		if name := lower(text[s.start:s.end]); s.entity != nil && slices.Contains(parties, s.entity.root().class) && couldBeProse(name) {
+			t.inRules[name] = cmp.Or(t.inRules[name], &entity{class: piece})
+			spans[i].entity = t.inRules[name]
+		}
+	}
+	return t.write(text, spans, 0, longestProse)
+}
+
+var parties = []class{account, host, domain, mailbox}
+
+// fieldName tells the name of a field. Below the top level, a key may be a person's or a machine's name.
+func (t *teller) fieldName(name bundle.Text) bundle.Text {
+	keys := strings.Split(t.ownText(string(name)), ".")
+	for i := 1; i < len(keys); i++ {
+		if t.isParty(keys[i]) {
+			keys[i] = t.standIn(t.known[lower(keys[i])].entity)
+		}
+	}
+	return bundle.Text(strings.Join(keys, "."))
+}
+
+// isNamed reports whether a field's name needs a stand-in, without giving out a number.
+func (t *teller) isNamed(field bundle.Text) bool {
+	is, isKnown := t.namedFields[field]
+	if !isKnown {
+		is = t.find(string(field), couldBeProse) != "" || slices.ContainsFunc(strings.Split(string(field), ".")[1:], t.isParty)
+		t.namedFields[field] = is
+	}
+	return is
+}
+
+func (t *teller) isParty(key string) bool {
+	k := t.known[lower(key)]
+	return k.reach > inPlace && slices.Contains(parties, k.class)
 }
 
 // settle returns spans that do not overlap, and that leave no name and no hidden value between them, in any encoding.

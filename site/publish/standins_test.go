@@ -69,7 +69,7 @@ func TestStandIns(t *testing.T) {
 
 		`net user eve S3cret! /add`:                          `net user [account 1] [secret] /add`,
 		`net use z: \\nas9\x pa55w /user:eve`:                `net use z: \\[host 1]\x [secret] /user:[account 1]`,
-		`psexec \\nas9 -u eve -p "two words" cmd`:            `psexec \\[host 1] -u eve -p [secret] cmd`,
+		`psexec \\nas9 -u eve -p "two words" cmd`:            `psexec \\[host 1] -u [account 1] -p [secret] cmd`,
 		`mysql -pabc1 && sshpass -p abc2 id`:                 `mysql -p[secret] && sshpass -p [secret] id`,
 		`ConvertTo-SecureString 'abc3' -AsPlainText`:         `ConvertTo-SecureString [secret] -AsPlainText`,
 		`curl -u x1:abc4 "a?sig=abc5&b=1" token=abc6`:        `curl -u x1:[secret] "a?sig=[secret]&b=1" token=[removed]`,

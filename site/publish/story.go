@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -68,64 +67,8 @@ func tell(c *bundle.Case, policy *derive.Policy, hide *Hidden, keep []string) (*
 	}
 	t.alerts(policy)
 	t.records()
+	t.doubts = t.doubtsOf(c)
 	return t.selection, t.err
-}
-
-// markHostile lets the indicators stay, and the outside addresses of grave steps. Any other
-// outside address may be the victim's own, and so may all of them if the case was dismissed.
-func markHostile(c *bundle.Case, n *names) (domains []string) {
-	if c.Triage.Label == bundle.FalsePositive || c.Triage.Label == bundle.BenignPositive {
-		return nil
-	}
-	mark := func(text bundle.Text, is bool) {
-		if a, isAddress := addressOf(string(text)); isAddress && party.IsOutside(a.String()) {
-			n.hostile[a.String()] = is
-		}
-	}
-	if list := c.Investigation.Indicators; list != nil {
-		for _, i := range list.Value {
-			switch mark(i.Value, true); i.Kind {
-			case bundle.HashIndicator:
-				n.hostile[lower(string(i.Value))] = true
-			case bundle.DomainIndicator:
-				domains = append(domains, lower(string(i.Value)))
-			case bundle.URLIndicator:
-				if u, err := url.Parse(string(i.Value)); err == nil {
-					mark(bundle.Text(u.Hostname()), true)
-				}
-			}
-		}
-	}
-	findings := c.Findings()
-	for _, e := range c.Triage.Episodes {
-		for _, s := range e.Steps {
-			if s.Address != nil && slices.ContainsFunc(s.Findings, func(n int) bool { return derive.AtLeast(findings[n-1].Weight(), bundle.High) }) {
-				mark(s.Address.Quote.Value.Value, true)
-			}
-		}
-	}
-	for _, a := range c.Remediation.Actions {
-		mark(a.Target.Quote.Value.Value, a.Name == "block_ip")
-	}
-	// An action may have been withdrawn just because its target was innocent.
-	for _, a := range c.Remediation.Withdrawn {
-		mark(a.Target.Quote.Value.Value, false)
-	}
-	for i := range c.Records {
-		mark(ownAddress(&c.Records[i].Value), false)
-	}
-	return domains
-}
-
-// ownAddress is that of the machine which wrote a record, if the record gives it.
-func ownAddress(r *bundle.Record) bundle.Text {
-	switch initiated := r.Get("Initiated"); {
-	case initiated == "true":
-		return r.Get("SourceIp")
-	case initiated == "false", r.Kind == webRequest, r.Kind == coverage.LinuxEvent && r.Get("SourceIp") != "":
-		return r.Get("DestinationIp")
-	}
-	return party.First(r, "Computer", "DeviceName").Value
 }
 
 // isOwn reports whether a finding's statement is wholly in the words of the built-in rules.
@@ -161,11 +104,14 @@ const longestProse = 32 << 10
 func (t *telling) prose(p bundle.Part[bundle.Text], kind bundle.Kind, by bundle.Credit) {
 	text, small := string(p.Value), lower(string(p.Value))
 	// The rules build titles and statements from those of other findings.
-	if t.c.AuthorOf(by) == bundle.ByRules && !slices.ContainsFunc(t.foreign, func(start string) bool { return strings.Contains(small, start) }) {
+	switch {
+	case t.c.AuthorOf(by) != bundle.ByRules:
+		text = t.text(text, 0, longestProse)
+	case slices.ContainsFunc(t.foreign, func(start string) bool { return strings.Contains(small, start) }):
+		text = t.rulesText(text)
+	default:
 		text = t.ownText(text)
 		t.guard.own[text] = true
-	} else {
-		text = t.text(text, 0, longestProse)
 	}
 	put(t, p, kind, bundle.Text(text), text == string(p.Value))
 }
@@ -311,7 +257,7 @@ func (t *telling) quote(cited bundle.Citation, kind bundle.Kind, role class) {
 	at := slices.IndexFunc(r.Fields, func(f bundle.Field) bool {
 		return f.Name == q.Field && (q.Offset == nil && f.Value == q.Value || q.Offset != nil && *q.Offset < len(f.Value) && strings.HasPrefix(string(f.Value[*q.Offset:]), string(q.Value)))
 	})
-	told := bundle.Quote{Field: bundle.Text(t.ownText(string(q.Field)))}
+	told := bundle.Quote{Field: t.fieldName(q.Field)}
 	t.guard.own[string(told.Field)] = true
 	f, from := r.Fields[at], 0
 	switch e := t.learn(role, string(q.Value)); {
@@ -385,14 +331,14 @@ func (t *telling) records() {
 		}
 		// A kind and a time are the format's words.
 		t.guard.own[r.Kind], t.guard.own[r.Time.Format(time.RFC3339Nano)] = true, true
-		canMask := maskable[n] && !t.hide.In(headOf(r)...) && !slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return t.find(string(f.Name), couldBeProse) != "" })
+		canMask := maskable[n] && !t.hide.In(headOf(r)...) && !slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return t.isNamed(f.Name) })
 		told, masked := bundle.Record{Kind: r.Kind, Source: r.Source, Time: r.Time}, []int{0}
 		for i, f := range r.Fields {
 			if t.guard.own[string(f.Name)] = true; !t.wanted[n][i] {
 				masked = append(masked, i+1)
 				continue
 			}
-			if value := t.field(r, f, 0); (value != f.Value || !canMask) && t.ownText(string(f.Name)) == string(f.Name) {
+			if value := t.field(r, f, 0); (value != f.Value || !canMask) && !t.isNamed(f.Name) {
 				told.Fields = append(told.Fields, bundle.Field{Name: f.Name, Value: value})
 				masked = append(masked, i+1)
 			} else if value != f.Value {

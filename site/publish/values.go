@@ -13,6 +13,13 @@ import (
 type Values struct {
 	Case  bundle.CaseKey
 	Texts []string
+	// Doubts has what a story leaves in them although it may be the victim's: outside addresses, and capitalised words in prose.
+	Doubts []string
+}
+
+func (v Values) among(words []string) []string {
+	all := lower(strings.Join(v.Texts, "\n"))
+	return slices.DeleteFunc(words, func(word string) bool { return !hasWord(all, lower(word)) })
 }
 
 // valuesOf reads the copy that is about to be public, and not what was chosen for it.
