@@ -242,6 +242,9 @@ func (p *publisher) tell(t *publish.Tally) {
 	if delete(t.Markings, "TLP:CLEAR"); len(t.Markings) > 0 {
 		say("Parts are shown of cases that are not marked TLP:CLEAR: %s.", tally(slices.Sorted(maps.Keys(t.Markings)), t.Markings))
 	}
+	if t.Partial > 0 {
+		say("Names were gathered from only the records that were kept, in %s. To gather them from all, run the evidence again with --keep all.", display.Count(t.Partial, "large case"))
+	}
 	var doubts []string
 	for _, values := range t.Values {
 		doubts = append(doubts, values.Doubts...)

@@ -162,3 +162,24 @@ func TestARuleThatAnyoneCanLookUpGivesNoAccountAway(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAHiddenValueIsFoundInItsOtherForms(t *testing.T) {
+	hide := hiding(t, "t.pellerin", "10.1.2.3", "fd00:1:0:0:0:0:0:7")
+	for text, want := range map[bundle.Text]bool{
+		`C:\Users\TPELLE~1`: true, "ip-10-1-2-3": true, "3.2.1.10.in-addr.arpa": true, "[FD00:1::7]:22": true, `C:\PROGRA~1`: false, "3.2.1.10": false,
+	} {
+		if hide.In(text) != want {
+			t.Errorf("%s: %v", text, !want)
+		}
+	}
+}
+
+func TestALargeCaseIsPointedOut(t *testing.T) {
+	for _, more := range []int{0, 1} {
+		c := sealed(t, casetest.Honest()).Case
+		c.Intake.Sources[0].Read += more
+		if s, err := tell(c, derive.Released(), nil, nil); err != nil || s.isPartial != (more > 0) {
+			t.Errorf("with %d records that were not kept: %v", more, err)
+		}
+	}
+}

@@ -26,6 +26,8 @@ type selection struct {
 	guard  *guard
 	// doubts are the values that stay although they may be the victim's.
 	doubts []string
+	// isPartial is true if the case did not keep every record, and so may not know every name.
+	isPartial bool
 }
 
 func newSelection() *selection {

@@ -16,7 +16,7 @@ import (
 // Hidden is the values that must not be public. A nil one hides nothing.
 type Hidden struct {
 	values []string
-	// garbled has, for each value, what programs make of it that mistake its character set.
+	// garbled has, for each value, what programs make of it that mistake its character set, and its other forms.
 	garbled [][]string
 	// charsets are those that can spell some value otherwise than UTF-8 does.
 	charsets []encoding.Encoding
@@ -37,10 +37,27 @@ func NewHidden(values []string) (*Hidden, error) {
 		if folded == "" {
 			return nil, errors.New("a value to hide is empty")
 		}
-		h.values, h.garbled = append(h.values, folded), append(h.garbled, garblings(strings.TrimSpace(value)))
+		h.values, h.garbled = append(h.values, folded), append(h.garbled, append(garblings(strings.TrimSpace(value)), otherForms(folded)...))
 	}
 	h.charsets = charsetsFor(values)
 	return h, nil
+}
+
+// otherForms has an address as host names and reverse look-ups write it, and the start of a long name's short one in Windows.
+func otherForms(value string) []string {
+	a, isAddress := addressOf(value)
+	switch short := notInShortName.Replace(value); {
+	case isAddress && a.Is4():
+		numbers := strings.Split(a.String(), ".")
+		dashed := strings.Join(numbers, "-")
+		slices.Reverse(numbers)
+		return []string{dashed, strings.Join(numbers, ".") + ".in-addr"}
+	case isAddress:
+		return []string{a.String(), a.StringExpanded()}
+	case len(value) > 8 && len(short) > 6 && isASCII(value) && !strings.Contains(value, "/"):
+		return []string{short[:6] + "~"}
+	}
+	return nil
 }
 
 // In reports whether a hidden value stands anywhere in the texts, and notes each that does.

@@ -65,6 +65,8 @@ type Tally struct {
 	Masked, Retold int
 	// Untold counts those that a story had no room for.
 	Untold int
+	// Partial counts the stories of cases that did not keep every record.
+	Partial int
 	// Values has an item for each case that shows anything, in the order of their keys.
 	Values []Values
 	// ForTargets counts those that would have given away a withheld target.
@@ -208,6 +210,9 @@ func (j *Job) count(b *bundle.Bundle, isLatest bool, s *selection, values Values
 		if t.Cases++; restricted {
 			t.Restricted++
 		}
+	}
+	if s.isPartial {
+		t.Partial++
 	}
 	if len(values.Texts) > 0 {
 		t.Markings[b.Case.Marking]++

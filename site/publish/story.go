@@ -67,7 +67,8 @@ func tell(c *bundle.Case, policy *derive.Policy, hide *Hidden, keep []string) (*
 	}
 	t.alerts(policy)
 	t.records()
-	t.doubts = t.doubtsOf(c)
+	read, _, kept := c.Counts()
+	t.doubts, t.isPartial = t.doubtsOf(c), kept < read
 	return t.selection, t.err
 }
 
