@@ -1,8 +1,11 @@
 package main
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
+	"exhibit/bundle"
 	"exhibit/internal/triage"
 	"exhibit/verifier"
 )
@@ -29,8 +32,8 @@ case names them, by their SHA-256.
 A language model's case needs no key and no network: its replies are the recorded
 ones in the bundle, and a prompt that has none is a difference.
 
---json has result, fromOriginals, recordedReplies and detail, and detail's sentences
-in the lists established, differences, open, excused and someonesWord.
+--json has result, fromOriginals, recordedReplies, sealersCopies and detail, and
+detail's sentences in the lists established, differences, open, excused and someonesWord.
 
 Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`,
 		Example: "  exhibit replay site/cases/0f3a….zip incidents.csv",
@@ -56,6 +59,9 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 			if finish(); err != nil {
 				return exitError{exitUnknown, err}
 			}
+			if replayed.Result == verifier.Fail && isEarlier(args[0], view.Shown()) {
+				note("This is an earlier revision, so a file that came later counts against it. The latest is %s.", bundle.BundlePath(view.Shown().Manifest.Case))
+			}
 			if !asJSON {
 				tellReplayed(replayed)
 			} else if err := sayJSON(replayed); err != nil {
@@ -69,6 +75,11 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 	e.addSearchFlags(c)
 	c.Flags().BoolVar(&asJSON, "json", false, "print the outcome as JSON")
 	return c
+}
+
+// isEarlier goes by the name that a site gives to such a revision.
+func isEarlier(path string, b *bundle.Bundle) bool {
+	return siteOf(path) != "" && filepath.Base(path) == filepath.Base(bundle.RevisionPath(b.Manifest.Case, b.Manifest.Revision))
 }
 
 // tellReplayed starts with the result and its first reason.

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -26,6 +28,9 @@ type replayFlags struct {
 	evidenceFlags
 	isAsked, lenient bool
 	originals        []string
+
+	// onCopies counts the cases that came out the same from a file that only their sealer gave.
+	onCopies atomic.Int64
 
 	feeds []*intel.Feed
 	// rules has a set for each ZIP of installed rules that a case names, and for none.
@@ -48,6 +53,11 @@ func (f *replayFlags) prepare() (err error) {
 		}
 		return nil
 	}
+	for _, path := range f.originals {
+		if _, err := os.Stat(path); err != nil {
+			return fmt.Errorf("--original: %w", err)
+		}
+	}
 	if f.feeds, err = readFeeds(f.intel, bundle.Markings[len(bundle.Markings)-1]); err != nil {
 		return err
 	}
@@ -65,20 +75,25 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 	originals = append(originals, f.originals...)
 	pool := triage.NewPool(inputsAt(originals))
 	defer pool.Close()
-	var due []int
+	var due, earlier []int
 	var site fs.FileInfo
 	for i, c := range found.Cases {
 		if c.Sealed == nil || c.Result == verifier.Fail {
 			continue
 		} else if found.IsSuperseded(i) {
+			earlier = append(earlier, i)
 			found.Add(i, verifier.Check{ID: verifier.CheckReplay, Result: verifier.Unknown, Detail: "A later revision stands, so this one was not run again."})
 		} else if due = append(due, i); len(due) == 1 {
 			site = siteWithin(c.Path, originals)
 		}
 	}
 	if len(originals) > 0 {
-		inParallel(ctx, due, func(i int) {
-			if b, err := found.Reopen(i); err == nil { // else the replay says why not
+		inParallel(ctx, slices.Concat(due, earlier), func(i int) {
+			switch b, err := found.Reopen(i); {
+			case err != nil: // the replay says why not
+			case found.IsSuperseded(i):
+				pool.NoteEarlier(b.Case)
+			default:
 				pool.Note(b.Case)
 			}
 		})
@@ -88,6 +103,9 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 		r, err := f.replayOne(ctx, found, i, pool, site)
 		if err != nil {
 			r = &triage.Replayed{Result: verifier.Unknown, Detail: fmt.Sprintf("The case could not be run again: %v.", err)}
+		}
+		if r.Result == verifier.Pass && r.SealersCopies > 0 {
+			f.onCopies.Add(1)
 		}
 		checks[i] = verifier.Check{ID: verifier.CheckReplay, Result: r.Result, Detail: r.Detail, Required: true}
 		_ = bar.Add(1)
@@ -153,7 +171,7 @@ func (f *replayFlags) rulesFor(c *bundle.Case) (set *sigma.Set, err error) {
 }
 
 // tellReplays counts the replays apart from the other checks.
-func tellReplays(cases []verifier.FileReport, lenient bool) {
+func (f *replayFlags) tellReplays(cases []verifier.FileReport) {
 	results, superseded := map[verifier.Result]int{}, 0
 	for _, c := range cases {
 		if check := c.Check(verifier.CheckReplay); check != nil && c.Sealed != nil && check.Required {
@@ -163,10 +181,13 @@ func tellReplays(cases []verifier.FileReport, lenient bool) {
 		}
 	}
 	text := fmt.Sprintf("Replayed from the originals: %d the same, %d different, %d not established.", results[verifier.Pass], results[verifier.Fail], results[verifier.Unknown])
+	if n := f.onCopies.Load(); n > 0 {
+		text += fmt.Sprintf(" For %d of the same, an original was the sealer's own copy, in the bundle.", n)
+	}
 	if superseded > 0 {
 		text += fmt.Sprintf(" Not run again: %s.", bundle.Count(superseded, "earlier revision"))
 	}
-	if lenient {
+	if f.lenient {
 		text += " Any rules, intelligence or history that were not given are taken as sealed."
 	}
 	say("%s", text)

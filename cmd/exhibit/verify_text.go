@@ -38,7 +38,7 @@ func (f *verifyFlags) tellAudit(found *audit.Report) {
 		tellCauses(found.Cases)
 	}
 	if f.replay.isAsked {
-		tellReplays(found.Cases, f.replay.lenient)
+		f.replay.tellReplays(found.Cases)
 	}
 	if f.bundleOnly {
 		say("Pages were not checked, only the bundles.")

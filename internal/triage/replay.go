@@ -11,6 +11,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/base/release"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/collection"
@@ -60,6 +61,8 @@ type originals struct {
 	isAnothers func(bundle.Digest) bool
 	// isCrowded is true if those include another host's, so that a stray file could be either's.
 	isCrowded bool
+	// hasStray is true if an input that was passed over, as having none of a host's files, has a host's records that no case seals.
+	hasStray bool
 }
 
 // A replaying is one run of a sealed case.
@@ -106,6 +109,10 @@ func (r *replaying) recallSettings() bool {
 		return false
 	case err != nil:
 		r.isFalse("The sealed policy is not a well-formed policy.")
+		return false
+	case sealed.Format < bundle.Format && sealed.Intake.Release == release.Version:
+		// An older format seals no counts, and has a laxer gate.
+		r.isFalse("The case says that release %s made it, and is in an older format than that release writes.", release.Version)
 		return false
 	case len(sealed.Records) == 0 || sealed.Intake.Kind != guide.Kind && sealed.Intake.Setup == nil:
 		r.cannotTell("This release cannot run that kind of case.")
@@ -186,7 +193,8 @@ func (r *replaying) run(ctx context.Context, m *matching) error {
 	}
 	if stage == "" && !r.hasDifference() {
 		r.tellRecords(m)
-		r.tellSteps(m, hasAllRules)
+		r.tellSteps(hasAllRules)
+		r.tellWord(m)
 		r.tellWork()
 		r.tellHistory()
 		return nil
@@ -206,7 +214,9 @@ func (r *replaying) holdRulesToSeal(d *Draft) bool {
 		return true
 	}
 	ours, was := &setup.Value, r.sealed.Intake.Setup.Value
-	if ours.KeepAll = ours.KeepAll && was.KeepAll; ours.Rules == was.Rules && ours.RulesDigest == was.RulesDigest {
+	ours.KeepAll = ours.KeepAll && was.KeepAll
+	// A case could name a ZIP of rules, and have been judged without them.
+	if ours.Rules == was.Rules && ours.RulesDigest == was.RulesDigest && (r.Installed == nil || r.Rules == r.o.Rules) {
 		return true
 	}
 	ours.Rules, ours.RulesDigest = was.Rules, was.RulesDigest

@@ -8,7 +8,6 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
 	"exhibit/internal/base/release"
-	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/intake"
 	"exhibit/verifier"
 )
@@ -21,6 +20,8 @@ type Replayed struct {
 	FromOriginals bool `json:"fromOriginals"`
 	// Recorded is true if the replies of a model were taken from the bundle.
 	Recorded bool `json:"recordedReplies"`
+	// SealersCopies counts the originals that were read from the bundle, since no other copy was given.
+	SealersCopies int `json:"sealersCopies"`
 	// Detail is all the lists that follow, as one paragraph.
 	Detail string `json:"detail"`
 	// Established has what came out the same, Differences what did not, and Open what kept the replay from telling.
@@ -168,6 +169,9 @@ func (a *answer) tellRecords(m *matching) {
 	if m.checked > 1 {
 		files = display.Count(m.checked, files)
 	}
+	if m.checked == len(m.copies) {
+		files += " that the sealer put into it"
+	}
 	switch {
 	case kept < read:
 		a.holds("The case keeps %s, and each is in the %s. All %s records there were gone over again, and the same ones were kept.",
@@ -180,7 +184,7 @@ func (a *answer) tellRecords(m *matching) {
 }
 
 // tellSteps says that all else came out as it is sealed.
-func (a *answer) tellSteps(m *matching, hasAllRules bool) {
+func (a *answer) tellSteps(hasAllRules bool) {
 	c, rules := a.sealed, "the rules"
 	if !hasAllRules {
 		rules = "the built-in rules and those in the case"
@@ -195,29 +199,11 @@ func (a *answer) tellSteps(m *matching, hasAllRules bool) {
 	if found := len(slices.DeleteFunc(c.Findings(), isContributed)); found == 0 {
 		a.holds("For %s, %s give no finding, just as the case says.", records, rules)
 	} else {
-		a.holds("The case has %s from %s, and these are all that they give for %s. None was left out, added or changed.", display.Count(found, "finding"), rules, records)
-	}
-	a.holds("Its label, its account, its response and whether it needs a human all come out as they are sealed.")
-	if m.checked > 0 {
-		included := ""
-		if m.included > 0 {
-			included = fmt.Sprintf(" The sealer put %s into the case, and no other copy was given.", display.Count(m.included, "file"))
+		these := "these are"
+		if found == 1 {
+			these = "that is"
 		}
-		a.onWord("That the original files are true, and are all that there was, is the word of whoever collected them.%s", included)
+		a.holds("The case has %s from %s, and %s all that they give for %s. None was left out, added or changed.", display.Count(found, "finding"), rules, these, records)
 	}
-	if a.Recorded {
-		a.onWord("No model was asked: the replies are the recorded ones in the case. That a model gave them is the sealer's word.")
-	}
-	if setup := c.Intake.Setup; setup != nil && (setup.Value.Zone != "" || setup.Value.Year != "") {
-		a.onWord("The time zone or the year for logs that name none is the sealer's word.")
-	}
-	if len(coverage.References(c, coverage.UnusableFormat)) > 0 {
-		a.onWord("That some of the sealer's rules could not be used is the sealer's word.")
-	}
-	if c.Intake.Notes != nil || c.Intake.Custody != nil {
-		a.onWord("The notes, and who handled the evidence, are the sealer's word.")
-	}
-	if c.Revision > 1 {
-		a.onWord("Only this revision was run again. What it says of earlier ones is the sealer's word, until the whole site is verified.")
-	}
+	a.holds("Its conclusion, its story of what happened, the response that it proposes, and whether a person must review it all come out as they are sealed.")
 }

@@ -2,6 +2,9 @@ package triage
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io/fs"
 	"slices"
 	"sync"
 
@@ -19,11 +22,15 @@ type Pool struct {
 	// sealed has each digest that a noted case seals, and hosts has those cases' keys for a host's file.
 	sealed map[bundle.Digest]bool
 	hosts  map[bundle.Digest][]bundle.CaseKey
+	// former has the keys of the cases whose earlier revisions seal a digest. That excuses no file.
+	former map[bundle.Digest][]bundle.CaseKey
 
 	// oneHost is held while a host's case runs, which may take all the cores and much memory.
 	oneHost sync.Mutex
 	mu      sync.Mutex
 	shelves map[[2]string]*intake.Shelf
+	// failed is why the inputs cannot be read. Each case would otherwise try again.
+	failed error
 	// holdsOriginal is by input.
 	holdsOriginal []bool
 	cases         int
@@ -33,7 +40,7 @@ type Pool struct {
 func NewPool(inputs []collection.Input) *Pool {
 	return &Pool{
 		inputs: inputs, sealed: map[bundle.Digest]bool{}, hosts: map[bundle.Digest][]bundle.CaseKey{},
-		shelves: map[[2]string]*intake.Shelf{}, holdsOriginal: make([]bool, len(inputs)),
+		former: map[bundle.Digest][]bundle.CaseKey{}, shelves: map[[2]string]*intake.Shelf{}, holdsOriginal: make([]bool, len(inputs)),
 	}
 }
 
@@ -46,6 +53,17 @@ func (p *Pool) Note(c *bundle.Case) {
 		digest := s.File.Value.SHA256
 		if p.sealed[digest] = digest != (bundle.Digest{}); p.sealed[digest] && c.Intake.Kind == bundle.Collection {
 			p.hosts[digest] = append(p.hosts[digest], c.Key)
+		}
+	}
+}
+
+// NoteEarlier is Note for a revision that will not be run again. Its files are held to the case's latest one.
+func (p *Pool) NoteEarlier(c *bundle.Case) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, s := range coverage.Evidence(c) {
+		if f := &s.File.Value; f.Records > 0 {
+			p.former[f.SHA256] = append(p.former[f.SHA256], c.Key)
 		}
 	}
 }
@@ -66,7 +84,7 @@ func (p *Pool) Replay(ctx context.Context, b *bundle.Bundle, o ReplayOptions) (*
 		p.oneHost.Lock()
 		defer p.oneHost.Unlock()
 	}
-	return replay(ctx, b, &o, func(reading intake.Options) (_ *originals, err error) {
+	r, err := replay(ctx, b, &o, func(reading intake.Options) (_ *originals, err error) {
 		given := &originals{inputs: p.inputs, done: func() {}, isAnothers: func(d bundle.Digest) bool { return p.sealed[d] }}
 		switch {
 		case len(p.inputs) == 0:
@@ -80,6 +98,18 @@ func (p *Pool) Replay(ctx context.Context, b *bundle.Bundle, o ReplayOptions) (*
 		}
 		return given, err
 	})
+	if err != nil {
+		return nil, withoutEvidence(err)
+	}
+	return r, nil
+}
+
+// withoutEvidence words an error anew, since it may name a file or an incident.
+func withoutEvidence(err error) error {
+	if failed, isPaths := errors.AsType[*fs.PathError](err); isPaths {
+		return fmt.Errorf("a file cannot be used: %w", failed.Err)
+	}
+	return errors.New(`the cause is not printed here, since it may name evidence; "exhibit replay" gives it`)
 }
 
 // filesFor reads the inputs only for the first case with each zone and year.
@@ -90,13 +120,14 @@ func (p *Pool) filesFor(ctx context.Context, c *bundle.Case, reading collection.
 	}
 	p.mu.Lock()
 	shelf := p.shelves[key]
-	if shelf == nil {
-		if shelf, err = intake.Shelve(ctx, p.inputs, intake.Options{Reading: reading}); err == nil {
+	if shelf == nil && p.failed == nil {
+		if shelf, p.failed = intake.Shelve(ctx, p.inputs, intake.Options{Reading: reading}); p.failed == nil {
 			p.shelves[key] = shelf
 		}
 	}
+	err = p.failed
 	p.mu.Unlock()
-	if err != nil {
+	if shelf == nil {
 		return nil, err
 	}
 	files, err := shelf.For(c)
@@ -108,7 +139,7 @@ func (p *Pool) noteFound(files []*intake.Found) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, f := range files {
-		p.holdsOriginal[f.Input] = p.holdsOriginal[f.Input] || f.Hashed && p.sealed[f.SHA256]
+		p.holdsOriginal[f.Input] = p.holdsOriginal[f.Input] || f.Hashed && (p.sealed[f.SHA256] || p.former[f.SHA256] != nil)
 	}
 }
 
@@ -122,11 +153,17 @@ func (p *Pool) readHost(ctx context.Context, c *bundle.Case, reading intake.Opti
 	isOthers := func(f *intake.Found) bool {
 		return !isOwn(f) && (p.hosts[f.SHA256] != nil || p.sealed[f.SHA256] && f.IsExport())
 	}
+	isSign := func(f *intake.Found) bool {
+		// An empty file is in many hosts' collections.
+		return isOwn(f) && (f.Records > 0 || len(p.hosts[f.SHA256]) == 1) || !isOthers(f) && slices.Contains(p.former[f.SHA256], c.Key)
+	}
 	into.inputs = nil
 	for i, in := range p.inputs {
 		files := slices.DeleteFunc(slices.Clone(all), func(f *intake.Found) bool { return f.Input != i })
-		// An empty file is in many hosts' collections.
-		if !slices.ContainsFunc(files, func(f *intake.Found) bool { return isOwn(f) && (f.Records > 0 || len(p.hosts[f.SHA256]) == 1) }) {
+		if !slices.ContainsFunc(files, isSign) {
+			into.hasStray = into.hasStray || slices.ContainsFunc(files, func(f *intake.Found) bool {
+				return f.Portion.Len() > 0 && f.RepeatOf == "" && p.hosts[f.SHA256] == nil && p.former[f.SHA256] == nil
+			})
 			continue
 		}
 		in.Skip = map[string]bool{}

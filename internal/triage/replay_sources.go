@@ -12,6 +12,7 @@ import (
 	"exhibit/internal/base/display"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/collection"
+	"exhibit/internal/evidence/coverage"
 	"exhibit/internal/evidence/guide"
 	"exhibit/internal/evidence/intake"
 )
@@ -32,13 +33,16 @@ type matching struct {
 
 	// portions are from the originals where those were found, and otherwise as sealed.
 	portions []intake.Portion
-	// checked counts the sources whose files were found, and included those of them that only the bundle had.
-	checked, included int
+	// checked counts the sources whose files were found, and copies has the places of those that only the bundle had.
+	checked int
+	copies  []int
 	// These are places of sources that were taken as sealed. A superseded one's records all gave way to a newer form,
 	// an unopened one has no digest, and an absent one is any other.
 	superseded, unopened, absent []int
 	renamed, others              []string
-	hasFault                     bool
+	// unread counts the others that may have more for the case than could be read.
+	unread   int
+	hasFault bool
 	// err is why a file could not be read once more.
 	err error
 }
@@ -123,21 +127,81 @@ func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 
 // checkOthers looks for a file that the sealer left out, and reports whether there is none.
 func (m *matching) checkOthers(ctx context.Context) (bool, error) {
+	var overlapping []*intake.Found
 	for _, f := range m.all {
 		if m.isSealed(f) || f.Wraps {
 			continue
 		}
-		if f.Rows != nil && len(f.Stops) > 0 && m.sealed.Intake.Kind == guide.Kind {
+		switch isTable := f.Rows != nil && m.sealed.Intake.Kind == guide.Kind; {
+		case isTable && len(f.Stops) > 0:
 			m.cannotTell("The file %s is not sealed, and cannot be read to its end, so it may have rows of this incident%s.", m.given(f), m.evidence("", ": %s", f.Stops[0]))
 			return false, nil
+		case f.RepeatOf != "":
+		case isTable && f.Rows.Whose[m.sealed.Intake.Incident.Value]:
+			m.cannotTell("The file %s is not sealed, and has a row of this incident that cannot be read. A run that was given it would have said so in the case.", m.given(f))
+			return false, nil
+		case m.mayHaveMore(f):
+			m.unread++
 		}
 		if f.RepeatOf == "" && f.Portion.Len() > 0 {
 			if adds, err := intake.Adds(ctx, m.sealed.Intake.Kind, m.portions, f.Portion); err != nil || adds {
 				m.tellLeftOut(f)
 				return false, err
 			}
+			overlapping = append(overlapping, f)
 		}
 		m.others = append(m.others, f.Path)
+	}
+	return m.checkCopies(ctx, overlapping)
+}
+
+// mayHaveMore reports whether a run would have listed a file in the case for what could not be read of it.
+func (m *matching) mayHaveMore(f *intake.Found) bool {
+	switch m.sealed.Intake.Kind {
+	case bundle.Collection:
+		return !f.IsExport() && coverage.MayHide(&f.Portion.Source)
+	case guide.Kind:
+		return f.Rows != nil && f.Rows.Anyones
+	}
+	return f.IsLacking()
+}
+
+// checkCopies is given the files that are not sealed and add nothing. One of them may be the true form of a file that only
+// the bundle has, to which the sealer added records. It reports whether nothing suggests that.
+func (m *matching) checkCopies(ctx context.Context, overlapping []*intake.Found) (bool, error) {
+	copies := slices.DeleteFunc(slices.Clone(m.copies), func(i int) bool { return m.portions[i].Len() == 0 })
+	if len(copies) == 0 {
+		return true, nil
+	}
+	if m.hasStray {
+		m.cannotTell("The case rests on the sealer's own copy of %s, and a file that was given has a host's records that no case seals. "+
+			"To tell whether that is the true one, replay this case with its own files alone.", m.source(copies[0]))
+		return false, nil
+	}
+	kind := m.sealed.Intake.Kind
+	var given, rivals []intake.Portion
+	for i, p := range m.portions {
+		if !slices.Contains(copies, i) {
+			given = append(given, p)
+		}
+	}
+	var rival *intake.Found
+	for _, f := range overlapping {
+		if adds, err := intake.Adds(ctx, kind, given, f.Portion); err != nil {
+			return false, err
+		} else if adds {
+			rival, rivals = f, append(rivals, f.Portion)
+		}
+	}
+	for i := 0; i < len(copies) && rival != nil; i++ {
+		own := m.portions[copies[i]]
+		adds, err := intake.Adds(ctx, kind, slices.Concat(given, rivals), own)
+		// A host's record that is only repeated adds nothing, and yet it counts.
+		if err != nil || adds || kind == bundle.Collection && own.Len() > intake.Count(rivals) {
+			m.cannotTell("The file %s is not sealed, and has some of the case's records. The others rest on the sealer's own copy of %s. "+
+				"Either that is a later file, or records were added to it: ask whoever collected the evidence for it.", m.given(rival), m.source(copies[i]))
+			return false, err
+		}
 	}
 	return true, nil
 }
@@ -166,11 +230,17 @@ func (m *matching) tellFiles() {
 	if len(m.unopened) > 0 {
 		m.onWord("Not given, and sealed as something that could not be opened, such as a link: %s.", names(m.unopened))
 	}
-	itself := func(name string) string { return name }
-	if len(m.renamed) > 0 && !m.o.discreet {
-		m.onWord("Files are known by their content, and their names are the sealer's word. Given under another name: %s.", bundle.List(m.renamed, itself))
+	if m.unread > 0 {
+		m.onWord("Of the files that were given and that the case does not list, %s could not be read, or only in part. That nothing there belongs in it is the sealer's word.", display.Number(m.unread))
 	}
-	if !m.o.discreet {
+	if len(m.renamed) > 0 {
+		names := display.Count(len(m.renamed), "file")
+		if !m.o.discreet {
+			names = bundle.List(m.renamed, func(name string) string { return name })
+		}
+		m.onWord("Files are known by their content, and their names are the sealer's word. Given under another name: %s.", names)
+	}
+	if m.SealersCopies = len(m.copies); !m.o.discreet {
 		m.Unneeded = m.others
 	}
 }
@@ -233,7 +303,7 @@ func (m *matching) portionOf(ctx context.Context, i int) (_ intake.Portion, faul
 	switch {
 	case at >= 0:
 		if m.checked++; !m.isGiven(f) {
-			m.included++
+			m.copies = append(m.copies, i)
 		}
 	case !m.isGiven(f) && m.sealed.Intake.Sources[i].Status == bundle.PartlyRead && strings.HasPrefix(string(source.Reason), collection.PackingReason):
 		m.takeAsSealed(i) // the damage was to a ZIP, and the bundle has only what came out of it

@@ -72,6 +72,7 @@ func (a *answer) tellWork() {
 	}
 	a.holds("The work that examiners or assistants added, in %s, was applied again, and each of its quotes was found.", bundle.Count(len(contributions), "contribution"))
 	a.onWord("Who did the added work is the sealer's word. What it concludes is its author's.")
+	a.tellOverruling()
 	for i, given := range contributions {
 		switch w, _ := examiner.Parse(string(given.Work.Value)); {
 		case given.Author != bundle.ByAssistant:
