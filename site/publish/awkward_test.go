@@ -156,9 +156,9 @@ func TestNoIndicatorStaysWhereNothingIsGrave(t *testing.T) {
 }
 
 func TestARuleThatAnyoneCanLookUpGivesNoAccountAway(t *testing.T) {
-	teller := tellerOf("", nil)
+	teller := tellerOf("|TargetUserName=admin", nil)
 	got := teller.text("bob", 0, longestValue) + " " + teller.rulesText("Local Administrator Added. This matches a Sigma rule by Bob Hale.")
-	if got != "[account 1] Local Admin Added. This matches a Sigma rule by [name 1] Hale." {
+	if got != "[account 1] Local [admin] Added. This matches a Sigma rule by [name 1] Hale." {
 		t.Error(got)
 	}
 }

@@ -118,15 +118,17 @@ func (t *teller) rulesText(text string) string {
 	text = administrator.ReplaceAllString(text, "$1$2")
 	spans := t.spansIn(text)
 	for i, s := range spans {
-		if name := lower(text[s.start:s.end]); s.entity != nil && slices.Contains(parties, s.entity.root().class) && couldBeProse(name) {
+		switch name := lower(text[s.start:s.end]); {
+		case s.entity == nil || s.entity.class == hidden || !couldBeProse(name):
+		case name == "admin":
+			spans[i].entity, spans[i].words = nil, "[admin]"
+		default:
 			t.inRules[name] = cmp.Or(t.inRules[name], &entity{class: piece})
 			spans[i].entity = t.inRules[name]
 		}
 	}
 	return t.write(text, spans, 0, longestProse)
 }
-
-var parties = []class{account, host, domain, mailbox}
 
 // fieldName tells the name of a field. Below the top level, a key may be a person's or a machine's name.
 func (t *teller) fieldName(name bundle.Text) bundle.Text {
@@ -151,7 +153,7 @@ func (t *teller) isNamed(field bundle.Text) bool {
 
 func (t *teller) isParty(key string) bool {
 	k := t.known[lower(key)]
-	return k.reach > inPlace && slices.Contains(parties, k.class)
+	return k.reach > inPlace && slices.Contains([]class{account, host, domain, mailbox}, k.class)
 }
 
 // settle returns spans that do not overlap, and that leave no name and no hidden value between them, in any encoding.
