@@ -151,6 +151,7 @@ func TestSlackIsRefused(t *testing.T) {
 
 // Times and version numbers in the ZIP headers are free. Nothing else is.
 func TestNoFlippedBitChangesWhatOpens(t *testing.T) {
+	testenv.Slow(t)
 	b := must(Open(must(sample().Withhold(hideAll))))
 	for _, data := range [][]byte{must(pack(b.members)), rezip(b.members, nil)} {
 		for at := range data {

@@ -8,6 +8,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 )
 
 // approve adds a review to a copy that has none.
@@ -50,6 +51,7 @@ func reviewsIn(t *testing.T, dir, name string) int {
 }
 
 func TestAFailureAtEveryWriteOfAnAmendmentLosesNothing(t *testing.T) {
+	testenv.Slow(t)
 	a := keyOf("a")
 	for _, d := range []failingDisk{{}, {persists: true, dies: true}} {
 		for at := 1; ; at++ {

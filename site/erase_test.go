@@ -14,6 +14,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/testkit/casetest"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 	"exhibit/verifier/trust"
 )
@@ -107,6 +108,7 @@ func wantErased(t *testing.T, dir, at string, revisions int, gone ...string) {
 }
 
 func TestAFailureAtEveryWriteOfAnErasure(t *testing.T) {
+	testenv.Slow(t)
 	site := run(t, newSite(t, "a:1", "b:1"), "a:2")
 	log := ok(os.ReadFile(filepath.Join(site, bundle.LogPath)))(t)
 	for name, d := range failures {
@@ -134,6 +136,7 @@ func TestAFailureAtEveryWriteOfAnErasure(t *testing.T) {
 
 // The earlier publication has revision 1 of "a", and has never seen "c".
 func TestAFailureAtEveryWriteOfPublishingAnErasure(t *testing.T) {
+	testenv.Slow(t)
 	private, public := published(t, bundle.KindQuote)
 	run(t, private, "c:1")
 	ok(0, errors.Join(eraseOn(sound(private), private, "a"), eraseOn(sound(private), private, "c")))(t)
@@ -148,6 +151,7 @@ func TestAFailureAtEveryWriteOfPublishingAnErasure(t *testing.T) {
 }
 
 func TestAFailureAtEveryWriteOfARevival(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	private, public := published(t, "")
 	ok(0, eraseOn(sound(private), private, "a"))(t)

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"exhibit/bundle"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 )
 
@@ -64,6 +65,7 @@ func (d *failingDisk) removeAll(name string) error {
 func (d *failingDisk) sync() error { return d.do(func() error { return nil }) }
 
 func TestAFailureAtEveryWriteLosesNothing(t *testing.T) {
+	testenv.Slow(t)
 	for _, existing := range [][]string{nil, {"a:1", "b:1"}} {
 		for _, mode := range []failingDisk{{}, {persists: true}, {dies: true}, {persists: true, dies: true}} {
 			t.Run(fmt.Sprintf("existing=%d,persists=%v,dies=%v", len(existing), mode.persists, mode.dies), func(t *testing.T) {

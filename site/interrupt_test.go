@@ -11,6 +11,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 )
 
@@ -31,6 +32,7 @@ func mustBeSignedByTheNewKey(t *testing.T, dir string) {
 }
 
 func TestAFailureAtEveryWriteOfAChangeOfKeyLosesNothing(t *testing.T) {
+	testenv.Slow(t)
 	site := newSite(t, "a:1", "b:1")
 	job := func(d disk, dir string) error { return runOn(d, dir, takingOver, "a:2") }
 	for name, d := range failures {
@@ -58,6 +60,7 @@ func TestAChangeOfKeyRestoresALostPage(t *testing.T) {
 }
 
 func TestAFailureAtEveryWriteOfAKeylessAmendmentLosesNothing(t *testing.T) {
+	testenv.Slow(t)
 	site, name := newSite(t, "a:1"), bundle.BundlePath(keyOf("a"))
 	logged := audit(t, os.DirFS(site)).Cases[0].Sealed.Fingerprint
 	job := func(d disk, dir string) error {

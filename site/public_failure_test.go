@@ -14,6 +14,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 	"exhibit/verifier/trust"
 )
@@ -160,6 +161,7 @@ func published(t *testing.T, show bundle.Kind) (private, public string) {
 }
 
 func TestAFailureAtEveryWriteOfAPublicationShowsNoMore(t *testing.T) {
+	testenv.Slow(t)
 	private, earlier := published(t, bundle.KindQuote)
 	for name, d := range failures {
 		for state, site := range map[string]string{"new": filepath.Join(t.TempDir(), "none"), "again": earlier} {
@@ -191,6 +193,7 @@ func TestAFailureAtEveryWriteOfAPublicationShowsNoMore(t *testing.T) {
 
 // A story changes a row of the index, although the log stays as it is.
 func TestAFailureAtEveryWriteOfAStoryFailsNoCheck(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	private, public := newSite(t, "a:1"), filepath.Join(t.TempDir(), "public")
 	if err := publishOn(sound(public), private, public, ""); err != nil {
@@ -216,6 +219,7 @@ func TestAFailureAtEveryWriteOfAStoryFailsNoCheck(t *testing.T) {
 
 // The user stops a publication that shows too much, and asks for less.
 func TestAPublicationThatWasCutShortIsNotFinishedAsItWasAsked(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	private, public := published(t, "")
 	for at := 1; !folder(public).has(bundle.NextLogPath); at++ {

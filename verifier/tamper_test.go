@@ -9,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -83,6 +84,7 @@ func TestNoChangedByteOfAMemberPasses(t *testing.T) {
 }
 
 func TestNoChangedByteOfAPagePasses(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	b, _, o := smallBundle(t)
 	smallest, err := b.Withhold(func(int, bundle.Kind) bool { return true })

@@ -52,6 +52,7 @@ func (w *twins) ask(t *testing.T, asked report.Asked, send func([]chain.Request)
 }
 
 func TestModuleInWazero(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	cache := t.TempDir()
 	if dir, err := os.UserCacheDir(); err == nil {

@@ -8,11 +8,13 @@ import (
 	"testing"
 
 	"exhibit/bundle"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/testkit/tsatest"
 	"exhibit/verifier"
 )
 
 func TestProcessesAtOnceDoNotForkTheLog(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t)
 	authority := httptest.NewServer(tsatest.New())
 	defer authority.Close()

@@ -41,6 +41,7 @@ func (d *desk) writeRules(name, word string) {
 
 // The kernel refuses each write past a size, as a full disk would. That size grows until the command gets through.
 func TestAFullDiskLeavesEveryFileAsItWas(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t)
 	var graded []guidetest.Row
 	for id := range 60 {

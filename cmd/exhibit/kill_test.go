@@ -25,6 +25,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/attest/devnet"
 	"exhibit/internal/testkit/chaintest"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/testkit/tsatest"
 	"exhibit/verifier"
 )
@@ -54,6 +55,7 @@ type victim struct {
 // TestKilledAtRandom is for what a failing disk in one process cannot show. For
 // a long run: go test ./cmd/exhibit -run Killed -v -kills 200
 func TestKilledAtRandom(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t)
 	authority := httptest.NewServer(tsatest.New())
 	defer authority.Close()

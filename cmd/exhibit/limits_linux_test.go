@@ -39,6 +39,7 @@ func skipIfRacing(t *testing.T) {
 }
 
 func TestVerifyRefusesUnderACap(t *testing.T) {
+	testenv.Slow(t)
 	skipIfRacing(t)
 	d := newDesk(t)
 	for _, f := range oversize.Files() {
@@ -64,6 +65,7 @@ func gzipped(head, repeated []byte, times int) []byte {
 }
 
 func TestRunRefusesUnderACap(t *testing.T) {
+	testenv.Slow(t)
 	skipIfRacing(t)
 	d := newDesk(t)
 	header, layers := guidetest.CSV(), []byte("a,b\n1,2\n")

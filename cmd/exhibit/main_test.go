@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,11 +22,17 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"exhibit": main}) }
 
+// shortScripts are those that "go test -short" runs.
+var shortScripts = []string{"run", "verify", "examine", "bad_input", "usage"}
+
 func TestScripts(t *testing.T) {
 	testenv.Program(t, "sh")
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
+			if name := strings.TrimPrefix(filepath.Base(env.WorkDir), "script-"); !slices.Contains(shortScripts, name) {
+				testenv.Slow(env.T().(testing.TB))
+			}
 			env.Setenv("HOME", filepath.Join(env.WorkDir, "home"))
 			env.Setenv("CONFIG", filepath.Join(env.WorkDir, "home", ".config", "exhibit"))
 			if runtime.GOOS == "darwin" {

@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"exhibit/bundle"
+	"exhibit/internal/testkit/testenv"
 )
 
 // The clients here are scripted, over the real SDK. No language model is asked, and the log is synthetic.
@@ -179,6 +180,7 @@ func TestAScriptedAssistantThatObeysALogTakesNothingAway(t *testing.T) {
 }
 
 func TestNoAcceptedWorkIsLostToAKill(t *testing.T) {
+	testenv.Slow(t)
 	b := newBench(t)
 	var accepted []string
 	for round, signal := range slices.Repeat([]os.Signal{os.Kill, syscall.SIGTERM, os.Kill}, max(*kills/4, 1)) {

@@ -9,12 +9,14 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 	"exhibit/verifier/chain"
 	"exhibit/wasm/harness"
 )
 
 func TestTheModuleGivesTheNativeReport(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	module := must(harness.Start(t.Context(), filepath.Join(must(os.UserCacheDir()), "exhibit", "wazero")))
 	defer module.Close(t.Context())

@@ -9,6 +9,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/collection"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 )
 
@@ -46,6 +47,7 @@ func told(c *bundle.Case) (lines []string) {
 }
 
 func TestCorrelationsAndFiltersInSmallAndLargeCasesAndReplayed(t *testing.T) {
+	testenv.Slow(t)
 	knocks := func(who string, from, to int) string {
 		return repeat(from, to, func(i int) string { return event(i, 901, "Who", who) })
 	}

@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/attest/gateway"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier"
 	"exhibit/verifier/warrant"
 )
@@ -77,6 +78,7 @@ func TestItFailsClosedOnAnyMissingInput(t *testing.T) {
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }
 
 func TestAWorseInputNeverTurnsARefusalIntoAWarrant(t *testing.T) {
+	testenv.Slow(t)
 	r := seeded(2)
 	worsenings := []func(*setting){
 		func(s *setting) { s.ages[r.IntN(4)] += time.Duration(r.IntN(200)) * time.Second },

@@ -38,6 +38,7 @@ func TestEachFlawIsCaughtByARealCheck(t *testing.T) {
 }
 
 func TestStudy(t *testing.T) {
+	testenv.Slow(t)
 	run := func() *Study {
 		s, err := Run(t.Context(), 7, 1, func() {})
 		if err != nil {
@@ -65,9 +66,7 @@ func TestStudy(t *testing.T) {
 }
 
 func TestTheDocsGiveTheDefaultStudy(t *testing.T) {
-	if testing.Short() {
-		t.Skip("the whole study takes about 20 s")
-	}
+	testenv.Slow(t)
 	s, err := Run(t.Context(), 1, 30, func() {})
 	if err != nil {
 		t.Fatal(err)

@@ -86,7 +86,7 @@ func decompress(open func() (io.Reader, error)) io.Reader {
 			switch crashed := recover() != nil; {
 			case isDictionaryError(err):
 				err = errDictionary
-			case crashed || err != nil && (in == nil || err != io.EOF): //nolint:errorlint // a wrapped one is of data that ends early
+			case crashed || err != nil && (in == nil || err != io.EOF): // a wrapped one is of data that ends early
 				err = errPacked
 			}
 		}()

@@ -50,6 +50,7 @@ func TestEveryFormGivesTheSameData(t *testing.T) {
 }
 
 func TestEveryFormIsReadInStretches(t *testing.T) {
+	testenv.Slow(t)
 	for _, form := range eventforms.All {
 		text := form.Write(slices.Repeat(eventforms.Events, 450))
 		at := slices.IndexFunc(Readers, func(r evidence.Reader) bool { return r.Recognises(evidencetest.File(text)) })

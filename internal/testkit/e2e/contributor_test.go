@@ -80,9 +80,7 @@ func (c clone) listDigest(command string) {
 }
 
 func TestTheContributorsGuide(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it compiles the program again")
-	}
+	testenv.Slow(t)
 	c, guide, last := newClone(t), testenv.Read(t, "docs/guides/contributor.md"), ""
 	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)\n```").FindAllStringSubmatch(guide, -1) {
 		lines := strings.Split(block[2], "\n")

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheChainDemoTellsTheWholeStoryTwice(t *testing.T) {
+	testenv.Slow(t)
 	testenv.Program(t, "sh")
 	t.Parallel()
 	bin, story := t.TempDir(), t.TempDir()

@@ -30,9 +30,7 @@ type user struct {
 
 func newUser(t *testing.T) user {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("this builds the command")
-	}
+	testenv.Slow(t)
 	u := user{t, t.TempDir()}
 	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(u.home, "bin")+"/", "./cmd/exhibit")
 	build.Dir = testenv.Root()

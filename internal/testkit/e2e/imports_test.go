@@ -82,6 +82,7 @@ func TestLayers(t *testing.T) {
 }
 
 func TestThePipelineBuildsForABrowser(t *testing.T) {
+	testenv.Slow(t)
 	for _, system := range []string{"js", "wasip1"} {
 		cmd := exec.Command("go", "build", "./internal/triage")
 		cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOOS="+system, "GOARCH=wasm")

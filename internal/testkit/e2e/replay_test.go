@@ -82,6 +82,7 @@ func (j *replayJob) runNatively(t *testing.T) {
 
 // TestReplayPage is one test so that the cases are sealed once, and the module is built once.
 func TestReplayPage(t *testing.T) {
+	testenv.Slow(t)
 	d := newDesk(t)
 	var jobs []*replayJob
 	named := map[string]*replayJob{}
@@ -104,9 +105,6 @@ func TestReplayPage(t *testing.T) {
 	})
 	module := sync.OnceValues(func() ([]byte, error) { return page.Compile(testenv.Root()) })
 	compiled := func(t *testing.T) []byte {
-		if testing.Short() {
-			t.Skip("the module takes long to compile")
-		}
 		code, err := module()
 		if err != nil {
 			t.Fatal(err)

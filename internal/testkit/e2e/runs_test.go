@@ -73,6 +73,7 @@ func oneByOne(t *testing.T, files []collection.Input, nth int) (cases, records i
 
 // Each day's synthetic export has some of an incident's alerts, and a few of those have changed.
 func TestExportsRunByRunGiveWhatTheyGiveAtOnce(t *testing.T) {
+	testenv.Slow(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	var guide, defender []collection.Input
 	for day := 1; day <= 5; day++ {

@@ -1,5 +1,6 @@
 // Package testenv lets a test ask for something that a machine with only Go may
 // lack. The test skips without it, except in CI, where nothing may skip.
+// "go test -short" needs only Go and sh, and leaves out what is slow.
 package testenv
 
 import (
@@ -15,9 +16,20 @@ import (
 	"golang.org/x/text/message"
 )
 
+// Slow leaves a test out of "go test -short".
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("this test is not in the short tier")
+	}
+}
+
 // Program returns the path of the first of names that is installed.
 func Program(t testing.TB, names ...string) string {
 	t.Helper()
+	if names[0] != "sh" {
+		Slow(t)
+	}
 	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
@@ -36,6 +48,7 @@ func DataDir() string {
 // Data returns the path of a file in [DataDir].
 func Data(t testing.TB, name string) string {
 	t.Helper()
+	Slow(t)
 	path := filepath.Join(DataDir(), name)
 	if _, err := os.Stat(path); err != nil {
 		Missing(t, path)
