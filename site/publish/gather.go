@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence"
 	"exhibit/internal/evidence/coverage"
@@ -28,22 +28,22 @@ const (
 
 // fieldClasses go by a field's name, in lower case, with only its letters and dots. The first that matches counts.
 var fieldClasses = []struct {
-	pattern *regexp.Regexp
+	pattern lazyregexp.Regexp
 	class   class
 }{
-	{regexp.MustCompile(`(objectserver|ismachine|unknownuser|virtualaccount|logonid|processid|^client|(activity|role|properties)\.?displayname(\.\w+)?)$`), ""},
-	{regexp.MustCompile(`^alertid$`), alert},
-	{regexp.MustCompile(`(org|organi[sz]ation|tenant|incident|subscription|workspace|project|customer|account|context|device|machine|computer|principal|accesskey)id$|` +
+	{lazyregexp.New(`(objectserver|ismachine|unknownuser|virtualaccount|logonid|processid|^client|(activity|role|properties)\.?displayname(\.\w+)?)$`), ""},
+	{lazyregexp.New(`^alertid$`), alert},
+	{lazyregexp.New(`(org|organi[sz]ation|tenant|incident|subscription|workspace|project|customer|account|context|device|machine|computer|principal|accesskey)id$|` +
 		`(incidentnumber|serialnumber|workspace|resourcegroup(name)?|resourceidname|fingerprint|phone(number)?|ssid)$`), identifier},
-	{regexp.MustCompile(`(^|\.)(computer|hostname|fqdn)$|(computer|device|machine|dnshost|dc|netbios)name$|(devicefqdn|dnsname|hostcustomentity)$`), ownHost},
-	{regexp.MustCompile(`^(host|servername|destinationhostname|query|queryname|domain)$`), server},
-	{regexp.MustCompile(`(host(name)?|workstation(name)?|machine|computer|server(name)?|device|clientname|targetinfo|node)$`), host},
-	{regexp.MustCompile(`(domain(name)?|realm|organi[sz]ation(name)?|tenant(name)?|forest(name)?|dnssuffix)$`), domain},
-	{regexp.MustCompile(`(user|account|principal|member|owner|sam|login|logon|display|full|given|first|last|sur|role|rolesession|claims)name$|` +
+	{lazyregexp.New(`(^|\.)(computer|hostname|fqdn)$|(computer|device|machine|dnshost|dc|netbios)name$|(devicefqdn|dnsname|hostcustomentity)$`), ownHost},
+	{lazyregexp.New(`^(host|servername|destinationhostname|query|queryname|domain)$`), server},
+	{lazyregexp.New(`(host(name)?|workstation(name)?|machine|computer|server(name)?|device|clientname|targetinfo|node)$`), host},
+	{lazyregexp.New(`(domain(name)?|realm|organi[sz]ation(name)?|tenant(name)?|forest(name)?|dnssuffix)$`), domain},
+	{lazyregexp.New(`(user|account|principal|member|owner|sam|login|logon|display|full|given|first|last|sur|role|rolesession|claims)name$|` +
 		`(user(ids?|key|context)?|account|upn|sid|owner|actor|caller|acct|createdby|modifiedby|assignedto|accountobjectid|alternateid|trustee)$|^(group|identity)$`), account},
-	{regexp.MustCompile(`(mailbox|e?mail(address)?|smtpaddress|sender|recipients?)$`), mailbox},
-	{regexp.MustCompile(`^(ipaddress|sourceip|destinationip|remoteip)$`), address},
-	{regexp.MustCompile(`(^|\.)(objectid|subject|bucket(name)?|city|street(address)?)$|` +
+	{lazyregexp.New(`(mailbox|e?mail(address)?|smtpaddress|sender|recipients?)$`), mailbox},
+	{lazyregexp.New(`^(ipaddress|sourceip|destinationip|remoteip)$`), address},
+	{lazyregexp.New(`(^|\.)(objectid|subject|bucket(name)?|city|street(address)?)$|` +
 		`^(requestparameters|responseelements|parameters|resources|targetresources|additionaleventdata)\..*(name|names|id|identity|identifier|key|prefix|description)$`), resource},
 }
 
@@ -293,14 +293,14 @@ func (g *gatherer) read(c class, name string) *entity {
 }
 
 var (
-	hostForm   = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.-]*$`)
-	personForm = regexp.MustCompile(`^[\pL'’]+(?:[ ,._-]+[\pL'’]+\.?){1,4}\d*(?: \(.*\))?$`)
-	instance   = regexp.MustCompile(`^i-(?:[0-9a-z]{17}|[0-9a-f]{8})$`)
-	commonName = regexp.MustCompile(`^cn=((?:\\,|[^,])+),`)
+	hostForm   = lazyregexp.New(`^[\pL\pN_][\pL\pN_.-]*$`)
+	personForm = lazyregexp.New(`^[\pL'’]+(?:[ ,._-]+[\pL'’]+\.?){1,4}\d*(?: \(.*\))?$`)
+	instance   = lazyregexp.New(`^i-(?:[0-9a-z]{17}|[0-9a-f]{8})$`)
+	commonName = lazyregexp.New(`^cn=((?:\\,|[^,])+),`)
 )
 
 func (g *gatherer) account(c class, name string) *entity {
-	if m := commonName.FindStringSubmatch(name); m != nil {
+	if m := commonName().FindStringSubmatch(name); m != nil {
 		return g.account(c, strings.ReplaceAll(m[1], `\`, ""))
 	}
 	if realm, rest, isQualified := strings.Cut(name, `\`); isQualified {

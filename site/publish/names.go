@@ -216,7 +216,7 @@ func (n *names) keptIn(text string) (spans []span) {
 // find returns the class of a name that a text holds, plainly or encoded, or else "". It passes over stand-ins.
 func (n *names) find(text string, skip func(name string) bool) class {
 	const shortestInNoise = 5
-	for _, form := range n.decoder.readings(standIn.ReplaceAllLiteralString(text, "|"), 2) {
+	for _, form := range n.decoder.readings(standIn().ReplaceAllLiteralString(text, "|"), 2) {
 		isNoise, kept := strings.ContainsRune(form, utf8.RuneError), n.keptIn(form)
 		for _, s := range n.in(form, func(name string) bool { return isNoise && len(name) < shortestInNoise || skip != nil && skip(name) }) {
 			if s.isWithin(kept) {

@@ -1,25 +1,25 @@
 package publish
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/lazyregexp"
 )
 
 // A person or a model writes "Maria" where the records have mokafor, and names machines and sites that no record has.
 
 var (
 	// A capitalised word has a small letter, so that RDP is none.
-	capitalised = regexp.MustCompile(`\b(?:[OD]['’])?\p{Lu}\p{Ll}+(?:\p{Lu}\p{Ll}+)?|\p{Lu}\p{Ll}+`)
-	beforeAName = regexp.MustCompile(`(?i)\b(?:mrs?|ms|miss|dr|prof|herr|frau|mme|colleague|employee|contractor|ceo|cfo|cto|ciso|named|called)[.,]? $`)
-	afterAName  = regexp.MustCompile(`^(?:['’]s\b|,? (?:Ltd|Limited|LLC|LLP|Inc|GmbH|AG|plc|PLC|Corp|Corporation|Holdings|Hospital|University|College|Council|Bank)\b)`)
-	withinAName = regexp.MustCompile(`^(?:-| (?:\p{Lu}\. |(?:van|von|de|der|den|da|di|del|la|al|bin|&) )*)$`)
+	capitalised = lazyregexp.New(`\b(?:[OD]['’])?\p{Lu}\p{Ll}+(?:\p{Lu}\p{Ll}+)?|\p{Lu}\p{Ll}+`)
+	beforeAName = lazyregexp.New(`(?i)\b(?:mrs?|ms|miss|dr|prof|herr|frau|mme|colleague|employee|contractor|ceo|cfo|cto|ciso|named|called)[.,]? $`)
+	afterAName  = lazyregexp.New(`^(?:['’]s\b|,? (?:Ltd|Limited|LLC|LLP|Inc|GmbH|AG|plc|PLC|Corp|Corporation|Holdings|Hospital|University|College|Council|Bank)\b)`)
+	withinAName = lazyregexp.New(`^(?:-| (?:\p{Lu}\. |(?:van|von|de|der|den|da|di|del|la|al|bin|&) )*)$`)
 	// aCode is a machine's name or a ticket's, unless it is a standard's.
-	aCode        = regexp.MustCompile(`\b[A-Z]{2,}(?:-[A-Z]+)*-?\d{2,}[A-Z0-9-]*\b|\b[a-z]{2,}(?:-[a-z]+)+-?\d{2,}\b`)
-	aStandard    = regexp.MustCompile(`(?i)^(?:cve|cwe|sha|md|ms|kb|ta|apt|unc|dev|aes|rsa|utf|iso|rfc|tls|nist|win|base|utc|gmt|ver|pol|rundll|regsvr)-?\d`)
-	aPhoneNumber = regexp.MustCompile(`\+\d[\d ()-]{7,}\d|\(?\b\d{3}\)?[ -]\d{3}-\d{4}\b`)
+	aCode        = lazyregexp.New(`\b[A-Z]{2,}(?:-[A-Z]+)*-?\d{2,}[A-Z0-9-]*\b|\b[a-z]{2,}(?:-[a-z]+)+-?\d{2,}\b`)
+	aStandard    = lazyregexp.New(`(?i)^(?:cve|cwe|sha|md|ms|kb|ta|apt|unc|dev|aes|rsa|utf|iso|rfc|tls|nist|win|base|utc|gmt|ver|pol|rundll|regsvr)-?\d`)
+	aPhoneNumber = lazyregexp.New(`\+\d[\d ()-]{7,}\d|\(?\b\d{3}\)?[ -]\d{3}-\d{4}\b`)
 )
 
 // notPeople are capitalised in reports: the words that start sentences, days and months, and products.
@@ -83,18 +83,18 @@ func (g *gatherer) takeProse(c *bundle.Case) {
 
 // learnProse leaves alone a site or a code that is quoted, and so is the intruder's or is masked as evidence.
 func (g *gatherer) learnProse(text, quoted string) {
-	for _, name := range dotted.FindAllString(lower(text), -1) {
+	for _, name := range dotted().FindAllString(lower(text), -1) {
 		isReference := slices.ContainsFunc(strings.Split(name, "."), func(label string) bool { return len(label) > 3 && notPeople[label] })
 		if onTheInternet.MatchString(name) && !isEveryday(name) && !isReference && !strings.Contains(quoted, name) {
 			g.learn(domain, name)
 		}
 	}
-	for _, code := range aCode.FindAllString(text, -1) {
+	for _, code := range aCode().FindAllString(text, -1) {
 		if !aStandard.MatchString(code) && !strings.Contains(quoted, lower(code)) {
 			g.add(code, &entity{class: piece}, asWord)
 		}
 	}
-	for _, number := range aPhoneNumber.FindAllString(text, -1) {
+	for _, number := range aPhoneNumber().FindAllString(text, -1) {
 		g.add(number, &entity{class: identifier}, asWord)
 	}
 	words := slices.DeleteFunc(capitalisedIn(text), func(m []int) bool { return !mayBeAName(text[m[0]:m[1]]) })
@@ -117,7 +117,7 @@ func (g *gatherer) learnProse(text, quoted string) {
 
 // capitalisedIn returns whole words alone.
 func capitalisedIn(text string) [][]int {
-	return slices.DeleteFunc(capitalised.FindAllStringIndex(text, -1), func(m []int) bool {
+	return slices.DeleteFunc(capitalised().FindAllStringIndex(text, -1), func(m []int) bool {
 		from, to := wordAround(text, m[0], m[1], isAlphanumeric)
 		return from != m[0] || to != m[1]
 	})

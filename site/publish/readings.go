@@ -11,7 +11,6 @@ import (
 	"html"
 	"io"
 	"net/url"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode"
@@ -21,6 +20,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"exhibit/internal/base/display"
+	"exhibit/internal/base/lazyregexp"
 )
 
 var (
@@ -28,7 +28,7 @@ var (
 	spellings = strings.NewReplacer("[.]", ".", "[:]", ":", "[://]", ":/", "ı", "i", "i̇", "i")
 	schemes   = strings.NewReplacer("hxxp:/", "http:/", "hxxps:/", "https:/")
 	// Paths are written with either slash, which each layer of escaping doubles.
-	slashes = regexp.MustCompile(`[\\/]+`)
+	slashes = lazyregexp.New(`[\\/]+`)
 )
 
 // fold gives one form to texts that a reader would take for the same.
@@ -50,16 +50,16 @@ func fold(text string) string {
 	}, text)
 	text = spellings.Replace(text)
 	if strings.Contains(text, `\`) || strings.Contains(text, "//") {
-		text = slashes.ReplaceAllLiteralString(text, "/")
+		text = slashes().ReplaceAllLiteralString(text, "/")
 	}
 	return schemes.Replace(text)
 }
 
 var (
-	escaped   = regexp.MustCompile(`(%[0-9A-Fa-f]{2})+`)
-	codePoint = regexp.MustCompile(`([\\%]u[0-9A-Fa-f]{4})+`)
-	hexRun    = regexp.MustCompile(`[0-9A-Fa-f]{8,}`)
-	base64Run = regexp.MustCompile(`[0-9A-Za-z+/_-]{8,}`)
+	escaped   = lazyregexp.New(`(%[0-9A-Fa-f]{2})+`)
+	codePoint = lazyregexp.New(`([\\%]u[0-9A-Fa-f]{4})+`)
+	hexRun    = lazyregexp.New(`[0-9A-Fa-f]{8,}`)
+	base64Run = lazyregexp.New(`[0-9A-Za-z+/_-]{8,}`)
 	urlSafe   = strings.NewReplacer("-", "+", "_", "/")
 )
 
@@ -81,23 +81,23 @@ func (h *Hidden) readings(text string, layers int) []string {
 	}
 	// The zeros of UTF-16 would break up a run.
 	text = strings.ReplaceAll(text, "\x00", "")
-	if plain := html.UnescapeString(codePoint.ReplaceAllStringFunc(text, unescapeCodePoint)); plain != text {
+	if plain := html.UnescapeString(codePoint().ReplaceAllStringFunc(text, unescapeCodePoint)); plain != text {
 		add([]byte(plain))
 	}
 	if escaped.MatchString(text) {
-		add([]byte(escaped.ReplaceAllStringFunc(text, func(code string) string {
+		add([]byte(escaped().ReplaceAllStringFunc(text, func(code string) string {
 			plain, _ := url.PathUnescape(code)
 			return plain
 		})))
 	}
 	// A run may begin with letters that are no part of the code, and may be cut short.
-	for _, run := range hexRun.FindAllString(text, -1) {
+	for _, run := range hexRun().FindAllString(text, -1) {
 		for skip := range 2 {
 			plain, _ := hex.DecodeString(run[skip:])
 			add(plain)
 		}
 	}
-	for _, run := range base64Run.FindAllString(text, -1) {
+	for _, run := range base64Run().FindAllString(text, -1) {
 		for skip := range 4 {
 			plain, _ := base64.RawStdEncoding.DecodeString(urlSafe.Replace(run[skip:]))
 			add(plain)

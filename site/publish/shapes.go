@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"encoding/base64"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/secret"
 )
@@ -19,12 +19,12 @@ type shape struct {
 	class class
 	// hints spare most texts the pattern: a text with a match has each word of one of them.
 	hints   [][]string
-	pattern *regexp.Regexp
+	pattern lazyregexp.Regexp
 }
 
 // shapeOf takes hints with spaces between them, and + between the words of one.
 func shapeOf(c class, hints, pattern string) shape {
-	s := shape{class: c, pattern: regexp.MustCompile(pattern)}
+	s := shape{class: c, pattern: lazyregexp.New(pattern)}
 	for hint := range strings.FieldsSeq(hints) {
 		s.hints = append(s.hints, strings.Split(hint, "+"))
 	}
@@ -38,7 +38,7 @@ func (s shape) mayBeIn(text string) bool {
 
 // matchesIn is FindAllStringIndex for a pattern whose matches lie in runs of some bytes, of a least length, that have a mark
 // at least so often. Most of the evidence has no such run, and a pattern would take a hundred times as long to find that out.
-func matchesIn(text string, pattern *regexp.Regexp, belongs func(byte) bool, shortest int, marks string, fewest int) (all [][]int) {
+func matchesIn(text string, pattern lazyregexp.Regexp, belongs func(byte) bool, shortest int, marks string, fewest int) (all [][]int) {
 	for start, end := 0, 0; start < len(text); start = end + 1 {
 		found := 0
 		for end = start; end < len(text) && belongs(text[end]); end++ {
@@ -47,7 +47,7 @@ func matchesIn(text string, pattern *regexp.Regexp, belongs func(byte) bool, sho
 			}
 		}
 		if end-start >= shortest && found >= fewest {
-			for _, m := range pattern.FindAllStringIndex(text[start:end], -1) {
+			for _, m := range pattern().FindAllStringIndex(text[start:end], -1) {
 				all = append(all, []int{start + m[0], start + m[1]})
 			}
 		}
@@ -139,16 +139,16 @@ var shapes = []shape{
 var privateEndings = setOf(`local lan corp internal intranet intra home localdomain private`)
 
 var (
-	dotted = regexp.MustCompile(`[\pL\pN_-]+(?:\.[\pL\pN_-]+)+`)
+	dotted = lazyregexp.New(`[\pL\pN_-]+(?:\.[\pL\pN_-]+)+`)
 	// An address may be defanged already, and a cloud writes one with dashes in a host's name.
-	fourNumbers = regexp.MustCompile(`\d+(?:(?:\.|\[\.\])\d+){3,}|\b(?:ip|ec2)(?:-\d{1,3}){4}|\b(?:10|172|192)(?:[-_]\d{1,3}){3}\b|\b[1-9]\d{1,2}(?:-\d{1,3}){3}\b`)
-	withColons  = regexp.MustCompile(`[0-9a-z]*(?::[0-9a-f]*){2,}(?:\.\d+){0,3}(?:%\w+)?[0-9a-z]*`)
+	fourNumbers = lazyregexp.New(`\d+(?:(?:\.|\[\.\])\d+){3,}|\b(?:ip|ec2)(?:-\d{1,3}){4}|\b(?:10|172|192)(?:[-_]\d{1,3}){3}\b|\b[1-9]\d{1,2}(?:-\d{1,3}){3}\b`)
+	withColons  = lazyregexp.New(`[0-9a-z]*(?::[0-9a-f]*){2,}(?:\.\d+){0,3}(?:%\w+)?[0-9a-z]*`)
 	// anID is a GUID, or the number of an account or a key in AWS.
-	anID      = regexp.MustCompile(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:\d{12}|a(?:kia|sia|ida|roa|ipa|gpa|npa)[a-z0-9]{16,17})\b`)
-	hardware  = regexp.MustCompile(`\b(?:[0-9a-f]{2}(?::[0-9a-f]{2}){5}|[0-9a-f]{2}(?:-[0-9a-f]{2}){5}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2})\b`)
-	digits    = regexp.MustCompile(`\d+`)
-	opaque    = regexp.MustCompile(`[0-9A-Za-z+/]{12,}={0,2}|[0-9A-Za-z+/]{6,}={1,2}(?:$|\B)`)
-	hashLabel = regexp.MustCompile(`(?:(?:md5|sha1|sha256|imphash)[=:] ?|0x)$`)
+	anID      = lazyregexp.New(`[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:\d{12}|a(?:kia|sia|ida|roa|ipa|gpa|npa)[a-z0-9]{16,17})\b`)
+	hardware  = lazyregexp.New(`\b(?:[0-9a-f]{2}(?::[0-9a-f]{2}){5}|[0-9a-f]{2}(?:-[0-9a-f]{2}){5}|[0-9a-f]{4}(?:\.[0-9a-f]{4}){2})\b`)
+	digits    = lazyregexp.New(`\d+`)
+	opaque    = lazyregexp.New(`[0-9A-Za-z+/]{12,}={0,2}|[0-9A-Za-z+/]{6,}={1,2}(?:$|\B)`)
+	hashLabel = lazyregexp.New(`(?:(?:md5|sha1|sha256|imphash)[=:] ?|0x)$`)
 )
 
 // shapesIn returns the names that a text gives away by their form, and learns them.
@@ -158,7 +158,7 @@ func (g *gatherer) shapesIn(text string) (spans []span) {
 		if !s.mayBeIn(small) {
 			continue
 		}
-		for _, m := range s.pattern.FindAllStringSubmatchIndex(small, -1) {
+		for _, m := range s.pattern().FindAllStringSubmatchIndex(small, -1) {
 			for at := 2; at < len(m); at += 2 {
 				if start, end := m[at], m[at+1]; start < end && (s.class != password || secret.IsValue("", text[start:end])) {
 					spans = withEntity(spans, start, end, g.learn(s.class, small[start:end]))
@@ -236,7 +236,7 @@ func (g *gatherer) addressesIn(small string) (spans []span) {
 		spans = withEntity(spans, start, end, g.address(a, small[start:end]))
 	}
 	for _, m := range matchesIn(small, fourNumbers, wordsAnd("_.-[]"), 7, "_.-", 3) {
-		numbers := digits.FindAllString(strings.TrimPrefix(small[m[0]:m[1]], "ec2"), -1)
+		numbers := digits().FindAllString(strings.TrimPrefix(small[m[0]:m[1]], "ec2"), -1)
 		if strings.HasPrefix(small[m[1]:], ".in-addr.arpa") {
 			slices.Reverse(numbers)
 		}
@@ -258,12 +258,12 @@ func (g *gatherer) addressesIn(small string) (spans []span) {
 	return spans
 }
 
-var leadingZeros = regexp.MustCompile(`\b0+(\d)`)
+var leadingZeros = lazyregexp.New(`\b0+(\d)`)
 
 func addressOf(text string) (netip.Addr, bool) {
 	a, err := netip.ParseAddr(text)
 	if err != nil && strings.Count(text, ".") == 3 {
-		a, err = netip.ParseAddr(leadingZeros.ReplaceAllString(text, "$1"))
+		a, err = netip.ParseAddr(leadingZeros().ReplaceAllString(text, "$1"))
 	}
 	return a.Unmap().WithZone(""), err == nil
 }
@@ -298,7 +298,7 @@ func (g *gatherer) codesIn(text string) (spans []span) {
 		case plain != "", isRandom(run):
 			spans = append(spans, s)
 		default:
-			for _, h := range hexRun.FindAllStringIndex(run, -1) {
+			for _, h := range hexRun().FindAllStringIndex(run, -1) {
 				s.start, s.end = m[0]+h[0], m[0]+h[1]
 				if h[1]-h[0] >= shortestHex && !g.hostile[lower(text[s.start:s.end])] && !hashLabel.MatchString(lower(text[max(s.start-10, 0):s.start])) {
 					spans = append(spans, s)
@@ -334,6 +334,6 @@ func isRandom(run string) bool {
 			turns++
 		}
 	}
-	isHex := hexRun.FindString(run) == run
+	isHex := hexRun().FindString(run) == run
 	return len(run) >= shortest && !isHex && (2*turns >= len(run) || len(run) >= 5*shortest && 4*turns >= len(run))
 }

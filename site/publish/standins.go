@@ -2,7 +2,6 @@ package publish
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
+	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/evidence/secret"
 )
 
@@ -30,14 +30,16 @@ func newTeller(g *gatherer, hide *Hidden, hostileNames []string) *teller {
 	return &teller{g, hide, map[*entity]int{}, map[class]int{}, hostileNames, map[bundle.Text]bool{}, map[string]*entity{}}
 }
 
+const standInPattern = `\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|document|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`
+
 var (
-	standIn = regexp.MustCompile(`\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|document|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`)
+	standIn = lazyregexp.New(standInPattern)
 	// administrator is put as "admin" in every case, so that the commonest of masked names is nowhere, and its absence tells nothing.
-	administrator = regexp.MustCompile(`(?i)(admin)istrator(s?)`)
-	link          = regexp.MustCompile(`(?i)\b(?:https?|ftp)://[\w.-]*`)
-	onTheInternet = regexp.MustCompile(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
-	dump          = regexp.MustCompile(`(?:(?:\\x|0x)[0-9a-f]{2}\b[, ]*){4,}|\b(?:[0-9a-f]{2} ){8,}.*|\b(?:(?:3[2-9]|[4-9]\d|1[0-2]\d)[^\d\n]{1,8}){9,}\d+(?:[^\d\s]{1,2}\d{1,3})*`)
-	token         = regexp.MustCompile(`[^\s"'(),;]+`)
+	administrator = lazyregexp.New(`(?i)(admin)istrator(s?)`)
+	link          = lazyregexp.New(`(?i)\b(?:https?|ftp)://[\w.-]*`)
+	onTheInternet = lazyregexp.New(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
+	dump          = lazyregexp.New(`(?:(?:\\x|0x)[0-9a-f]{2}\b[, ]*){4,}|\b(?:[0-9a-f]{2} ){8,}.*|\b(?:(?:3[2-9]|[4-9]\d|1[0-2]\d)[^\d\n]{1,8}){9,}\d+(?:[^\d\s]{1,2}\d{1,3})*`)
+	token         = lazyregexp.New(`[^\s"'(),;]+`)
 )
 
 func (t *teller) standIn(e *entity) string {
@@ -59,7 +61,7 @@ func (t *teller) field(r *bundle.Record, f bundle.Field, from int) bundle.Text {
 	if e := t.learnField(r, f); e != nil {
 		return t.whole(e, f.Value)
 	}
-	if isHashField(f.Name) && hexRun.FindString(string(f.Value)) == string(f.Value) && !t.hide.In(f.Value) {
+	if isHashField(f.Name) && hexRun().FindString(string(f.Value)) == string(f.Value) && !t.hide.In(f.Value) {
 		return f.Value
 	}
 	return bundle.Text(t.text(string(f.Value), from, longestValue))
@@ -92,14 +94,14 @@ func (t *teller) spansIn(text string) []span {
 	spans = append(spans, t.in(small, nil)...)
 	spans = append(spans, t.shortNamesIn(text)...)
 	// A dump may have a name, or half of one, in its hex, its characters' numbers or the letters beside those.
-	for _, m := range dump.FindAllStringIndex(small, -1) {
+	for _, m := range dump().FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
 	}
-	for _, m := range administrator.FindAllStringIndex(small, -1) {
-		spans = append(spans, span{start: m[0], end: m[1], words: administrator.ReplaceAllString(small[m[0]:m[1]], "[$1$2]")})
+	for _, m := range administrator().FindAllStringIndex(small, -1) {
+		spans = append(spans, span{start: m[0], end: m[1], words: administrator().ReplaceAllString(small[m[0]:m[1]], "[$1$2]")})
 	}
 	// Evidence must not pass for a stand-in.
-	for _, m := range standIn.FindAllStringIndex(small, -1) {
+	for _, m := range standIn().FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[0] + 1, words: "("})
 	}
 	return t.settle(text, spans, nil)
@@ -108,14 +110,14 @@ func (t *teller) spansIn(text string) []span {
 // ownText tells a sentence of Exhibit's own. A name that is also one of its words stays: it would be there
 // whatever the evidence was, and a stand-in in a sentence that anyone can look up would give the name away.
 func (t *teller) ownText(text string) string {
-	text = administrator.ReplaceAllString(text, "$1$2")
+	text = administrator().ReplaceAllString(text, "$1$2")
 	return t.write(text, t.settle(text, t.in(lower(text), couldBeProse), couldBeProse), 0, len(text)+longestValue)
 }
 
 // rulesText tells the words of somebody else's rule. It may be the victim's own and name them, or be one that anyone can look up.
 // So a name in it has a stand-in of its own, which does not say which account or host has that name.
 func (t *teller) rulesText(text string) string {
-	text = administrator.ReplaceAllString(text, "$1$2")
+	text = administrator().ReplaceAllString(text, "$1$2")
 	spans := t.spansIn(text)
 	for i, s := range spans {
 		switch name := lower(text[s.start:s.end]); {
@@ -177,7 +179,7 @@ func (t *teller) settle(text string, spans []span, skip func(string) bool) []spa
 		return spans
 	}
 	rest := blanked(text, spans)
-	for _, m := range token.FindAllStringIndex(rest, -1) {
+	for _, m := range token().FindAllStringIndex(rest, -1) {
 		if leaks(rest[m[0]:m[1]]) {
 			spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
 		}
@@ -253,7 +255,7 @@ func (t *teller) defanged(text string) string {
 	defang := func(text string) string {
 		return display.Defanged(bundle.Indicator{Kind: bundle.URLIndicator, Value: bundle.Text(text)})
 	}
-	return dotted.ReplaceAllStringFunc(link.ReplaceAllStringFunc(text, defang), func(name string) string {
+	return dotted().ReplaceAllStringFunc(link().ReplaceAllStringFunc(text, defang), func(name string) string {
 		if slices.Contains(t.hostileNames, lower(name)) || onTheInternet.MatchString(name) && !isEveryday(name) && !isNobody(name) {
 			return defang(name)
 		}
@@ -262,15 +264,15 @@ func (t *teller) defanged(text string) string {
 }
 
 var (
-	afterBackslash = regexp.MustCompile(`(^|[^\\])\\(` + standIn.String() + `)`)
-	asLink         = regexp.MustCompile(`(?m)^([\s>*+-]*` + standIn.String() + `)(:)|(` + standIn.String() + `)(\()`)
+	afterBackslash = lazyregexp.New(`(^|[^\\])\\(` + standInPattern + `)`)
+	asLink         = lazyregexp.New(`(?m)^([\s>*+-]*` + standInPattern + `)(:)|(` + standInPattern + `)(\()`)
 )
 
 // forMarkdown keeps the brackets of a stand-in from making a link, or from using up the backslash of a path.
 func forMarkdown(text string) string {
 	pieces := strings.Split(text, "`")
 	for i := 0; i < len(pieces); i += 2 { // the others are code
-		pieces[i] = asLink.ReplaceAllString(afterBackslash.ReplaceAllString(pieces[i], `$1\\$2`), `$1$3\$2$4`)
+		pieces[i] = asLink().ReplaceAllString(afterBackslash().ReplaceAllString(pieces[i], `$1\\$2`), `$1$3\$2$4`)
 	}
 	return strings.Join(pieces, "`")
 }

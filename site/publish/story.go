@@ -216,7 +216,7 @@ func (t *telling) indicators(all []bundle.Indicator) (told []bundle.Indicator) {
 	}
 	for _, i := range all {
 		text := refang.Replace(t.text(string(i.Value), 0, longestValue))
-		if _, rest, _ := strings.Cut(text, "://"); standIn.ReplaceAllString(text, "") != "" && !strings.HasPrefix(rest, "[") {
+		if _, rest, _ := strings.Cut(text, "://"); standIn().ReplaceAllString(text, "") != "" && !strings.HasPrefix(rest, "[") {
 			i.Value, t.guard.own[string(i.Kind)] = bundle.Text(text), true
 			told = append(told, i)
 		}

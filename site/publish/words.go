@@ -1,10 +1,11 @@
 package publish
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"exhibit/internal/base/lazyregexp"
 )
 
 func setOf(list string) map[string]bool {
@@ -25,7 +26,7 @@ var nobodies = setOf(`system localsystem local_system local_service localservice
 	true false null none n/a na nan unknown not_available unset (unknown) (none) (null) [removed]`)
 
 // notAName is a placeholder, a code of Windows', a well-known SID or GUID, or a service of AWS.
-var notAName = regexp.MustCompile(`^(?:[^\pL\pN]*|%%\d+|0x[0-9a-f]+|s-1-\d+(?:-\d{1,4}){1,2}|[a-z0-9.-]+\.amazonaws\.com|\{?[0-]{36}\}?|` +
+var notAName = lazyregexp.New(`^(?:[^\pL\pN]*|%%\d+|0x[0-9a-f]+|s-1-\d+(?:-\d{1,4}){1,2}|[a-z0-9.-]+\.amazonaws\.com|\{?[0-]{36}\}?|` +
 	// The rights to replicate a directory, the classes of a domain and a user, the kinds of auditing, and COM's own classes.
 	`1131f6a[a-e]-9c07-11d1-f79f-00c04fc2dcd2|89e95b76-444d-4c62-991a-0facbeda640c|19195a5b-6da0-11d0-afd3-00c04fd930c9|` +
 	`[0-9a-f]{8}-(?:0de6-11d0-a285-00aa003049e2|69ae-11d9-bed3-505054503030|0000-0000-c000-000000000046)|aws-run[a-z]+script)$`)
