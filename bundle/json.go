@@ -24,7 +24,7 @@ var errNotCanonical = errors.New("it is not the canonical JSON (RFC 8785) that t
 
 // Marshal returns v as RFC 8785 JSON.
 func Marshal(v any) ([]byte, error) {
-	b, err := json.Marshal(v)
+	b, err := json.Marshal(v, jsontext.AllowDuplicateNames(true)) // Canonicalize refuses them
 	if err != nil {
 		return nil, err
 	}

@@ -68,8 +68,11 @@ func (s *Shell) BeginLarge(title string, body g.Node, attributes ...g.Node) []by
 	})
 }
 
+// usualPage is room for most cases' pages, bundle and signature included, so that few are copied as they grow.
+const usualPage = 112 << 10
+
 func (s *Shell) begin(title string, head, body g.Node) []byte {
-	b := bytes.NewBuffer(make([]byte, 0, 64<<10))
+	b := bytes.NewBuffer(make([]byte, 0, usualPage))
 	b.WriteString(PageStart)
 	render(b, h.Head(
 		h.Meta(h.Charset("utf-8")),

@@ -276,7 +276,7 @@ func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
 	if p == nil {
 		return nil
 	}
-	quoting, alerts := findingsByRecord(findings), p.Alerts(c)
+	quoting, alerts, categories := findingsByRecord(findings), p.Alerts(c), map[bundle.Text]categoryWords{}
 	events = make([]event, 0, len(alerts))
 	for _, a := range alerts {
 		e := event{count: 1, record: a.Records[0], when: momentOf(c, a.Records[0]), weight: bundle.Informational, isPerson: true}
@@ -292,7 +292,7 @@ func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
 			}
 		}
 		slices.Sort(e.findings)
-		e.describeAlert(&c.Record(e.record).Value)
+		e.describeAlert(&c.Record(e.record).Value, categories)
 		events = append(events, e)
 	}
 	return events
@@ -323,19 +323,26 @@ func (e *event) takeEntities(p *derive.Policy, r *bundle.Record) {
 	}
 }
 
+// categoryWords are worked out once for each category, since a case may have thousands of alerts.
+type categoryWords struct{ lane, headline string }
+
 // describeAlert goes by the category where an export has numbers in place of titles.
-func (e *event) describeAlert(r *bundle.Record) {
+func (e *event) describeAlert(r *bundle.Record, known map[bundle.Text]categoryWords) {
 	title := party.First(r, "Title", "AlertTitle")
-	e.lane = cmp.Or(capital(shorten(spaced(r.Get("Category")), 22)), "Alerts")
-	e.headline, e.isQuoted = shorten(title.Value, 200), true
-	if !isTelling(title) {
-		e.headline, e.isQuoted = "An alert with no title", false
-		if category := r.Get("Category"); category != "" {
-			e.headline = "An alert of the category “" + shorten(spaced(category), 60) + "”"
+	category := r.Get("Category")
+	words, isKnown := known[category]
+	if !isKnown {
+		words = categoryWords{"Alerts", "An alert with no title"}
+		if name := spaced(category); name != "" {
+			words = categoryWords{capital(shorten(name, 22)), "An alert of the category “" + shorten(name, 60) + "”"}
 		}
-		if title.Value != "" {
-			e.details = slices.Insert(e.details, 0, title)
-		}
+		known[category] = words
+	}
+	e.lane, e.headline = words.lane, words.headline
+	if e.isQuoted = isTelling(title); e.isQuoted {
+		e.headline = shorten(title.Value, 200)
+	} else if title.Value != "" {
+		e.details = slices.Insert(e.details, 0, title)
 	}
 }
 
