@@ -13,7 +13,7 @@ import (
 func (d *Draft) listReferences(s *Settings) error {
 	for _, p := range d.Portions {
 		if f := &p.File.Value; p.Len() > 0 && s.Intel.Has(f.SHA256) {
-			return fmt.Errorf("%s is both evidence and --intel, so each of its indicators would match itself. Move it out of the evidence", quoted(f.Name))
+			return fmt.Errorf("%s is both evidence and threat intelligence, so each of its indicators would match itself. Move it out of the evidence", quoted(f.Name))
 		}
 	}
 	for _, f := range []*bundle.File{s.Installed, s.Unusable} {

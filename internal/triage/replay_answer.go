@@ -111,7 +111,7 @@ func (a *answer) otherRelease() (version, why string) {
 	in := &a.sealed.Intake
 	if in.Release == release.First && a.sealed.Format > 1 {
 		return in.Release, fmt.Sprintf("The findings were made by release %s of Exhibit, and this is %s. "+
-			"Replay the revision before the added work with that release, or revise the case with --rejudge.", in.Release, release.Version)
+			"Replay the revision before the added work with that release, or ask the sealer to have this release judge the case again.", in.Release, release.Version)
 	} else if in.Release != release.Version {
 		return in.Release, fmt.Sprintf("The case was sealed by release %s of Exhibit, and this is %s. Replay it with that release's program or page.", in.Release, release.Version)
 	}

@@ -82,7 +82,7 @@ func (m *matching) isSealed(f *intake.Found) bool {
 // run reports whether the case can be made again from m.portions.
 func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 	if at := slices.IndexFunc(m.all, func(f *intake.Found) bool { return f.Portion.Len() > 0 && feeds.Has(f.SHA256) }); at >= 0 {
-		m.cannotTell("The file %s is sealed as threat intelligence, and was given as evidence. Give it with --intel alone.", m.given(m.all[at]))
+		m.cannotTell("The file %s is sealed as threat intelligence, and was given as evidence. Move it out of the evidence, and give it only as threat intelligence.", m.given(m.all[at]))
 		return false, nil
 	}
 	var faults []string
