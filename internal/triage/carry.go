@@ -14,8 +14,8 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// carryOver fills in the settings that a case had and the run does not give. Those
-// that the case does not hold, such as its history, have to be given again.
+// carryOver fills in the settings that the earlier revision had and this run does not give. Settings that a bundle does
+// not hold, such as a history, have to be given again.
 func (r *Revising) carryOver(s *Settings, earlier *bundle.Case) (err error) {
 	if lacking := r.lacking(s, earlier); len(lacking) > 0 && !r.Replace {
 		return fmt.Errorf("revision %d was judged with %s, which this run lacks. Nothing was written: give that again, "+
@@ -53,7 +53,7 @@ func (r *Revising) carryOver(s *Settings, earlier *bundle.Case) (err error) {
 // lacking names what a case was judged with and a run is without, each with its flag.
 func (r *Revising) lacking(s *Settings, earlier *bundle.Case) (list []string) {
 	if what := lackingRules(s, earlier); what != "" {
-		list = append(list, what+whereFrom(earlier))
+		list = append(list, what+rulesAdvice(earlier))
 	}
 	if what := lackingIntel(s, earlier); what != "" {
 		list = append(list, what+" (--intel)")
@@ -76,7 +76,8 @@ var builtinRules = []string{
 	"857715b1b0b7a9d06a009553452d777510ff7319f13c8824630d4d9f7057d3a1",
 }
 
-// lackingRules goes by the rules that matched once the run has any of the user's, since a collection of rules changes every week.
+// lackingRules names the Sigma rules that the earlier revision had and this run lacks, or returns "". If the run has
+// any rules of the user's, only those that matched are required, since a collection of rules changes every week.
 func lackingRules(s *Settings, earlier *bundle.Case) string {
 	setup := earlier.Intake.Setup
 	if setup == nil || setup.Value.Rules == 0 || setup.Value.RulesDigest == s.rules().Digest() || slices.Contains(builtinRules, setup.Value.RulesDigest.String()) {
@@ -100,8 +101,8 @@ func matchedRules(c *bundle.Case) *sigma.Set {
 	return matched
 }
 
-// keepErrorRate carries a rate over while all that it was measured with stays the same.
-// A case does not seal a model's limits, so a model's rate has to be given again.
+// keepErrorRate carries the earlier revision's error rate over, if the history, release and policy that it was measured
+// with are unchanged. A case does not seal a model's limits, so a model's rate has to be given again.
 func keepErrorRate(c, earlier *bundle.Case) {
 	now, then := &c.Intake, &earlier.Intake
 	if now.ErrorRate == nil && now.History != nil && then.History != nil && now.History.Basis.Value.Digest == then.History.Basis.Value.Digest &&

@@ -16,13 +16,14 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A Carrying takes the work that was done on one revision of a case into another, whose records and
-// findings have other numbers. It goes by what they say, and leaves out whatever it cannot be sure of.
+// A Carrying takes the work that was done on one revision of a case into another revision, whose records and findings
+// have other numbers. It matches records and findings by their content, and leaves out any work that it cannot place
+// for certain.
 type Carrying struct {
 	From *bundle.Case
 	// Skip counts the contributions that the other revision has already.
 	Skip int
-	// KeepCalls is for an assistant's calls that are sealed nowhere else. Their numbers are still those of From.
+	// KeepCalls keeps an assistant's calls, for when no other revision seals them. They still use the numbers of From.
 	KeepCalls bool
 	// Lapsed says what no longer applies, in From's numbers and with no value from the evidence.
 	Lapsed []string
@@ -76,7 +77,8 @@ func (k *Carrying) Into(ctx context.Context, c *bundle.Case, originals []intake.
 	return c, nil
 }
 
-// who names no one, since a revision's note is withheld apart from the names.
+// who describes a contributor by role and number. It gives no name, since a copy may show the revision's note and
+// withhold the names.
 func (k *Carrying) who(by int) string {
 	return fmt.Sprintf("the %s (contribution %d)", k.From.Investigation.Contributions[by-1].Author, by)
 }
@@ -142,8 +144,8 @@ func (k *Carrying) actions() []bundle.Action {
 	return slices.Concat(k.From.Remediation.Actions, k.From.Remediation.Withdrawn)
 }
 
-// actionsOf returns the places among [Carrying.actions] of those that some work gave. It cannot go
-// by their credit, since an action that is given again stays its first author's.
+// actionsOf returns the indexes in [Carrying.actions] of the actions that some work gave. It matches by name and
+// target, since an action that is given again stays credited to its first author.
 func (k *Carrying) actionsOf(said *examiner.Work) (places []int) {
 	all := k.actions()
 	for _, given := range said.Actions {
@@ -213,7 +215,8 @@ func (k *Carrying) carryActions(e *Examination, by int, places []int, label bund
 	}
 }
 
-// quote names a citation's record by its new number or, if the case does not keep it, by its place.
+// quote turns a citation of the earlier revision into a quote for c. The quote names its record by the new number or,
+// if c does not keep the record, by file and position.
 func (k *Carrying) quote(c *bundle.Case, cited bundle.Citation) examiner.Quote {
 	v, r := cited.Quote.Value, &k.From.Record(cited.Record).Value
 	q := examiner.Quote{Record: k.same(c, k.records, cited.Record), Field: examiner.Text(v.Field), Value: examiner.Text(v.Value), Offset: v.Offset}
@@ -276,14 +279,15 @@ func findingsByContent(c *bundle.Case) map[string][]int {
 	return index
 }
 
-// contentOfFinding has the statement, since that counts the records which an export's finding stands for and does
-// not quote. A refutation of five alerts must not cover a sixth.
+// contentOfFinding returns a key by which to know a finding in another revision. The key includes the statement,
+// because an export's finding counts there the records that it does not quote: a refutation of five alerts must not
+// cover a sixth.
 func contentOfFinding(c *bundle.Case, f *bundle.Finding) string {
 	rule, statement, isHost := f.Rule, string(f.Statement.Value), c.Intake.Kind == bundle.Collection
 	if isContributed(f) {
 		rule = string(f.Author)
 	} else if isHost {
-		statement, _, _ = strings.Cut(statement, " There are ") // those have no finding, whatever becomes of this one
+		statement, _, _ = strings.Cut(statement, " There are ") // the count of further matches, which have no finding of their own
 	}
 	all := []string{rule, string(f.Severity), statement}
 	for _, q := range f.Quotes {

@@ -29,7 +29,8 @@ func (a *applying) conclude(actions []agent.Action) {
 	a.challengeAgain()
 }
 
-// write leaves an examiner's words in place of an assistant's, which are still sealed in its work.
+// write sets the title or the summary. An assistant cannot replace an examiner's words, though its own are still sealed
+// in its work.
 func (a *applying) write(passage **bundle.Passage, text examiner.Text) {
 	was := *passage
 	if text == "" || was != nil && was.Author == bundle.ByExaminer && (!a.byExaminer() || was.Text.Value == bundle.Text(text)) {
@@ -54,6 +55,7 @@ func (a *applying) weighing(level bundle.Level, isWanted func(*bundle.Finding) b
 
 func isContributed(f *bundle.Finding) bool { return f.By != 0 }
 
+// label sets the label that follows from the work, and records any earlier label as overruled.
 func (a *applying) label() {
 	t, was, given := &a.Case.Triage, a.before.Triage, a.work.Label
 	grave := a.weighing(bundle.High, nil)
@@ -61,9 +63,9 @@ func (a *applying) label() {
 	case given != "" && a.refusesLabel(grave):
 		return
 	case given == was.Label && !a.byExaminer() && was.Author != bundle.ByExaminer && (given == bundle.TruePositive || !a.changed):
-		// An assistant that agrees leaves the label its author and its grounds.
+		// An assistant that agrees with the label changes neither its author nor its grounds.
 	case given != "" && was.Author == bundle.ByExaminer && given == was.Label && (!a.byExaminer() || a.work.Reasons == "" || bundle.Text(a.work.Reasons) == was.Reasons.Value):
-		a.restAgain()
+		a.renewGrounds()
 	case given != "":
 		reply := a.groundsFor(given)
 		reply.Reasons = cmp.Or(bundle.Text(a.work.Reasons), "The "+bundle.Text(a.credit.Author)+" gave this label.")
@@ -76,7 +78,7 @@ func (a *applying) label() {
 	case was.Author != bundle.ByExaminer:
 		a.relabel()
 	case !agent.Dismisses(was.Label) || len(grave) == 0:
-		a.restAgain()
+		a.renewGrounds()
 	case a.byExaminer() && a.work.CarriedFrom == 0:
 		a.problems.Add("label", "an examiner's %s cannot stand beside %s, rated high or above. Give another label", was.Label, numbered(grave))
 	default:
@@ -130,16 +132,16 @@ func (a *applying) groundsFor(label bundle.Label) agent.Triage {
 	return t
 }
 
-// restAgain keeps the label, and rests it on the findings that now stand.
-func (a *applying) restAgain() {
+// renewGrounds keeps the label, and rests it on the findings that now stand.
+func (a *applying) renewGrounds() {
 	if t := &a.Case.Triage; a.changed {
 		grounds := a.groundsFor(t.Label)
 		t.RestsOn, t.Quotes = grounds.RestsOn, each(grounds.Quotes, a.Cite)
 	}
 }
 
-// relabel gives the rules' label for the findings that now stand. A true positive that is not theirs stays
-// while its grounds do, and no assistant's finding lowers any.
+// relabel sets the label that the rules give for the findings that now stand. A true positive from anyone but the rules
+// stays while the findings that it rests on have weight. An assistant's work never lowers a label.
 func (a *applying) relabel() {
 	was, findings := &a.before.Triage, a.Case.Findings()
 	lostGround := slices.ContainsFunc(was.RestsOn, func(n int) bool { return n == 0 || !findings[n-1].HasWeight() })
@@ -210,8 +212,8 @@ func (a *applying) respond(said []agent.Action) {
 	}
 }
 
-// remediate gives the rules' response. They answer the gravest episode, which an assistant can make of
-// anything, so they also answer each attack that an assistant's findings have put behind another episode.
+// remediate returns the rules' response. The rules answer only the gravest episode, and an assistant's findings can
+// make any episode the gravest. So this also answers each attack that those findings have pushed down the list.
 func (a *applying) remediate() []agent.Action {
 	t, findings := &a.Case.Triage, a.Case.Findings()
 	all, actions := t.Episodes, a.again.Remediate().Actions
@@ -241,7 +243,7 @@ func (a *applying) groundActions(said []agent.Action) (given []bundle.Action) {
 	return given
 }
 
-// isRefuted reports whether findings quote a record, and none of those has weight.
+// isRefuted reports whether a record is quoted, but only by findings that have no weight.
 func (a *applying) isRefuted(record int) (refuted bool) {
 	for _, f := range a.Case.Findings() {
 		if slices.Contains(episode.Records(f), record) {
@@ -253,8 +255,8 @@ func (a *applying) isRefuted(record int) (refuted bool) {
 	return refuted
 }
 
-// challengeAgain keeps a model's own objections, since it cannot be asked again. Neither those nor
-// the rules' can reject an examiner's label, though the structural checks still can.
+// challengeAgain redoes the challenge. A model's own objections are kept, since the model cannot be asked again. No
+// objection can reject an examiner's label, though the structural checks still can.
 func (a *applying) challengeAgain() {
 	was, reply := &a.before.Challenge, a.again.Challenge()
 	atLeast := func(v bundle.Verdict) {

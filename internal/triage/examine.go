@@ -19,9 +19,9 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// An Examination adds work to a case that has been judged. What comes of it depends on that case,
-// the work and the originals alone, never on the sealer's rules, intelligence or model. So
-// anyone can examine a case, and a replay that has made the case again can add the work again.
+// An Examination adds work to a case that has been judged. The result depends only on that case, the work and the
+// originals, never on the sealer's rules, intelligence or model. So anyone can examine a case, and a replay can add the
+// same work again.
 type Examination struct {
 	// Case never changes. It is in the current format.
 	Case   *bundle.Case
@@ -53,7 +53,7 @@ type Contribution struct {
 	Author bundle.Author
 	// Work is sealed as it is given.
 	Name, Work bundle.Text
-	// Saw and Calls are an assistant's. Saw has records' numbers as its tools gave them.
+	// Saw and Calls are only for an assistant. Saw has the numbers of the records that its tools showed.
 	Saw   []int
 	Calls []bundle.Call
 }
@@ -61,7 +61,7 @@ type Contribution struct {
 // An applying is one contribution on its way into a copy of a case.
 type applying struct {
 	grounder
-	again  secondThoughts
+	again  revisingAgents
 	before *bundle.Case
 	finder *examiner.Finder
 	work   *examiner.Work
@@ -100,7 +100,7 @@ func (e *Examination) Apply(ctx context.Context, given Contribution) (*bundle.Ca
 	a.again = a.subject.again(a.View)
 	a.rules = a.again
 	a.add(findings)
-	a.rule()
+	a.castVotes()
 	a.conclude(actions)
 	if len(a.problems) > 0 {
 		return nil, a.problems
@@ -123,7 +123,7 @@ func (e *Examination) Apply(ctx context.Context, given Contribution) (*bundle.Ca
 
 func (a *applying) byExaminer() bool { return a.credit.Author == bundle.ByExaminer }
 
-// lookUp brings the quote's record into the case, if that did not keep it.
+// lookUp finds a quote, and adds its record to the case if the case did not keep that record.
 func (a *applying) lookUp(item string, said examiner.Quote) claim.Quote {
 	q, problem := a.finder.Find(said)
 	if problem != "" {
@@ -132,7 +132,7 @@ func (a *applying) lookUp(item string, said examiner.Quote) claim.Quote {
 	if q.Record <= len(a.before.Records) {
 		return q
 	}
-	// It goes last, so that every number in the case keeps its meaning.
+	// The record goes last, so that every number in the case keeps its meaning.
 	if c := a.Case; a.kept[q.Record] == 0 {
 		r := a.finder.Record(q.Record)
 		c.Records = append(c.Records, bundle.Hold(*r))
@@ -157,7 +157,7 @@ func (a *applying) lookUpFindings() (findings []claim.Finding) {
 	return findings
 }
 
-// lookUpActions leaves the target empty for one that is about the whole case, and names none.
+// lookUpActions finds each action's target. "close" and "monitor" are about the whole case, and need none.
 func (a *applying) lookUpActions() (actions []agent.Action) {
 	for i, said := range a.work.Actions {
 		action := agent.Action{Name: agent.ActionName(said.Name), Author: a.credit.Author}
@@ -172,7 +172,8 @@ func (a *applying) lookUpActions() (actions []agent.Action) {
 	return actions
 }
 
-// recountAbsences is needed once records have been brought in, since most absences range over the kept ones.
+// recountAbsences runs each absence's search again if the work has brought in records, since most absences range over
+// the kept records.
 func (a *applying) recountAbsences() {
 	read, _, kept := a.Case.Counts()
 	for _, f := range a.Case.Findings() {
@@ -187,7 +188,8 @@ func (a *applying) recountAbsences() {
 	}
 }
 
-// add leaves out a finding that was contributed before, so that a file which has grown can be given again.
+// add adds the work's findings. It skips any that was contributed before, so that a file of work which has grown can be
+// given again.
 func (a *applying) add(findings []claim.Finding) {
 	s := &a.Case.Investigation
 	first := len(s.Findings)
@@ -197,7 +199,8 @@ func (a *applying) add(findings []claim.Finding) {
 		if slices.ContainsFunc(s.Findings, func(other bundle.Finding) bool { return other.Author == f.Author && saysTheSame(&other, &f) }) {
 			continue
 		}
-		// Findings of one rule count as one sign of an attack. An assistant's are that, and each of an examiner's is its own.
+		// Findings of one rule count as one sign of an attack. All of an assistant's share a rule, and so count once. Each of
+		// an examiner's has its own.
 		if f.Rule = "assistant/finding"; a.byExaminer() {
 			f.Rule = fmt.Sprint("examiner/finding-", len(a.Case.Findings())+1)
 		}
@@ -216,79 +219,7 @@ func quotesTheSame(p, q bundle.Citation) bool {
 	return p.Record == q.Record && p.Quote.Value.Field == q.Quote.Value.Field && p.Quote.Value.Value == q.Quote.Value.Value
 }
 
-// The votes that an examination adds.
-const (
-	ownJudgement bundle.Skeptic = "judgement"
-	builtOn      bundle.Skeptic = "built_on_another"
-)
-
-// The format allows a finding 16 votes. These leave room for the rules' later ones, and an assistant leaves room for examiners.
-const mostVotesForExaminer, mostVotesForAssistant = 14, 9
-
-// rule casts the work's votes, and has the findings that only built on a refuted one fall with it.
-func (a *applying) rule() {
-	findings := a.Case.Findings()
-	var refuted []int
-	for i, r := range a.work.Refute {
-		had := findings[r.Finding-1].HasWeight()
-		if a.vote(examiner.Item("refute", i), r, bundle.Refuted); had && !findings[r.Finding-1].HasWeight() {
-			refuted = append(refuted, r.Finding)
-		}
-	}
-	for i, r := range a.work.Uphold {
-		a.vote(examiner.Item("uphold", i), r, bundle.Upheld)
-		for _, f := range findings {
-			f.Votes = slices.DeleteFunc(f.Votes, func(v bundle.Vote) bool {
-				return a.byExaminer() && v.Skeptic == builtOn && v.Reason.Value == fallsWith(r.Finding)
-			})
-		}
-	}
-	for n, ground := range a.again.BuiltOn(refuted) {
-		if f := findings[n-1]; !slices.ContainsFunc(f.Votes, func(v bundle.Vote) bool { return v.Skeptic == builtOn || v.Author == bundle.ByExaminer }) {
-			f.Votes = append(f.Votes, bundle.Vote{Skeptic: builtOn, Status: bundle.Refuted, Reason: bundle.Hold(fallsWith(ground)), Credit: claim.Credit(bundle.ByRules)})
-		}
-	}
-	for i, f := range a.before.Findings() {
-		a.changed = a.changed || findings[i].Status != f.Status
-	}
-	if a.changed {
-		a.Case.Investigation.Rounds = skeptic.Recount(a.View, findings)
-	}
-}
-
-func fallsWith(n int) bundle.Text {
-	return bundle.Text(fmt.Sprintf("It only built on finding %d, which an examiner refuted.", n))
-}
-
-func (a *applying) vote(item string, r examiner.Ruling, status bundle.Status) {
-	f, most := a.Case.Findings()[r.Finding-1], mostVotesForAssistant
-	if a.byExaminer() {
-		most = mostVotesForExaminer
-	}
-	v := bundle.Vote{Skeptic: ownJudgement, Status: status, Reason: bundle.Hold(bundle.Text(r.Reason)), Credit: a.credit}
-	var last bundle.Vote
-	cast := 0
-	for _, earlier := range f.Votes {
-		if earlier.Author == v.Author {
-			last = earlier
-		}
-		if earlier.Skeptic != builtOn && earlier.Skeptic != bundle.SecondSource {
-			cast++
-		}
-	}
-	switch {
-	case last.Status == status && last.Reason.Value == v.Reason.Value:
-	case f.Status == bundle.Quarantined:
-		a.problems.Add(item, "finding %d is quarantined, since what it cites was not found. It has no weight, and no vote can give it any", r.Finding)
-	case cast >= most:
-		a.problems.Add(item, "finding %d has had as many votes as it can hold", r.Finding)
-	default:
-		f.Votes = append(f.Votes, v)
-		f.Status = bundle.Standing(f.Votes)
-	}
-}
-
-// copyOf returns a case in which an examination may change whatever it does change. The two share their records.
+// copyOf copies every part of a case that an examination may change. The copy shares the original's records.
 func copyOf(original *bundle.Case) *bundle.Case {
 	c := *original
 	c.Records, c.Intake.Sources = slices.Clip(c.Records), slices.Clone(c.Intake.Sources)
@@ -333,7 +264,8 @@ func upgraded(old *bundle.Case) *bundle.Case {
 	return c
 }
 
-// Finish readies a case with new work for sealing, once it says which revision it follows: the gate goes by that.
+// Finish readies a case with new work for sealing. Call it after the case says which revision it follows, since the
+// gate depends on that.
 func Finish(c *bundle.Case, now func() time.Time) error {
 	policy, err := derive.ParsePolicy(c.Policy)
 	if err != nil {

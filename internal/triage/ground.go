@@ -9,12 +9,12 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A grounder writes into a case what the rules, a model, an assistant or an examiner
-// says, and looks up each claim. An agent's that does not hold is kept, as rejected.
+// A grounder writes into a case what the rules, a model, an assistant or an examiner says, and looks up each claim in
+// the records. An agent's claim that does not hold is kept, and marked as rejected.
 type grounder struct {
 	*claim.View
 	subject
-	rules concluders
+	rules concludingAgents
 }
 
 func (s *Settings) grounder(c *bundle.Case) grounder {

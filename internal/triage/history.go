@@ -24,9 +24,9 @@ func (s *Settings) consultHistory(c *bundle.Case) {
 	}
 }
 
-// recallHistory gives a replayed case what the sealed one was told, if a run could
-// have told it that. A history that was made up for another kind of case would
-// otherwise steer the agents, and replay as if they had been run honestly.
+// recallHistory copies the sealed advice of the history into a replayed case, but only for a kind of case that a run
+// consults a history on. Otherwise a sealer could make up advice to steer the agents, and the case would replay as if
+// it had been run honestly.
 func recallHistory(c, sealed *bundle.Case) {
 	if h := sealed.Intake.History; h != nil && (sealed.Intake.Kind == guide.Kind || sealed.Format >= 2 && history.CanLearn(sealed.Intake.Kind)) {
 		c.Intake.History = new(*h) // a copy, since encoding numbers its part
@@ -34,7 +34,7 @@ func recallHistory(c, sealed *bundle.Case) {
 	}
 }
 
-// An Acquaintance says how much a graded history knows of a case. It closes only those that it knows.
+// An Acquaintance says how much a graded history knows of a case. The gate closes only cases that are [Known].
 type Acquaintance string
 
 // The degrees, from the least.
@@ -45,7 +45,7 @@ const (
 	Known               Acquaintance = "known"
 )
 
-// AcquaintanceWith takes a case from which nothing is withheld.
+// AcquaintanceWith says how much the history knew of a case. No part of the case may be withheld.
 func AcquaintanceWith(c *bundle.Case) Acquaintance {
 	switch h := c.Intake.History; {
 	case h == nil:

@@ -15,7 +15,7 @@ import (
 func Inputs(c *bundle.Case) bundle.Digest {
 	inputs := []any{EvidenceDigest(c), settingsDigest(c), c.Intake.ErrorRate}
 	if h := c.Intake.History; h != nil {
-		// The basis goes by its value: its number says only where it was sealed.
+		// Only the basis's value counts. Its part number says no more than where it was sealed.
 		inputs = append(inputs, h.Label, h.Score, h.Bins, h.Synthetic, h.Basis.Value)
 	}
 	return bundle.Sum([]byte(canonical(inputs)))

@@ -53,7 +53,8 @@ func (s *Settings) judgeByModel(ctx context.Context, d *Draft, now func() time.T
 	return nil
 }
 
-// ask writes the agent before the reply, since the structural checks read whether it fell back.
+// ask runs one of a model's stages. It stores the agent before it grounds the reply, since the structural checks read
+// whether the agent fell back.
 func ask[R any](ctx context.Context, stage func(context.Context) (R, bundle.Agent, error), into *bundle.Agent, ground func(R)) error {
 	reply, work, err := stage(ctx)
 	if err == nil {

@@ -1,6 +1,12 @@
-// Package triage takes an incident through the six agents and the gate. It
-// believes no agent: whatever can be looked up or derived is done here, by the
-// same functions that the verifier calls again.
+// Package triage takes a case through the six agents and the gate. It believes no agent: whatever can be looked up or
+// derived is done here, by the same functions that the verifier calls again.
+//
+// These are the ways in:
+//
+//   - [Begin] and [Settings.Judge] make a new case from evidence.
+//   - [Revising] starts a new revision of a case, and [Carrying] takes earlier work into that revision.
+//   - [Examine] adds an examiner's work to a case, and a [Session] adds an assistant's.
+//   - [Replay] runs a sealed case again from its originals, and a [Pool] does so for many cases.
 package triage
 
 import (
@@ -30,7 +36,7 @@ type Settings struct {
 	// Notes are the examiner's, in Markdown. No agent sees them.
 	Notes   bundle.Text
 	Custody bundle.Custody
-	// Zone is that of times that name none, or nil. Rules are the built-in Sigma rules if nil.
+	// Zone is the time zone for times that name none, or nil. If Rules is nil, the built-in Sigma rules are used.
 	Zone  *time.Location
 	Rules *sigma.Set
 	// Installed describes the ZIP that some of the Rules are from, if the user installed one.
@@ -56,14 +62,14 @@ type Settings struct {
 	Parallel int
 }
 
-// DefaultMarking is that of a new case when the settings give none. A case that
-// the site has keeps its own, so that a forgotten flag cannot lower it.
+// DefaultMarking is a new case's marking when the settings give none. A case that is in the site already keeps its own
+// marking, so that a forgotten flag cannot lower it.
 const DefaultMarking bundle.Marking = "TLP:AMBER"
 
 // A Draft is a case in the making.
 type Draft struct {
 	*bundle.Case
-	// Evidence is what it is made from.
+	// Evidence is the files and records that the case is made from.
 	intake.Evidence
 	// census is nil if the case holds every record.
 	census *detect.Census
@@ -144,15 +150,15 @@ type Configuration struct {
 	Backend bundle.Backend `json:"backend"`
 	// Model names the language model, if the backend has one.
 	Model string `json:"model"`
-	// PromptVersion and the limits on a case and on a reply are zero without one.
+	// PromptVersion and the token limits on a case and on a reply are zero without a language model.
 	PromptVersion int `json:"promptVersion,omitzero"`
 	CaseTokens    int `json:"caseTokens,omitzero"`
 	ReplyTokens   int `json:"replyTokens,omitzero"`
-	// History is zero with none.
+	// History is the digest of the graded history, or zero if there is none.
 	History bundle.Digest `json:"history"`
 }
 
-// Configuration returns that of the cases which these settings give.
+// Configuration returns the configuration of the cases that are judged with these settings.
 func (s *Settings) Configuration() Configuration {
 	c := Configuration{Release: release.Version, Policy: bundle.Sum(s.Policy.Canonical()), Backend: bundle.Builtin}
 	if m := s.Model; m != nil {

@@ -9,7 +9,7 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// listReferences lists the files that a draft is judged by, after its evidence.
+// listReferences adds the files of rules and threat intelligence to a draft's sources, after its evidence.
 func (d *Draft) listReferences(s *Settings) error {
 	for _, p := range d.Portions {
 		if f := &p.File.Value; p.Len() > 0 && s.Intel.Has(f.SHA256) {
@@ -27,7 +27,8 @@ func (d *Draft) listReferences(s *Settings) error {
 	return nil
 }
 
-// lackingIntel lets feeds change, as they do daily, but not be forgotten.
+// lackingIntel names a feed that the earlier revision had and this run lacks, or returns "". A newer form of the feed
+// will do, since feeds change daily.
 func lackingIntel(s *Settings, earlier *bundle.Case) string {
 	for _, f := range intel.Recall(earlier) {
 		if !s.Intel.Supersedes(f) {
@@ -37,21 +38,21 @@ func lackingIntel(s *Settings, earlier *bundle.Case) string {
 	return ""
 }
 
-// whereFrom says how to give a run the Sigma rules that a case had.
-func whereFrom(earlier *bundle.Case) string {
+// rulesAdvice says how to give a run the Sigma rules that a case had.
+func rulesAdvice(earlier *bundle.Case) string {
 	for _, f := range coverage.References(earlier, coverage.RulesFormat) {
 		return fmt.Sprintf(` (--sigma, or the installed ZIP with the SHA-256 %s: "exhibit rules" lists those that are kept)`, f.SHA256)
 	}
 	return " (--sigma)"
 }
 
-// recallReferences takes a case's feeds from those that are given and, failing that, from the
-// indicators that are sealed as having matched. It reports whether all that are given are the case's.
+// recallReferences sets the rules' files and the feeds for a replay. A feed that was not given is rebuilt from the
+// indicators that are sealed as having matched. The result is false if a given feed is not one of the case's.
 func (r *replaying) recallReferences() bool {
 	for _, f := range coverage.References(r.sealed, coverage.RulesFormat) {
 		r.Installed = &f
 	}
-	// They found nothing, so a replay has no need of them.
+	// Rules that could not be used found nothing, so a replay needs only the sealed list of them.
 	for _, f := range coverage.References(r.sealed, coverage.UnusableFormat) {
 		r.Unusable = &f
 	}

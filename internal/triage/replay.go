@@ -23,13 +23,13 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// ReplayOptions are what a replay may know besides the originals.
+// ReplayOptions are what a replay is given besides the originals.
 type ReplayOptions struct {
-	// Rules may be nil.
+	// Rules are the reader's Sigma rules, or nil.
 	Rules *sigma.Set
 	// Intel has any of the case's files of threat intelligence.
 	Intel []*intel.Feed
-	// Site is a folder that is not evidence even if it lies within a given one, as a run's output is not.
+	// Site is the folder of the case's site. Like a run, a replay does not read it as evidence, even within a given folder.
 	Site fs.FileInfo
 	// History is the check against the reader's own graded history, or nil.
 	History *verifier.Check
@@ -57,11 +57,11 @@ type originals struct {
 	inputs []collection.Input
 	files  []*intake.Found
 	done   func()
-	// isAnothers is set if the files were given for other cases too. It reports whether one of those seals a file.
-	isAnothers func(bundle.Digest) bool
-	// isCrowded is true if those include another host's, so that a stray file could be either's.
-	isCrowded bool
-	// hasStray is true if an input that was passed over, as having none of a host's files, has a host's records that no case seals.
+	// isSealedByAny is nil unless the files were given for many cases at once. It reports whether any of those cases seals a file.
+	isSealedByAny func(bundle.Digest) bool
+	// hasOtherHosts is true if the files include another host's originals, so that an unsealed file could belong to either host.
+	hasOtherHosts bool
+	// hasStray is true if an input was skipped for having none of this host's files, and yet has host records that no case seals.
 	hasStray bool
 }
 
@@ -99,7 +99,7 @@ func replay(ctx context.Context, b *bundle.Bundle, o *ReplayOptions, read func(i
 	return r.finish(), nil
 }
 
-// recallSettings reports whether the case can be run again at all.
+// recallSettings rebuilds the settings that the case was run with, and reports whether it can be run again at all.
 func (r *replaying) recallSettings() bool {
 	sealed := r.sealed
 	policy, err := derive.ParsePolicy(sealed.Policy)
@@ -141,7 +141,8 @@ func (r *replaying) recallSettings() bool {
 	return r.recallReferences()
 }
 
-// recallSetup's error is for a sealed zone or year that this machine does not know.
+// recallSetup sets the rules, year and time zone from a sealed case. It fails on a zone or year that this machine does
+// not know.
 func (s *Settings) recallSetup(sealed *bundle.Case, rules *sigma.Set) (err error) {
 	setup := sealed.Intake.Setup
 	if setup == nil {
@@ -163,7 +164,7 @@ func (r *replaying) readIncluded(ctx context.Context, reading intake.Options, pl
 	included := collection.Input{Path: "the included originals"}
 	for i, source := range r.sealed.Intake.Sources {
 		if source.Original != nil {
-			// Under a name of the sealer's choice, it could pass for litter and go unread.
+			// The file gets a number for a name. Under a name of the sealer's choice, it could pass for clutter and go unread.
 			included.Files = append(included.Files, collection.Held{Name: strconv.Itoa(i + 1), Data: source.Original.Value.Data})
 		}
 	}
@@ -184,9 +185,9 @@ func (r *replaying) run(ctx context.Context, m *matching) error {
 	if err != nil {
 		return err
 	}
-	hasAllRules := r.holdRulesToSeal(d)
+	hasAllRules := r.checkRules(d)
 	r.FromOriginals = len(m.absent) == 0
-	faults := len(r.otherwise)
+	faults := len(r.mismatches)
 	ours, stage, err := r.makeAgain(ctx, d)
 	if err != nil {
 		return err
@@ -200,15 +201,16 @@ func (r *replaying) run(ctx context.Context, m *matching) error {
 		return nil
 	}
 	if d.census != nil && slices.ContainsFunc(r.Intel.Feeds(), isRecalled(r.o.Intel)) {
-		r.otherwise = r.otherwise[:faults]
+		r.mismatches = r.mismatches[:faults]
 		r.cannotTell("Which records a large case keeps depends on all of its threat intelligence. Give the sealer's files of it too.")
 		return nil
 	}
 	return r.explain(ctx, m, d, ours, stage)
 }
 
-// holdRulesToSeal reports whether the rules at hand are all those that the case says were run. If not, the draft takes its word.
-func (r *replaying) holdRulesToSeal(d *Draft) bool {
+// checkRules reports whether the rules at hand are all those that the case says were run. If not, it copies the sealed
+// count and digest into the draft, so that the other steps can still be compared, and notes what is lacking.
+func (r *replaying) checkRules(d *Draft) bool {
 	setup := d.Intake.Setup
 	if setup == nil || setup.Value.Rules == 0 {
 		return true
@@ -239,18 +241,19 @@ func (r *replaying) rulesAtHand() string {
 	return "only the built-in ones and those that matched are at hand"
 }
 
-// makeAgain judges a draft, adds the sealed work, and returns the first stage that is not as sealed, or "". What
-// keeps it from getting so far is noted as a difference. The case is then without the work, or nil if it was not judged.
+// makeAgain judges a draft, adds the sealed work, and returns the new case with the first stage that is not as sealed,
+// or "". If the work cannot be added, the case is returned without it. If the draft cannot be judged, the case is nil.
+// Either way, the stage or a noted difference says why.
 func (r *replaying) makeAgain(ctx context.Context, d *Draft) (_ *bundle.Case, stage string, _ error) {
 	c, sealed := d.Case, r.sealed
-	// Work may have brought in more.
+	// The sealed case may keep more records than the draft, if added work quoted some that a large case had dropped.
 	read, _, kept := c.Counts()
-	isOther := kept > len(sealed.Records) || kept < len(sealed.Records) && (kept == read || len(sealed.Investigation.Contributions) == 0)
-	if kept == 0 || isOther && (sealed.Intake.History != nil || r.Recorded) {
+	isCountWrong := kept > len(sealed.Records) || kept < len(sealed.Records) && (kept == read || len(sealed.Investigation.Contributions) == 0)
+	if kept == 0 || isCountWrong && (sealed.Intake.History != nil || r.Recorded) {
 		return nil, bundle.Stages[0], nil // the history and the replies may speak of a record that is not there
 	}
 	c.Format = sealed.Format // the checks and the gate go by it
-	// What came before this revision is in no original. A site's verifier holds it to the earlier bundles.
+	// No original says what came before this revision. Verifying the site checks that against the earlier bundles.
 	c.Intake.Follows = sealed.Intake.Follows
 	recallHistory(c, sealed)
 	switch err := r.Judge(ctx, d, time.Now); {
@@ -259,7 +262,7 @@ func (r *replaying) makeAgain(ctx context.Context, d *Draft) (_ *bundle.Case, st
 		return nil, "", nil
 	case err != nil:
 		return nil, "", err
-	case isOther:
+	case isCountWrong:
 		return c, bundle.Stages[0], nil
 	}
 	worked, err := replayWork(ctx, c, sealed, d.Portions)

@@ -28,13 +28,13 @@ type Replayed struct {
 	Established []string `json:"established"`
 	Differences []string `json:"differences"`
 	Open        []string `json:"open"`
-	// Excused has what would be Open but for [ReplayOptions.Lenient].
+	// Excused has the sentences that would be in Open without [ReplayOptions.Lenient].
 	Excused []string `json:"excused"`
 	// SomeonesWord has what no replay can show, such as that a model gave its replies.
 	SomeonesWord []string `json:"someonesWord"`
-	// Unneeded has the paths of given files that are not among the originals, and have no record for the case that those lack.
+	// Unneeded has the paths of the given files that are not originals of the case, and would add no record to it.
 	Unneeded []string `json:"unneeded,omitempty"`
-	// Release, if set, is the one whose program or page is needed in place of this one's.
+	// Release, if set, is the release of Exhibit whose program or page is needed to replay the case.
 	Release string `json:"needsRelease,omitempty"`
 }
 
@@ -48,23 +48,25 @@ type answer struct {
 	Replayed
 	sealed *bundle.Case
 	o      *ReplayOptions
-	// otherwise has what this release makes of the evidence and the case does not have. Another release may rightly differ so.
-	otherwise []string
+	// mismatches has the ways in which this release's result differs from the case. They fail a case that this release
+	// made, and are only open questions for a case that another release made.
+	mismatches []string
 }
 
 func addTo(list *[]string, format string, args ...any) {
 	*list = append(*list, fmt.Sprintf(format, args...))
 }
 
+// These each note one sentence: what came out the same, what did not, what cannot be told, and what stays someone's word.
 func (a *answer) holds(format string, args ...any)      { addTo(&a.Established, format, args...) }
-func (a *answer) differs(format string, args ...any)    { addTo(&a.otherwise, format, args...) }
+func (a *answer) differs(format string, args ...any)    { addTo(&a.mismatches, format, args...) }
 func (a *answer) cannotTell(format string, args ...any) { addTo(&a.Open, format, args...) }
 func (a *answer) onWord(format string, args ...any)     { addTo(&a.SomeonesWord, format, args...) }
 
 // isFalse notes a difference that no release could give.
 func (a *answer) isFalse(format string, args ...any) { addTo(&a.Differences, format, args...) }
 
-// lacks notes something besides the originals that the case was made with, and that this replay has not.
+// lacks notes that the case was made with something that this replay does not have, other than an original.
 func (a *answer) lacks(format string, args ...any) {
 	if a.o.Lenient {
 		addTo(&a.Excused, format, args...)
@@ -73,16 +75,16 @@ func (a *answer) lacks(format string, args ...any) {
 	}
 }
 
-func (a *answer) hasDifference() bool { return len(a.otherwise)+len(a.Differences) > 0 }
+func (a *answer) hasDifference() bool { return len(a.mismatches)+len(a.Differences) > 0 }
 
 // finish works out the result. A replay that never reached its end has established nothing, and so cannot pass.
 func (a *answer) finish() *Replayed {
 	other, why := a.otherRelease()
 	switch a.Release = other; {
-	case why != "" && len(a.otherwise) > 0:
-		a.Open = slices.Concat([]string{why + " This one may rightly give other results, and does."}, a.otherwise, a.Open)
+	case why != "" && len(a.mismatches) > 0:
+		a.Open = slices.Concat([]string{why + " This one may rightly give other results, and does."}, a.mismatches, a.Open)
 	case why == "":
-		a.Differences = append(a.Differences, a.otherwise...)
+		a.Differences = append(a.Differences, a.mismatches...)
 	case a.sealed.Intake.Release != release.Version:
 		a.lacks("%s", why)
 	}
@@ -106,7 +108,8 @@ func (a *answer) finish() *Replayed {
 	return &a.Replayed
 }
 
-// otherRelease returns the release that made the case if that is not this one, and a sentence if another made any of it.
+// otherRelease returns the release that made the case, or "" if this release did. why is a sentence for the reader if
+// another release made any of the case, even the records of one file.
 func (a *answer) otherRelease() (version, why string) {
 	in := &a.sealed.Intake
 	if in.Release == release.First && a.sealed.Format > 1 {
@@ -123,7 +126,7 @@ func (a *answer) otherRelease() (version, why string) {
 	return "", ""
 }
 
-// evidence words something from the evidence, or returns its stand-in if the answer must hold none.
+// evidence formats text that quotes the evidence. If the answer must hold no evidence, it returns instead.
 func (a *answer) evidence(instead, format string, args ...any) string {
 	if a.o.discreet {
 		return instead
@@ -132,7 +135,7 @@ func (a *answer) evidence(instead, format string, args ...any) string {
 	return strings.ReplaceAll(fmt.Sprintf(format, args...), `\\`, `\`)
 }
 
-// source names one of the case's files, by its place from 0.
+// source names the case's file that has the index i.
 func (a *answer) source(i int) string {
 	return a.evidence(fmt.Sprintf("file %d of the case", i+1), "%.120q", a.sealed.Intake.Sources[i].File.Value.Name)
 }
@@ -149,7 +152,7 @@ func (a *answer) place(r *bundle.Record) string {
 // mostTold is how many differences of one kind get a sentence each.
 const mostTold = 10
 
-// tellEach has say word the first few items, and counts the rest as more of a kind.
+// tellEach calls say for the first few items, and counts the rest in one sentence that ends with kind.
 func tellEach[T any](a *answer, items []T, kind string, say func(T)) {
 	for _, item := range items[:min(len(items), mostTold)] {
 		say(item)

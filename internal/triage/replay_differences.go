@@ -13,7 +13,7 @@ import (
 
 // This file only words a difference that the digests have shown already. Nothing in it can make a replay pass.
 
-// stageContents says what each of [bundle.Stages] seals, for a difference that has no words of its own.
+// stageContents says what each of [bundle.Stages] seals. It is the fallback for a difference that nothing here explains better.
 var stageContents = map[string]string{
 	"intake":        "what the case was made from, and with what settings",
 	"detection":     "the first findings, the suspects and the rules that matched",
@@ -27,7 +27,7 @@ var stageContents = map[string]string{
 
 // explain says how the case that came out differs from the sealed one. ours is nil if only the draft's records are known.
 func (r *replaying) explain(ctx context.Context, m *matching, d *Draft, ours *bundle.Case, stage string) error {
-	before := len(r.otherwise)
+	before := len(r.mismatches)
 	made := d.Case
 	if ours != nil {
 		made = ours
@@ -36,7 +36,7 @@ func (r *replaying) explain(ctx context.Context, m *matching, d *Draft, ours *bu
 	if err := r.explainRecords(ctx, d, made, hasWork); err != nil {
 		return err
 	}
-	if len(r.otherwise) == before && len(made.Records) == len(r.sealed.Records) && !m.hasFault {
+	if len(r.mismatches) == before && len(made.Records) == len(r.sealed.Records) && !m.hasFault {
 		r.tellRecords(m)
 	}
 	r.explainCounts(made)
@@ -48,7 +48,7 @@ func (r *replaying) explain(ctx context.Context, m *matching, d *Draft, ours *bu
 	if ours != nil && hasWork {
 		r.explainDecision(ours)
 	}
-	if len(r.otherwise) == before && stage != "" {
+	if len(r.mismatches) == before && stage != "" {
 		if ours != nil && stage == bundle.Stages[0] && ours.Intake.Records != r.sealed.Intake.Records {
 			// A record that is quoted has another commitment.
 			r.differs("The case does not quote the records that the rules quote, or has its records in another order.")
@@ -59,7 +59,7 @@ func (r *replaying) explain(ctx context.Context, m *matching, d *Draft, ours *bu
 	return nil
 }
 
-// pairOff takes from both lists the items that have the same key, and returns them two by two.
+// pairOff removes from both lists the items whose keys match, and returns them in pairs: ours first, then the sealed one.
 func pairOff[T any, K comparable](ours, sealed *[]T, keyOf func(T) K) (pairs [][2]T) {
 	places, isTaken := map[K][]int{}, make([]bool, len(*ours))
 	for i, item := range *ours {
@@ -151,7 +151,7 @@ func (r *replaying) explainRecords(ctx context.Context, d *Draft, ours *bundle.C
 	return nil
 }
 
-// eachUnkept gives use the wanted records of the files that a draft keeps only a part of. isWanted is called on all cores.
+// eachUnkept calls use for each wanted record that a large case's draft did not keep. isWanted is called on all cores.
 func eachUnkept(ctx context.Context, d *Draft, isWanted func(*bundle.Record) bool, use func(*bundle.Record)) error {
 	if d.census == nil {
 		return nil
@@ -221,7 +221,7 @@ func (r *replaying) explainFindings(ctx context.Context, d *Draft, ours *bundle.
 		statement bundle.Text
 	}
 	var pairs [][2]numberedFinding
-	// The closest likeness first. Records have other numbers in the two cases if one was left out.
+	// Findings are paired by content, the closest match first. Numbers would not do: they shift if a record was left out.
 	for _, by := range []struct{ record, statement bool }{{true, true}, {true, false}, {false, true}} {
 		pairs = append(pairs, pairOff(&leftOut, &invented, func(f numberedFinding) key {
 			k := key{rule: f.Rule}
@@ -286,7 +286,8 @@ func firstMatch(ctx context.Context, d *Draft, q bundle.Query) (match *bundle.Re
 	return match, err
 }
 
-// changeTo says what most sets a sealed finding apart from the one that came out, or returns "". Work may change a status.
+// changeTo names the main way in which a sealed finding differs from ours, or returns "". Added work may change a
+// status, so statuses are compared only if ours has the work too.
 func changeTo(ours, sealed numberedFinding, hasWork bool) string {
 	isSameQuote := func(a, b bundle.Citation) bool {
 		return a.Quote.Value.Field == b.Quote.Value.Field && a.Quote.Value.Value == b.Quote.Value.Value

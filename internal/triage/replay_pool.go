@@ -19,19 +19,20 @@ import (
 // Call Note for each case, and then Replay, which is safe for concurrent use. Close it when done.
 type Pool struct {
 	inputs []collection.Input
-	// sealed has each digest that a noted case seals, and hosts has those cases' keys for a host's file.
+	// sealed has each digest that a noted case seals. hosts has, for each file of a host's collection, the keys of the
+	// cases that seal it.
 	sealed map[bundle.Digest]bool
 	hosts  map[bundle.Digest][]bundle.CaseKey
-	// former has the keys of the cases whose earlier revisions seal a digest. That excuses no file.
+	// former has the keys of the cases whose earlier revisions seal a digest. Such a file still counts as left out of the latest.
 	former map[bundle.Digest][]bundle.CaseKey
 
 	// oneHost is held while a host's case runs, which may take all the cores and much memory.
 	oneHost sync.Mutex
 	mu      sync.Mutex
 	shelves map[[2]string]*intake.Shelf
-	// failed is why the inputs cannot be read. Each case would otherwise try again.
+	// failed is why the inputs cannot be read. It is kept so that each case does not try again.
 	failed error
-	// holdsOriginal is by input.
+	// holdsOriginal says of each input whether an original was found in it.
 	holdsOriginal []bool
 	cases         int
 }
@@ -57,7 +58,8 @@ func (p *Pool) Note(c *bundle.Case) {
 	}
 }
 
-// NoteEarlier is Note for a revision that will not be run again. Its files are held to the case's latest one.
+// NoteEarlier is Note for an earlier revision, which will not be run again. Its files are compared with the case's
+// latest revision.
 func (p *Pool) NoteEarlier(c *bundle.Case) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -85,7 +87,7 @@ func (p *Pool) Replay(ctx context.Context, b *bundle.Bundle, o ReplayOptions) (*
 		defer p.oneHost.Unlock()
 	}
 	r, err := replay(ctx, b, &o, func(reading intake.Options) (_ *originals, err error) {
-		given := &originals{inputs: p.inputs, done: func() {}, isAnothers: func(d bundle.Digest) bool { return p.sealed[d] }}
+		given := &originals{inputs: p.inputs, done: func() {}, isSealedByAny: func(d bundle.Digest) bool { return p.sealed[d] }}
 		switch {
 		case len(p.inputs) == 0:
 		case p.cases == 1:
@@ -104,7 +106,7 @@ func (p *Pool) Replay(ctx context.Context, b *bundle.Bundle, o ReplayOptions) (*
 	return r, nil
 }
 
-// withoutEvidence words an error anew, since it may name a file or an incident.
+// withoutEvidence replaces an error's text, which may name a file or an incident.
 func withoutEvidence(err error) error {
 	if failed, isPaths := errors.AsType[*fs.PathError](err); isPaths {
 		return fmt.Errorf("a file cannot be used: %w", failed.Err)
@@ -112,7 +114,7 @@ func withoutEvidence(err error) error {
 	return errors.New(`the cause is not printed here, since it may name evidence; "exhibit replay" gives it`)
 }
 
-// filesFor reads the inputs only for the first case with each zone and year.
+// filesFor returns the inputs' files for a case. It reads the inputs only once for each time zone and year.
 func (p *Pool) filesFor(ctx context.Context, c *bundle.Case, reading collection.Options) (_ []*intake.Found, err error) {
 	key := [2]string{"", reading.Year.String()}
 	if reading.Zone != nil {
@@ -143,7 +145,7 @@ func (p *Pool) noteFound(files []*intake.Found) {
 	}
 }
 
-// readHost reads the inputs that have any of a host's files, less the files that only other hosts' cases seal.
+// readHost reads the inputs that have any of this host's files. It skips the files in them that only other cases seal.
 func (p *Pool) readHost(ctx context.Context, c *bundle.Case, reading intake.Options, into *originals) error {
 	all, err := p.filesFor(ctx, c, collection.Options{Except: reading.Reading.Except})
 	if err != nil {
@@ -153,14 +155,14 @@ func (p *Pool) readHost(ctx context.Context, c *bundle.Case, reading intake.Opti
 	isOthers := func(f *intake.Found) bool {
 		return !isOwn(f) && (p.hosts[f.SHA256] != nil || p.sealed[f.SHA256] && f.IsExport())
 	}
-	isSign := func(f *intake.Found) bool {
+	marksThisHost := func(f *intake.Found) bool {
 		// An empty file is in many hosts' collections.
 		return isOwn(f) && (f.Records > 0 || len(p.hosts[f.SHA256]) == 1) || !isOthers(f) && slices.Contains(p.former[f.SHA256], c.Key)
 	}
 	into.inputs = nil
 	for i, in := range p.inputs {
 		files := slices.DeleteFunc(slices.Clone(all), func(f *intake.Found) bool { return f.Input != i })
-		if !slices.ContainsFunc(files, isSign) {
+		if !slices.ContainsFunc(files, marksThisHost) {
 			into.hasStray = into.hasStray || slices.ContainsFunc(files, func(f *intake.Found) bool {
 				return f.Portion.Len() > 0 && f.RepeatOf == "" && p.hosts[f.SHA256] == nil && p.former[f.SHA256] == nil
 			})
@@ -169,7 +171,7 @@ func (p *Pool) readHost(ctx context.Context, c *bundle.Case, reading intake.Opti
 		in.Skip = map[string]bool{}
 		for _, f := range files {
 			in.Skip[f.Name] = isOthers(f)
-			into.isCrowded = into.isCrowded || isOthers(f) && p.hosts[f.SHA256] != nil
+			into.hasOtherHosts = into.hasOtherHosts || isOthers(f) && p.hosts[f.SHA256] != nil
 		}
 		into.inputs = append(into.inputs, in)
 	}

@@ -12,35 +12,33 @@ import (
 	"exhibit/internal/base/display"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/evidence/collection"
-	"exhibit/internal/evidence/coverage"
-	"exhibit/internal/evidence/guide"
 	"exhibit/internal/evidence/intake"
 )
 
-// A matching holds a case's sources to the files that were parsed again. It
-// believes nothing that is sealed of a source unless the file bears it out.
+// A matching compares a case's sealed sources with the files that were parsed again. It believes nothing that is sealed
+// of a source unless the file confirms it.
 type matching struct {
 	*answer
 	*originals
 	// all has the given files, and then the included ones.
 	all []*intake.Found
-	// byDigest has what was given before what is included, and byBase only the former.
+	// byDigest lists the given files before the included ones. byBase has only the given files, by their base names.
 	byDigest map[bundle.Digest][]*intake.Found
 	byBase   map[string][]*intake.Found
-	// own has each source as it is sealed, and sources the places of those with a digest.
+	// own has each source's records as they are sealed. sources has the sources' indexes, by digest.
 	own     []intake.Portion
 	sources map[bundle.Digest][]int
 
-	// portions are from the originals where those were found, and otherwise as sealed.
+	// portions has each source's records: from its original if that was found, and otherwise as they are sealed.
 	portions []intake.Portion
-	// checked counts the sources whose files were found, and copies has the places of those that only the bundle had.
+	// checked counts the sources whose files were found. copies has the indexes of those that were found only in the bundle.
 	checked int
 	copies  []int
-	// These are places of sources that were taken as sealed. A superseded one's records all gave way to a newer form,
-	// an unopened one has no digest, and an absent one is any other.
+	// These are the indexes of the sources whose files were not found. superseded: a later file has a newer form of each of
+	// its records. unopened: the run could not open it, so it has no digest. absent: any other.
 	superseded, unopened, absent []int
 	renamed, others              []string
-	// unread counts the others that may have more for the case than could be read.
+	// unread counts the unsealed files that could not be read whole, and so may hold more records for the case.
 	unread   int
 	hasFault bool
 	// err is why a file could not be read once more.
@@ -79,7 +77,7 @@ func (m *matching) isSealed(f *intake.Found) bool {
 	return slices.ContainsFunc(m.sources[bundle.Digest{}], func(i int) bool { return sameName(f.Name, m.file(i).Name) })
 }
 
-// run reports whether the case can be made again from m.portions.
+// run finds each source's file and fills m.portions. It reports whether the case can be made again from those.
 func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 	if at := slices.IndexFunc(m.all, func(f *intake.Found) bool { return f.Portion.Len() > 0 && feeds.Has(f.SHA256) }); at >= 0 {
 		m.cannotTell("The file %s is sealed as threat intelligence, and was given as evidence. Move it out of the evidence, and give it only as threat intelligence.", m.given(m.all[at]))
@@ -94,7 +92,7 @@ func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 		p, fault := m.portionOf(ctx, i)
 		if fault != "" {
 			addTo(&faults, "The case misdescribes %s: %s.", m.source(i), fault)
-		} else if !m.isPossible(i) {
+		} else if !m.isConsistent(i) {
 			addTo(&faults, "What the case says of %s does not agree with its own records.", m.source(i))
 		}
 		p.Source, p.Sealed, p.Carried = m.own[i].Source, true, len(m.byDigest[m.file(i).SHA256]) == 0
@@ -103,7 +101,7 @@ func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 	m.hasFault = faults != nil
 	tellEach(m.answer, faults, "files that the case misdescribes", func(fault string) { m.differs("%s", fault) })
 	hasOriginal := slices.ContainsFunc(m.files, func(f *intake.Found) bool { return f.Hashed && m.isSealed(f) })
-	if len(m.inputs) > 0 && !hasOriginal && m.isAnothers == nil {
+	if len(m.inputs) > 0 && !hasOriginal && m.isSealedByAny == nil {
 		const none = "No file that was given is an original of this case: none has a SHA-256 that it seals."
 		if slices.ContainsFunc(m.files, func(f *intake.Found) bool { return f.Portion.Len() > 0 }) {
 			m.isFalse(none + " They hold records for it, so either they were changed or they are other evidence.")
@@ -113,7 +111,7 @@ func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 		return false, m.err
 	}
 	defer m.tellFiles()
-	// The records that such a file gave are not all known, and so neither is what any other would add.
+	// A large case keeps only some of a file's records. Without the file, nobody can tell what the other files would add.
 	if at := slices.IndexFunc(m.portions, func(p intake.Portion) bool { return p.Carried && p.IsSifted() }); at >= 0 {
 		m.cannotTell("The case keeps only some of the records of %s, so it can be run again only with that file.", m.source(at))
 		return false, m.err
@@ -121,100 +119,8 @@ func (m *matching) run(ctx context.Context, feeds *intel.Set) (bool, error) {
 	if isComplete, err := m.checkOthers(ctx); !isComplete || err != nil {
 		return false, err
 	}
-	// With only some of the files, a record that gave way to one in another could come out as left out.
+	// With only some of the files, a record that a missing file superseded would wrongly seem to have been left out.
 	return !hasOriginal || !slices.ContainsFunc(m.absent, func(i int) bool { return m.own[i].Len() > 0 }), m.err
-}
-
-// checkOthers looks for a file that the sealer left out, and reports whether there is none.
-func (m *matching) checkOthers(ctx context.Context) (bool, error) {
-	var overlapping []*intake.Found
-	for _, f := range m.all {
-		if m.isSealed(f) || f.Wraps {
-			continue
-		}
-		switch isTable := f.Rows != nil && m.sealed.Intake.Kind == guide.Kind; {
-		case isTable && len(f.Stops) > 0:
-			m.cannotTell("The file %s is not sealed, and cannot be read to its end, so it may have rows of this incident%s.", m.given(f), m.evidence("", ": %s", f.Stops[0]))
-			return false, nil
-		case f.RepeatOf != "":
-		case isTable && f.Rows.Whose[m.sealed.Intake.Incident.Value]:
-			m.cannotTell("The file %s is not sealed, and has a row of this incident that cannot be read. A run that was given it would have said so in the case.", m.given(f))
-			return false, nil
-		case m.mayHaveMore(f):
-			m.unread++
-		}
-		if f.RepeatOf == "" && f.Portion.Len() > 0 {
-			if adds, err := intake.Adds(ctx, m.sealed.Intake.Kind, m.portions, f.Portion); err != nil || adds {
-				m.tellLeftOut(f)
-				return false, err
-			}
-			overlapping = append(overlapping, f)
-		}
-		m.others = append(m.others, f.Path)
-	}
-	return m.checkCopies(ctx, overlapping)
-}
-
-// mayHaveMore reports whether a run would have listed a file in the case for what could not be read of it.
-func (m *matching) mayHaveMore(f *intake.Found) bool {
-	switch m.sealed.Intake.Kind {
-	case bundle.Collection:
-		return !f.IsExport() && coverage.MayHide(&f.Portion.Source)
-	case guide.Kind:
-		return f.Rows != nil && f.Rows.Anyones
-	}
-	return f.IsLacking()
-}
-
-// checkCopies is given the files that are not sealed and add nothing. One of them may be the true form of a file that only
-// the bundle has, to which the sealer added records. It reports whether nothing suggests that.
-func (m *matching) checkCopies(ctx context.Context, overlapping []*intake.Found) (bool, error) {
-	copies := slices.DeleteFunc(slices.Clone(m.copies), func(i int) bool { return m.portions[i].Len() == 0 })
-	if len(copies) == 0 {
-		return true, nil
-	}
-	if m.hasStray {
-		m.cannotTell("The case rests on the sealer's own copy of %s, and a file that was given has a host's records that no case seals. "+
-			"To tell whether that is the true one, replay this case with its own files alone.", m.source(copies[0]))
-		return false, nil
-	}
-	kind := m.sealed.Intake.Kind
-	var given, rivals []intake.Portion
-	for i, p := range m.portions {
-		if !slices.Contains(copies, i) {
-			given = append(given, p)
-		}
-	}
-	var rival *intake.Found
-	for _, f := range overlapping {
-		if adds, err := intake.Adds(ctx, kind, given, f.Portion); err != nil {
-			return false, err
-		} else if adds {
-			rival, rivals = f, append(rivals, f.Portion)
-		}
-	}
-	for i := 0; i < len(copies) && rival != nil; i++ {
-		own := m.portions[copies[i]]
-		adds, err := intake.Adds(ctx, kind, slices.Concat(given, rivals), own)
-		// A host's record that is only repeated adds nothing, and yet it counts.
-		if err != nil || adds || kind == bundle.Collection && own.Len() > intake.Count(rivals) {
-			m.cannotTell("The file %s is not sealed, and has some of the case's records. The others rest on the sealer's own copy of %s. "+
-				"Either that is a later file, or records were added to it: ask whoever collected the evidence for it.", m.given(rival), m.source(copies[i]))
-			return false, err
-		}
-	}
-	return true, nil
-}
-
-func (m *matching) tellLeftOut(f *intake.Found) {
-	switch {
-	case len(m.superseded) > 0: // what the file has may be in one of those
-		m.cannotTell("The file %s is not sealed, and has records that the others lack. To tell whether it was left out, give %s too.", m.given(f), m.source(m.superseded[0]))
-	case m.isCrowded:
-		m.cannotTell("The file %s has a host's records, and no case seals it. It lies with the originals of several, so replay each with its own.", m.given(f))
-	default:
-		m.isFalse("A file was left out. The file %s has records for this case, and its SHA-256 is not among the sealed ones.", m.given(f))
-	}
 }
 
 // tellFiles names what was taken as sealed, and what was given and not needed.
@@ -261,9 +167,9 @@ func (m *matching) impostor(i int) *intake.Found {
 		case !f.Hashed || f.Wraps || source.SHA256 == bundle.Digest{} || f.SHA256 == source.SHA256:
 		case slices.ContainsFunc(m.sources[f.SHA256], func(j int) bool { return m.file(j).Name == source.Name }):
 			// Two of the run's inputs each had a file of that name.
-		case m.isAnothers != nil && m.isAnothers(f.SHA256):
+		case m.isSealedByAny != nil && m.isSealedByAny(f.SHA256):
 		case isGiven && m.sealed.Revision > 1 && len(m.inputs) > 1:
-			// It may be that file as an earlier run had it. If it adds anything, that is found later.
+			// This may be an earlier revision's form of the file. If it adds a record, checkOthers finds that.
 		case len(m.inputs) == 1 && f.Name == string(source.Name), !isGiven && !m.isSealed(f) && sameName(f.Name, source.Name):
 			return f
 		}
@@ -271,8 +177,8 @@ func (m *matching) impostor(i int) *intake.Found {
 	return nil
 }
 
-// isPossible reports whether a run could have sealed a source so, whatever the file holds.
-func (m *matching) isPossible(i int) bool {
+// isConsistent reports whether a source's sealed status and counts agree with its sealed records. It needs no file.
+func (m *matching) isConsistent(i int) bool {
 	f, own, status := m.file(i), m.own[i].Len(), m.sealed.Intake.Sources[i].Status
 	switch {
 	case f.SHA256 == bundle.Digest{}:
@@ -297,7 +203,7 @@ func (m *matching) portionOf(ctx context.Context, i int) (_ intake.Portion, faul
 		}
 		return m.own[i], ""
 	}
-	// An included copy never excuses a given one.
+	// If a given file is not as sealed, a copy in the bundle that is as sealed does not make up for it.
 	at := slices.IndexFunc(same, func(f *intake.Found) bool { return m.isGiven(f) == m.isGiven(same[0]) && m.fault(ctx, i, f) == "" })
 	f := same[max(at, 0)]
 	switch {
@@ -330,7 +236,8 @@ func (m *matching) takeAsSealed(i int) {
 	}
 }
 
-// isRepeat reports whether a source is sealed as a copy, and all that its file gives is sealed under another.
+// isRepeat reports whether a source is sealed as a repeat of another, and all of its file's records are indeed sealed
+// under another source.
 func (m *matching) isRepeat(ctx context.Context, i int, f *intake.Found) bool {
 	if m.sealed.Intake.Kind != bundle.Collection || m.own[i].Len() > 0 || !strings.HasPrefix(string(m.file(i).Reason), collection.RepeatReason) {
 		return false
@@ -355,7 +262,7 @@ func (m *matching) isRepeat(ctx context.Context, i int, f *intake.Found) bool {
 	})
 }
 
-// fault names the first thing that is sealed of a source and is not so of the file.
+// fault names the first thing that the case says of source i and that is not true of the file, or returns "".
 func (m *matching) fault(ctx context.Context, i int, f *intake.Found) string {
 	sealed, status := m.file(i), f.Portion.Status
 	found := f.Portion.File.Value
@@ -384,7 +291,7 @@ func (m *matching) fault(ctx context.Context, i int, f *intake.Found) string {
 		{"count of times not understood", sealed.Untimed, found.Untimed},
 		{"count of times with no year", sealed.Yearless, found.Yearless},
 		{"list of removed fields", fmt.Sprintf("%q", sealed.Removed), fmt.Sprintf("%q", found.Removed)},
-		{"reason", essenceOf(reason), essenceOf(found.Reason)},
+		{"reason", comparableReason(reason), comparableReason(found.Reason)},
 	} {
 		if claim.sealed != claim.found {
 			return "its " + claim.what + m.evidence(" is not as sealed", " is %.200q, and is sealed as %.200q", fmt.Sprint(claim.found), fmt.Sprint(claim.sealed))

@@ -11,8 +11,8 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A replay takes some things from the bundle, since no original could bear them out. This file
-// names each, so that a case which comes out the same is not taken to have shown them too.
+// A replay has to take some things from the bundle, since no original could confirm them. This file tells the reader of
+// each, so that a pass is not taken as proof of those too.
 
 func (a *answer) tellWord(m *matching) {
 	a.tellWordOnFiles(m)
@@ -38,7 +38,7 @@ func (a *answer) tellWordOnFiles(m *matching) {
 		a.onWord("The sealer put %s into the case, and no other copy was given: %s. Only a copy from someone else can show that the sealer did not change or invent them.",
 			display.Count(len(m.copies), "file"), bundle.List(m.copies, a.source))
 	}
-	if m.isCrowded {
+	if m.hasOtherHosts {
 		a.onWord("Its originals lie with files that another case seals. That those do not belong in this one is the sealer's word.")
 	}
 	if c.Intake.Kind != bundle.Collection && intake.Count(m.portions) > len(c.Records) {
@@ -86,7 +86,7 @@ func (a *answer) tellWordOnRules(sealed bundle.Digest) {
 	}
 }
 
-// tellOverruling keeps "none was changed" from being read as "all still stand".
+// tellOverruling says what the added work overruled, so that "no finding was changed" is not read as "all still stand".
 func (a *answer) tellOverruling() {
 	overruled := 0
 	for _, f := range a.sealed.Findings() {

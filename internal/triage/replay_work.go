@@ -64,7 +64,7 @@ func replaySession(ctx context.Context, e *Examination, given bundle.Contributio
 	return s.Result(ctx, given.Name.Value)
 }
 
-// tellWork says what a replay that came out the same shows of the contributions, and what it cannot.
+// tellWork says what a successful replay shows of the contributions, and what it cannot show.
 func (a *answer) tellWork() {
 	contributions := a.sealed.Investigation.Contributions
 	if len(contributions) == 0 {

@@ -20,12 +20,12 @@ type Revising struct {
 	Rejudge bool
 	// DropWork leaves out of a new revision what examiners and assistants added.
 	DropWork bool
-	// Stated names the settings that the user gave, if only as empty, by their flags.
+	// Stated names, by their flags, the settings that the user gave, even with an empty value.
 	Stated []string
 }
 
-// Begin is as the function, for a revision that adds some files to an earlier one. It fills in
-// the settings that carry over, and names what the draft has that the earlier revision lacks.
+// Begin is like the function [Begin], for a revision that adds files to an earlier one. It fills in the settings that
+// carry over. reasons says what has changed since the earlier revision, and is empty if nothing has.
 func (r *Revising) Begin(ctx context.Context, earlier *bundle.Case, given []intake.Portion, s *Settings) (_ *Draft, reasons []string, _ error) {
 	if err := r.carryOver(s, earlier); err != nil {
 		return nil, nil, err
@@ -88,12 +88,12 @@ func includesMore(c, earlier *bundle.Case) bool {
 	return slices.ContainsFunc(c.Intake.Sources, func(s bundle.Source) bool { return s.Original != nil && !had[s.File.Value.SHA256] })
 }
 
-// olderReading ends the reason of a source whose records an older release made.
-// This one may read that file otherwise, which a replay must not take for a lie.
+// olderReading is added to the reason of a source whose records an older release parsed. This release may parse the
+// file differently, and a replay must not take that for a lie.
 const olderReading = "its records are as they were read by release "
 
 func noteOlderReading(d *Draft, earlier *bundle.Case) {
-	// No release has read GUIDE's rows otherwise.
+	// Every release reads GUIDE's rows in the same way.
 	if earlier.Intake.Release == release.Version || d.Intake.Kind == guide.Kind {
 		return
 	}
@@ -105,8 +105,9 @@ func noteOlderReading(d *Draft, earlier *bundle.Case) {
 	}
 }
 
-// essenceOf leaves out of a reason the words that the first release did not add to it, which are no new evidence.
-func essenceOf(reason bundle.Text) bundle.Text {
+// comparableReason strips the words that releases after the first add to a source's reason, so that those words do not
+// count as new evidence.
+func comparableReason(reason bundle.Text) bundle.Text {
 	return bundle.Text(strings.TrimSuffix(string(reason), evidence.NoLog))
 }
 

@@ -19,7 +19,7 @@ const (
 	AddFinding    = "add_finding"
 	RefuteFinding = "refute_finding"
 	Conclude      = "conclude"
-	// unknownTool stands in the ledger for one that does not exist. The assistant's own word could be anything.
+	// unknownTool is sealed in place of the name of a tool that does not exist, since the assistant's own word could be evidence.
 	unknownTool = "unknown"
 )
 
@@ -34,7 +34,7 @@ const (
 type Session struct {
 	*Examination
 	box *tools.Box
-	// work is all that was accepted, and now is the case with that in it.
+	// work is all the work that was accepted so far, and now is the case with that work applied.
 	work      examiner.Work
 	now       *bundle.Case
 	exchanges []Exchange
@@ -58,7 +58,7 @@ func IsTool(name string) bool {
 	return Writes(name) || slices.ContainsFunc(tools.Served, func(t tools.Tool) bool { return t.Name == name })
 }
 
-// Session starts one, which must be closed.
+// Session starts an assistant's session, which the caller must close.
 func (e *Examination) Session(ctx context.Context) (_ *Session, err error) {
 	var rest *intake.Rest
 	if e.originals != nil {
@@ -68,8 +68,8 @@ func (e *Examination) Session(ctx context.Context) (_ *Session, err error) {
 	}
 	const standing = "A sealed case. Every call and reply of this session is sealed in its next revision. " +
 		"These tools show the case as it was when the session began, without what you have added since."
-	// The tools must say the same of a case that was opened and of one that a replay has made again. The gate
-	// of the former went by the revisions before it, and that of the next revision will say review.
+	// The tools must give the same replies on the sealed case as on the case that a replay makes again. The sealed gate
+	// depended on earlier revisions, so the tools show the gate that the next revision will have: review.
 	shown := *e.Case
 	shown.Gate = bundle.Gate{Route: bundle.Review}
 	for _, step := range []any{&shown.Intake, &shown.Detection, &shown.Correlation, &shown.Investigation, &shown.Triage, &shown.Remediation, &shown.Challenge} {
@@ -108,8 +108,8 @@ func (s *Session) Close() { s.box.Close() }
 // Len counts the calls.
 func (s *Session) Len() int { return len(s.exchanges) }
 
-// Call answers a call, and keeps both. A refusal is an answer too. After an error, nothing was kept. If keep is
-// not nil, it is asked first to save the exchange.
+// Call answers a call, and records the exchange, even if the answer is a refusal. After an error, nothing is recorded.
+// If keep is not nil, it is first called to save the exchange.
 func (s *Session) Call(ctx context.Context, tool string, arguments []byte, keep func(Exchange) error) (x Exchange, err error) {
 	if s.Len() >= MostCalls && tool != Conclude || s.Len() >= MostCalls+10 {
 		return x, fmt.Errorf("a session takes %d calls; conclude this one, and the next starts", MostCalls)
@@ -187,7 +187,7 @@ func (s *Session) write(ctx context.Context, x *Exchange) (examiner.Work, *bundl
 	}
 	c, err := s.Apply(ctx, Contribution{Author: bundle.ByAssistant, Work: bundle.Text(w.String())})
 	if problems, isRefused := errors.AsType[examiner.Problems](err); isRefused {
-		// The assistant sent one item, and knows of no list.
+		// The assistant sent a single item, so the item's place in the work's list would mean nothing to it.
 		return refuse(each(problems, func(p string) string {
 			for _, item := range []string{examiner.Item("findings", len(w.Findings)-1), examiner.Item("refute", len(w.Refute)-1)} {
 				p = strings.TrimPrefix(strings.TrimPrefix(p, item+", "), item+": ")

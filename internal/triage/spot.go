@@ -12,8 +12,8 @@ const DefaultSpotChecks = 500
 
 // PickForSpotCheck marks a share of the closed cases, in ten-thousandths, as due for a human's check.
 //
-// It goes by the case's key, which is drawn at random when the case is first sealed. So nothing
-// that an intruder puts into the evidence bears on it, and a new revision does not draw again.
+// The draw depends only on the case's key, which is random and fixed when the case is first sealed. So an intruder
+// cannot sway the draw through the evidence, and a new revision does not draw again.
 func PickForSpotCheck(c *bundle.Case, share int) {
 	draw := bundle.Sum(append([]byte("exhibit spot check\n"), c.Key[:]...))
 	c.Gate.SpotCheck = IsClosed(c) && binary.BigEndian.Uint64(draw[:])%bundle.Certain < uint64(share)

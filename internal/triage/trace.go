@@ -30,7 +30,7 @@ func (t tracer) call(call bundle.Call) {
 	}
 }
 
-// stage tells of one that has just ended.
+// stage reports on the stage that has just ended.
 func (t tracer) stage(i int) {
 	if t.tell == nil {
 		return

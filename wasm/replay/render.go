@@ -52,7 +52,7 @@ var needWords = map[given.Role]struct{ what, mistaken string }{
 		"The graded history that you gave is not the one that the case was run with. Ask the sealer for that one."},
 }
 
-// text is for whatever may hold evidence, or a file's name.
+// text shows words that may hold evidence or a file's name, with any hidden characters made visible.
 func text[T ~string](words T) g.Node { return g.Text(display.Visible(words)) }
 
 func quiet(words string) g.Node { return h.P(h.Class("quiet"), g.Text(words)) }
@@ -95,7 +95,7 @@ func (q *inquiry) choice() g.Node {
 		g.If(len(q.cases) > mostListed, quiet(fmt.Sprintf("There are %s more. To run one of those, start again and give its file alone.", display.Number(len(q.cases)-mostListed)))))
 }
 
-// nameOf says more than a site's names for its files do.
+// nameOf shows a case's name and revision, since a site names its files only by key.
 func nameOf(c *bundle.Case) g.Node {
 	if c == nil || c.Intake.Incident.Withheld {
 		return nil

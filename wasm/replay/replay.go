@@ -27,20 +27,20 @@ type Request struct {
 	Files []File `json:"files"`
 	// Chosen is the place in Files of the case to replay, where there are several.
 	Chosen *int `json:"chosen,omitzero"`
-	// Scripts is what those of a case's page are held to.
+	// Scripts has the digests that the scripts of a case's page must have.
 	Scripts document.Scripts `json:"scripts"`
 }
 
-// A File is as a [given.File].
+// A File describes one of the reader's files. Item, Path and Size are as in [given.File].
 type File struct {
 	Item int    `json:"item"`
 	Path string `json:"path"`
 	Size int64  `json:"size"`
-	// Filtered is true if it is from a listing in which the browser passes over some names without a word.
+	// Filtered is true if the file is from a dropped folder, in a browser that silently skips some names when it lists one.
 	Filtered bool `json:"filtered,omitzero"`
 }
 
-// A Result is the root's data-result.
+// A Result is the value of data-result on the page's root element.
 type Result string
 
 // The results.
@@ -60,9 +60,9 @@ type Answer struct {
 
 // A Host has the files, and is told how far the work has come.
 type Host interface {
-	// Open returns the file at a place in the request's.
+	// Open returns the content of Request.Files[file].
 	Open(file int) io.ReaderAt
-	// Progress is told what is being done, and roughly how much of the whole is behind it.
+	// Progress is told the current stage, and roughly how much of the whole job is done.
 	Progress(stage string, thousandths int)
 }
 
@@ -80,20 +80,20 @@ type inquiry struct {
 	Request
 	host  Host
 	files []*given.File
-	// places has each one's among the request's.
+	// places has each file's index in Request.Files.
 	places map[*given.File]int
 	// unreadable is the first file that could not be read.
 	unreadable atomic.Pointer[given.File]
 
-	// cases has those to choose from, and opened the chosen one if it is sound.
+	// cases has the files that hold a case. opened is the chosen case, unless it fails its checks.
 	cases  []*given.File
 	opened *bundle.Bundle
 	needs  []given.Need
-	// isAltered is true if the chosen one fails its own checks, and so was not run.
+	// isAltered is true if the chosen case fails its own checks, and so was not run.
 	isAltered bool
 }
 
-// Run never says [Reproduced] unless every file could be read.
+// Run answers a request. The result is never [Reproduced] unless every file could be read.
 func Run(ctx context.Context, r Request, host Host) Answer {
 	q := &inquiry{Request: r, host: host, places: map[*given.File]int{}}
 	for i, f := range r.Files {
@@ -102,14 +102,15 @@ func Run(ctx context.Context, r Request, host Host) Answer {
 		q.files, q.places[file] = append(q.files, file), i
 	}
 	replayed := q.replay(ctx)
-	// Readers list such a file and go on, so what they made of it says nothing of the case.
+	// The evidence readers list an unreadable file and go on, so the replay may have blamed the case for the browser's fault.
 	if f := q.unreadable.Load(); f != nil {
 		q.isAltered = false
-		replayed = open("The browser could not read %.200q. It may have been moved or changed since you gave it. Start again, and give it once more.", f.Path)
+		replayed = incomplete("The browser could not read %.200q. It may have been moved or changed since you gave it. Start again, and give it once more.", f.Path)
 	}
 	return Answer{results[replayed.Result], report.HTML(q.render(replayed))}
 }
 
+// A watched file reports each read that fails.
 type watched struct {
 	file   io.ReaderAt
 	failed func()
@@ -123,7 +124,8 @@ func (w watched) ReadAt(p []byte, at int64) (int, error) {
 	return n, err
 }
 
-func open(format string, args ...any) *triage.Replayed {
+// incomplete returns a replay that established nothing, for the reason given.
+func incomplete(format string, args ...any) *triage.Replayed {
 	return &triage.Replayed{Result: verifier.Unknown, Open: []string{fmt.Sprintf(format, args...)}}
 }
 
@@ -133,9 +135,9 @@ func (q *inquiry) replay(ctx context.Context) *triage.Replayed {
 	at := slices.IndexFunc(q.cases, func(f *given.File) bool { return len(q.cases) == 1 || q.Chosen != nil && *q.Chosen == q.places[f] })
 	switch {
 	case len(q.cases) == 0:
-		return open("None of these files is a sealed case. Add the case: its name ends in .zip or .html. If you unpacked the .zip, give it as it came.")
+		return incomplete("None of these files is a sealed case. Add the case: its name ends in .zip or .html. If you unpacked the .zip, give it as it came.")
 	case at < 0:
-		return open("These files hold %s. Choose the one to run again.", bundle.Count(len(q.cases), "sealed case"))
+		return incomplete("These files hold %s. Choose the one to run again.", bundle.Count(len(q.cases), "sealed case"))
 	}
 	chosen := q.cases[at]
 	chosen.Role = given.TheCase
@@ -148,7 +150,7 @@ func (q *inquiry) replay(ctx context.Context) *triage.Replayed {
 	q.host.Progress("Sorting the other files", sorting)
 	sorted, err := given.Sort(q.opened.Case, chosen, q.files)
 	if err != nil {
-		return open("A file that the case names cannot be used: %v.", err)
+		return incomplete("A file that the case names cannot be used: %v.", err)
 	}
 	q.needs = sorted.Needs
 	o := triage.ReplayOptions{Rules: sorted.Rules, Intel: sorted.Intel, Progress: q.meter(sorted.Size)}
@@ -158,11 +160,11 @@ func (q *inquiry) replay(ctx context.Context) *triage.Replayed {
 	replayed, err := triage.Replay(ctx, q.opened, sorted.Originals, o)
 	switch {
 	case errors.Is(err, spool.ErrMedium):
-		return open("The browser ran out of room for this case. “exhibit replay” on a command line has more.")
+		return incomplete("The browser ran out of room for this case. “exhibit replay” on a command line has more.")
 	case err != nil:
-		return open("The case could not be run to its end: %v.", err)
+		return incomplete("The case could not be run to its end: %v.", err)
 	}
-	q.qualify(replayed, checked)
+	q.addCaveats(replayed, checked)
 	given.MarkUnneeded(q.files, replayed.Unneeded)
 	return replayed
 }
@@ -171,11 +173,11 @@ func (q *inquiry) replay(ctx context.Context) *triage.Replayed {
 // no key, since who sealed the case and when is not this page's question.
 func (q *inquiry) check(chosen *given.File) (*verifier.Report, *triage.Replayed) {
 	if chosen.Size > bundle.MaxPageSize {
-		return nil, open("%.200q is larger than any case may be.", chosen.Path)
+		return nil, incomplete("%.200q is larger than any case may be.", chosen.Path)
 	}
 	data, err := chosen.Bytes()
 	if err != nil {
-		return nil, open("%.200q cannot be read.", chosen.Path)
+		return nil, incomplete("%.200q cannot be read.", chosen.Path)
 	}
 	renderer := document.Renderer{Scripts: func() document.Scripts { return q.Scripts }}
 	checked := verifier.Verify(data, verifier.Options{Name: chosen.Path, Renderer: renderer})
@@ -191,19 +193,20 @@ func (q *inquiry) check(chosen *given.File) (*verifier.Report, *triage.Replayed)
 		}
 		return nil, verdict
 	case q.opened == nil:
-		return nil, open("%s", checked.Cause().Detail)
+		return nil, incomplete("%s", checked.Cause().Detail)
 	case q.opened.Case.Intake.Release != release.Version:
 		// Even the same outcome would not show that the sealer's rules give no more.
 		theirs := q.opened.Case.Intake.Release
-		verdict := open("Release %s of Exhibit made this case, and this page runs the rules of release %s.", theirs, release.Version)
+		verdict := incomplete("Release %s of Exhibit made this case, and this page runs the rules of release %s.", theirs, release.Version)
 		verdict.Release = theirs
 		return nil, verdict
 	}
 	return checked, nil
 }
 
-// qualify adds what the page knows and the pipeline does not.
-func (q *inquiry) qualify(r *triage.Replayed, checked *verifier.Report) {
+// addCaveats adds what the page knows and the pipeline does not: wrong files of rules, intelligence or history, checks
+// of the case that were not established, and files that the browser may have skipped.
+func (q *inquiry) addCaveats(r *triage.Replayed, checked *verifier.Report) {
 	var doubts []string
 	for _, n := range q.needs {
 		if n.IsMistaken {
@@ -228,7 +231,8 @@ func (q *inquiry) qualify(r *triage.Replayed, checked *verifier.Report) {
 	}
 }
 
-// meter returns a function for the readers to report to. They pass over each byte twice, and over what they unpack.
+// meter returns the function that the evidence readers report their progress to. They pass over each byte twice, and
+// also over what they unpack.
 func (q *inquiry) meter(size int64) func(done, due int64) {
 	var allDone, allDue, told atomic.Int64
 	q.host.Progress("Reading the originals", reading)

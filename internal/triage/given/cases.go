@@ -14,14 +14,14 @@ import (
 	"exhibit/verifier/cover"
 )
 
-// bundleMembers are names that hardly any other ZIP has, but for the first.
+// bundleMembers are the names in a bundle's ZIP. All but manifest.json are rare in other ZIPs.
 var bundleMembers = []string{"manifest.json", "manifest.sig", "ledger.jsonl", "commitments.txt", "parts.jsonl"}
 
 // Cases returns the bundles and the pages that carry one, sound or not, and gives every one the role [OtherCase].
 // Copies of one bundle count once. If a page is among them it stands for all, since its check includes theirs.
 func Cases(files []*File) (cases []*File) {
 	pages, carriedBy := map[bundle.Digest]bool{}, map[bundle.Digest]bool{}
-	for _, f := range those(files, (*File).isHTML) {
+	for _, f := range filter(files, (*File).isHTML) {
 		if carried, carries := f.carried(); carries {
 			if f.Role = OtherCase; !pages[f.sum()] {
 				cases = append(cases, f)
@@ -29,7 +29,7 @@ func Cases(files []*File) (cases []*File) {
 			pages[f.sum()], carriedBy[carried] = true, true
 		}
 	}
-	bundles := those(files, (*File).isBundle)
+	bundles := filter(files, (*File).isBundle)
 	for _, f := range bundles {
 		if f.Role = OtherCase; len(bundles)+len(pages) == 1 {
 			return bundles
@@ -58,7 +58,7 @@ func (f *File) Peek() *bundle.Case {
 	return b.Case
 }
 
-// isBundle is also true of one that is cut short, if it starts as one does.
+// isBundle reports whether a file is a bundle, even one that is cut short.
 func (f *File) isBundle() bool {
 	if !f.isZIP() {
 		return false
@@ -73,7 +73,7 @@ func (f *File) isBundle() bool {
 
 // members returns the names of the files in a ZIP, or nil if it cannot be listed.
 func (f *File) members() (names []string) {
-	// The archive is there even if a name would be unsafe as a path, and none is used as one.
+	// NewReader gives an error along with the archive if a name is unsafe as a path. No name is used as a path here.
 	if z, _ := zip.NewReader(f.Content, f.Size); z != nil {
 		for _, member := range z.File {
 			if !member.FileInfo().IsDir() {
@@ -89,7 +89,7 @@ func (f *File) isHTML() bool {
 	return strings.HasPrefix(start, "<") && (strings.Contains(start, "<!doctype html") || strings.Contains(start, "<html"))
 }
 
-// isOurPage goes by what every page of Exhibit's has near its start, whoever has saved or rewritten it.
+// isOurPage reports whether a file is a page of Exhibit's, by marks near its start that survive a browser's saving it.
 func (f *File) isOurPage() bool {
 	if !f.isHTML() {
 		return false
@@ -111,7 +111,7 @@ func (f *File) carried() (_ bundle.Digest, carries bool) {
 	return bundle.Sum(data), true
 }
 
-// siteFiles lie in a site's top folder, and siteFolders there hold nothing but its own.
+// siteFiles are Exhibit's files in a site's top folder, and siteFolders are the folders there that hold only Exhibit's files.
 var (
 	siteFiles   = []string{bundle.LogPath, bundle.LockPath, ".gitattributes", ".nojekyll"}
 	siteFolders = []string{bundle.CasesDir, bundle.AssetsDir}

@@ -1,8 +1,8 @@
 // Package given works out which is which among the files that a reader gives for a replay:
 // the case, its originals, and the rules, threat intelligence and history that it was judged by.
 //
-// It goes by content and by the sealed digests. A file is evidence unless it is shown to be
-// something else, since evidence that is set aside could be what the sealer left out.
+// It goes by content and by the sealed digests. A file is evidence unless it is shown to be something else, since a
+// file that is wrongly set aside could be just what the sealer left out.
 package given
 
 import (
@@ -15,8 +15,8 @@ import (
 	"exhibit/bundle"
 )
 
-// A File is one that the reader gave, by itself or in a folder. One that cannot
-// be read counts as nothing in particular, so the caller must watch for that.
+// A File is one that the reader gave, by itself or in a folder. This package ignores errors in reading a file, so the
+// caller must watch Content for them.
 type File struct {
 	// Item is the same for all files of one folder, and differs between folders, which may have the same name.
 	Item int
@@ -24,7 +24,7 @@ type File struct {
 	Path    string
 	Size    int64
 	Content io.ReaderAt
-	// Role is what it was taken for, once that is known.
+	// Role is what the file was taken for, once that is known.
 	Role Role
 
 	head   *string
@@ -56,14 +56,14 @@ const (
 
 func (f *File) reader() *io.SectionReader { return io.NewSectionReader(f.Content, 0, f.Size) }
 
-// Bytes returns all of it.
+// Bytes returns the whole file.
 func (f *File) Bytes() ([]byte, error) {
 	data := make([]byte, f.Size)
 	_, err := io.ReadFull(f.reader(), data)
 	return data, err
 }
 
-// start is enough of it to tell what it may be.
+// start returns the file's first bytes, which are enough to tell its kind.
 func (f *File) start() string {
 	if f.head == nil {
 		head, _ := io.ReadAll(io.LimitReader(f.reader(), 256))
@@ -111,7 +111,7 @@ func placesOf(f *File) (all []place) {
 	return append(all, place{f.Item, f.Path})
 }
 
-func those(files []*File, keep func(*File) bool) (kept []*File) {
+func filter(files []*File, keep func(*File) bool) (kept []*File) {
 	for _, f := range files {
 		if keep(f) {
 			kept = append(kept, f)
@@ -137,7 +137,8 @@ func groupBy[Key comparable](files []*File, keyOf func(*File) Key) (groups [][]*
 	return groups
 }
 
-// MarkUnneeded takes the paths that a replay found no use for. It cannot tell apart two files with one path.
+// MarkUnneeded gives the role [Unneeded] to the evidence at the paths that a replay found no use for. It leaves alone
+// files that share a path, since it cannot tell which was meant.
 func MarkUnneeded(files []*File, paths []string) {
 	isNamed := map[string]bool{}
 	for _, path := range paths {

@@ -12,25 +12,26 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// A shelf has the rules that were found in each file.
-type shelf map[*File]*sigma.Set
+// rulesByFile has the rules that were found in each file.
+type rulesByFile map[*File]*sigma.Set
 
-// findRules looks for those that, with the built-in ones, have the sealed digest.
+// findRules looks for the files whose rules, together with the built-in ones, have the sealed digest.
 func (s *sorter) findRules() {
 	installed := coverage.References(s.sealed, coverage.RulesFormat)
-	found := shelf{}
+	found := rulesByFile{}
 	for _, f := range s.unsorted() {
 		if set := f.rules(f.IsAmong(installed)); set != nil {
 			found[f] = set
 		}
 	}
-	// The order is a run's, which decides between rules that share an id: a folder as it is walked, and the installed ZIP last.
-	files := those(s.files, func(f *File) bool { return found[f] != nil })
+	// Order decides between rules that share an id, so it must be the same as in a run: a folder as it is walked, and the
+	// installed ZIP last.
+	files := filter(s.files, func(f *File) bool { return found[f] != nil })
 	slices.SortStableFunc(files, func(a, b *File) int {
 		return cmp.Or(cmp.Compare(a.Item, b.Item), slices.Compare(strings.Split(a.Path, "/"), strings.Split(b.Path, "/")))
 	})
 	isInstalled := func(f *File) bool { return f.IsAmong(installed) }
-	files = append(slices.DeleteFunc(slices.Clone(files), isInstalled), those(files, isInstalled)...)
+	files = append(slices.DeleteFunc(slices.Clone(files), isInstalled), filter(files, isInstalled)...)
 
 	var used []*File
 	setup := s.sealed.Intake.Setup
@@ -40,7 +41,7 @@ func (s *sorter) findRules() {
 		for _, zip := range installed {
 			n.Name, n.SHA256 = zip.Name, zip.SHA256
 		}
-		// Rules that were collected with the evidence were not given in place of any.
+		// Rules that are part of the evidence do not count as a mistaken try at giving the sealer's.
 		s.need(n, slices.ContainsFunc(files, func(f *File) bool { return !s.isOriginal(f) }))
 	}
 	roles := map[*File]Role{}
@@ -50,7 +51,7 @@ func (s *sorter) findRules() {
 	for _, f := range files {
 		// An archive in a collection may hold a log besides.
 		if !f.isZIP() || !s.isInCollection(f) {
-			s.take(f, cmp.Or(roles[f], OtherRules))
+			s.setAside(f, cmp.Or(roles[f], OtherRules))
 		}
 	}
 	for _, item := range byItem(files) {
@@ -81,7 +82,7 @@ func (f *File) rules(isInstalled bool) *sigma.Set {
 	return set
 }
 
-// mayBeRule is for a file that is given by itself, which a run takes under any name.
+// mayBeRule guesses from a file's text whether it is a rule. A run takes a rule that is given by itself under any name.
 func (f *File) mayBeRule() bool {
 	const largest = 2 << 20
 	if f.Size > largest {
@@ -93,7 +94,7 @@ func (f *File) mayBeRule() bool {
 }
 
 // matching returns the files whose rules are the sealed set, and that set, or nil.
-func (found shelf) matching(files []*File, sealed bundle.Setup) ([]*File, *sigma.Set) {
+func (found rulesByFile) matching(files []*File, sealed bundle.Setup) ([]*File, *sigma.Set) {
 	for some := range selections(files) {
 		ids := map[string]bool{}
 		sets := make([]*sigma.Set, len(some))
@@ -116,8 +117,9 @@ func (found shelf) matching(files []*File, sealed bundle.Setup) ([]*File, *sigma
 	return nil, nil
 }
 
-// selections gives what a sealer may have named, since a reader may give more than that, or in another order:
-// all the files, and then any choice of the items, or of what lies directly within them, while those are few.
+// selections yields the sets of files that the sealer may have run, since a reader may give more files, or give them in
+// another order. First come all the files. Then, if there are few enough to try, comes each choice of the items, and
+// each choice of what lies directly within them.
 func selections(files []*File) iter.Seq[[]*File] {
 	const mostParts = 8
 	return func(yield func([]*File) bool) {
@@ -154,14 +156,15 @@ func commonFolders(item []*File) []place {
 	})
 }
 
-// setAsideAmong takes the rest of a folder with its rules, if it is mostly rules and is no part of a collection.
+// setAsideAmong sets aside the other files in a folder of rules, such as a licence. It does so only if most of the
+// folder is rules, and the folder is no part of a collection.
 func (s *sorter) setAsideAmong(rules []*File) {
 	folders := commonFolders(rules)
 	if len(folders) == 0 {
 		return
 	}
 	folder := folders[len(folders)-1]
-	rest := those(s.unsorted(), folder.holds)
+	rest := filter(s.unsorted(), folder.holds)
 	if len(rest) < len(rules) && !folder.holds(s.chosen) && !s.isInCollection(rules[0]) {
 		for _, f := range rest {
 			f.Role = AmongRules

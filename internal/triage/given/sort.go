@@ -15,10 +15,10 @@ import (
 	"exhibit/internal/triage/history"
 )
 
-// Sorted is what some files give to the replay of one case.
+// Sorted is the given files, sorted into the inputs for the replay of one case.
 type Sorted struct {
 	Originals []collection.Input
-	// Size is that of the originals.
+	// Size is the originals' total, in bytes.
 	Size int64
 	// Rules and History are nil unless the case's own were given.
 	Rules   *sigma.Set
@@ -28,7 +28,7 @@ type Sorted struct {
 	Needs []Need
 }
 
-// A Need is something that a case names by its digest.
+// A Need is a set of rules, a feed or a history that a case was judged by, and names by its digest.
 type Need struct {
 	// Role is Rules, Intel or History.
 	Role Role
@@ -46,7 +46,7 @@ type sorter struct {
 	files  []*File
 	// sources has the sealed originals by their size.
 	sources map[int64][]bundle.File
-	// hasOriginal remembers whether a place holds any of those.
+	// hasOriginal caches whether a place holds an original.
 	hasOriginal map[place]bool
 }
 
@@ -65,7 +65,7 @@ func Sort(sealed *bundle.Case, chosen *File, files []*File) (*Sorted, error) {
 		case f.Role == OtherCase && s.isOriginal(f):
 			f.Role = Evidence
 		case f.Role == "" && isCompanion(f):
-			s.take(f, Companion)
+			s.setAside(f, Companion)
 		}
 	}
 	if err := cmp.Or(s.findHistory(), s.findIntel()); err != nil {
@@ -77,7 +77,7 @@ func Sort(sealed *bundle.Case, chosen *File, files []*File) (*Sorted, error) {
 			s.Size += f.Size
 		}
 	}
-	for _, item := range byItem(those(files, func(f *File) bool { return f.Role == Evidence })) {
+	for _, item := range byItem(filter(files, func(f *File) bool { return f.Role == Evidence })) {
 		s.Originals = append(s.Originals, inputOf(item))
 	}
 	return &s.Sorted, nil
@@ -85,18 +85,18 @@ func Sort(sealed *bundle.Case, chosen *File, files []*File) (*Sorted, error) {
 
 func (s *sorter) isOriginal(f *File) bool { return f.IsAmong(s.sources[f.Size]) }
 
-// take sets a file aside, unless the case has it among its originals too.
-func (s *sorter) take(f *File, role Role) {
+// setAside gives a file a role other than evidence, unless the case has it among its originals too.
+func (s *sorter) setAside(f *File, role Role) {
 	if !s.isOriginal(f) {
 		f.Role = role
 	}
 }
 
 func (s *sorter) unsorted() []*File {
-	return those(s.files, func(f *File) bool { return f.Role == "" })
+	return filter(s.files, func(f *File) bool { return f.Role == "" })
 }
 
-// holdsOriginal passes over empty files, since any is as good as another.
+// holdsOriginal reports whether a place holds an original. Empty files do not count, since all have the same digest.
 func (s *sorter) holdsOriginal(p place) bool {
 	if _, isKnown := s.hasOriginal[p]; !isKnown {
 		s.hasOriginal[p] = slices.ContainsFunc(s.files, func(f *File) bool { return p.holds(f) && f.Size > 0 && s.isOriginal(f) })
@@ -104,8 +104,8 @@ func (s *sorter) holdsOriginal(p place) bool {
 	return s.hasOriginal[p]
 }
 
-// isInCollection reports whether a file lies in a folder of originals. A folder that
-// also has the case is a delivery, and each thing in it counts as given by itself.
+// isInCollection reports whether a file lies in a folder of originals. A folder that also has the case is only the
+// wrapping that everything was sent in, so each thing in it counts as given by itself.
 func (s *sorter) isInCollection(f *File) bool {
 	places := placesOf(f)
 	return s.holdsOriginal(places[slices.IndexFunc(places, func(p place) bool { return !p.holds(s.chosen) || p.path == f.Path })])
@@ -113,13 +113,13 @@ func (s *sorter) isInCollection(f *File) bool {
 
 func (s *sorter) findHistory() (err error) {
 	sealed := s.sealed.Intake.History
-	histories := those(s.unsorted(), func(f *File) bool { return strings.HasPrefix(f.start(), history.File.Mark) })
+	histories := filter(s.unsorted(), func(f *File) bool { return strings.HasPrefix(f.start(), history.File.Mark) })
 	for _, f := range histories {
 		if sealed == nil || f.sum() != sealed.Basis.Value.Digest {
-			s.take(f, OtherHistory)
+			s.setAside(f, OtherHistory)
 			continue
 		}
-		s.take(f, History)
+		s.setAside(f, History)
 		if s.History, err = history.Decode(f.reader()); err != nil {
 			return fmt.Errorf("%.200q: %w", f.Path, err)
 		}
@@ -135,11 +135,11 @@ func (s *sorter) need(n Need, isAnyGiven bool) {
 	s.Needs = append(s.Needs, n)
 }
 
-// findIntel leaves a feed among the evidence too if it lies in a collection: a
-// sealer could keep a log out of a case by calling it threat intelligence.
+// findIntel finds the case's feeds. A feed that lies in a collection stays evidence too: otherwise a sealer could keep
+// a log out of a case by calling it threat intelligence.
 func (s *sorter) findIntel() error {
 	for _, sealed := range coverage.References(s.sealed, coverage.IntelFormat) {
-		found, role := those(s.files, func(f *File) bool { return f.IsAmong([]bundle.File{sealed}) }), Intel
+		found, role := filter(s.files, func(f *File) bool { return f.IsAmong([]bundle.File{sealed}) }), Intel
 		if len(found) > 0 {
 			feed, err := readFeed(found[0])
 			if err != nil {
@@ -148,13 +148,13 @@ func (s *sorter) findIntel() error {
 			s.Intel = append(s.Intel, feed)
 		} else {
 			// Any list could be a feed, so only its name tells that it was meant for this one.
-			found, role = those(s.unsorted(), func(f *File) bool {
+			found, role = filter(s.unsorted(), func(f *File) bool {
 				return path.Base(f.Path) == string(sealed.Name) && !s.isFeed(f) && !s.isInCollection(f)
 			}), OtherIntel
 		}
 		for _, f := range found {
 			if f.Role == "" && !s.isInCollection(f) {
-				s.take(f, role)
+				s.setAside(f, role)
 			}
 		}
 		s.need(Need{Role: Intel, Name: sealed.Name, SHA256: sealed.SHA256, IsMet: role == Intel}, len(found) > 0)

@@ -21,7 +21,8 @@ import (
 	"exhibit/wasm/replay"
 )
 
-// Offsets are floats, which JavaScript takes as they are. Each of these returns false if it could not do all that was asked.
+// The host provides these. Offsets are floats, because JavaScript would get an int64 as a BigInt. A result of false
+// means that the host could not do all that was asked.
 
 //go:wasmimport exhibit read
 func read(file uint32, at float64, into unsafe.Pointer, size uint32) bool

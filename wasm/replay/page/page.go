@@ -17,7 +17,7 @@ import (
 	"exhibit/wasm/toolchain"
 )
 
-// Name is the page's, in a release.
+// Name is the page's file name in a release.
 const Name = "replay.html"
 
 const main = "./wasm/replay/module"
