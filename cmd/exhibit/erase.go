@@ -20,7 +20,6 @@ import (
 	"exhibit/internal/base/files"
 	"exhibit/internal/base/keys"
 	"exhibit/site"
-	"exhibit/site/batch"
 	"exhibit/site/erase"
 	"exhibit/site/report"
 )
@@ -75,7 +74,7 @@ func (e *eraser) do(ctx context.Context, paths []string) error {
 	if err := e.locate(paths); err != nil {
 		return err
 	}
-	// A key that is made now cannot be the site's.
+	// Existing keeps a key from being made: a new key could not be the site's.
 	key, err := keys.Load(keys.Request{File: e.key, Site: e.Dir, Existing: true, Passphrase: askPassphrase()})
 	if err != nil {
 		return fmt.Errorf("an erasure is signed with the site's key: %w", err)
@@ -102,7 +101,8 @@ func (e *eraser) do(ctx context.Context, paths []string) error {
 	}{plan, e.dryRun})
 }
 
-// locate goes by the names alone, since the files may be damaged or gone. The site's log then has to list each.
+// locate finds the site and the cases' keys from the paths alone, since the files may be damaged or gone. Each key is
+// later looked up in the site's log.
 func (e *eraser) locate(paths []string) error {
 	earlier := map[bundle.CaseKey]string{}
 	for _, given := range paths {
@@ -153,8 +153,8 @@ func (e *eraser) carryOut(ctx context.Context, plan *erase.Plan) error {
 	return nil
 }
 
-// confirm asks for what no stray key or piped "yes" gives. Where there is nobody to
-// ask, one case that is named in full is taken as meant, and what a wildcard gave is not.
+// confirm has the user type a phrase, which no stray key press or piped "yes" would give. With no terminal, one case is
+// erased without asking, but several need --yes, since a wildcard may have matched more than was meant.
 func confirm(ctx context.Context, due []*erase.Case) error {
 	canAsk, isWatched := term.IsTerminal(int(os.Stdin.Fd())), term.IsTerminal(int(os.Stderr.Fd()))
 	switch {
@@ -186,7 +186,8 @@ func confirm(ctx context.Context, due []*erase.Case) error {
 	}
 }
 
-// tellPlan names no value of a case but, on a terminal, its incident: a script's output is kept.
+// tellPlan says what will go and what will stay. A script's output may be kept, so it prints no value of a case, except
+// for the incident's id on a terminal.
 func (e *eraser) tellPlan(p *erase.Plan) {
 	for _, c := range p.Cases {
 		if c.Already {
@@ -209,7 +210,7 @@ func (e *eraser) tellPlan(p *erase.Plan) {
 		if !c.Already && len(c.Revisions) == 0 {
 			e.tell("  Warning: none of its bundles can be read, so its evidence will not be known if a later run is given it.")
 		}
-		if !c.Already && c.ReasonTells {
+		if !c.Already && c.ReasonLeaks {
 			e.tell("  Warning: the reason repeats the incident's id or a value of its evidence. It stays in the site, and is published.")
 		}
 	}
@@ -237,39 +238,4 @@ var beyondErasure = []string{
 	"other cases that quote the same evidence, or name it as similar",
 	"what a model's provider was sent, and recordings that are neither in your cache nor named with --recordings",
 	"digests in the log, on a chain or in a timestamp. They hold no evidence",
-}
-
-// checkRevivals comes before the evidence is read. A case that is back already is no error, so that a run can be repeated.
-func (j *job) checkRevivals(w *site.Writer) error {
-	for _, key := range j.revive {
-		if !slices.ContainsFunc(w.Entries(), func(e bundle.LogEntry) bool { return e.Case == key }) {
-			return usage(fmt.Errorf("--revive: %s has no case %s", j.site, key))
-		}
-	}
-	return nil
-}
-
-// tellErased says what a run kept out, and which cases it was to bring back and did not.
-func (j *job) tellErased(left []batch.LeftOut, erased []*bundle.Erasure) {
-	const mostTold = 20
-	for _, l := range left[:min(len(left), mostTold)] {
-		j.tell("Left out: %s. Its case was erased on %s. To bring it back, give --revive %s", l.Incident, l.Time.Format(time.DateOnly), l.Case)
-	}
-	if more := len(left) - mostTold; more > 0 {
-		j.tell("Left out, since their cases were erased: %s more", display.Number(more))
-	}
-	for _, note := range erased {
-		if slices.Contains(j.revive, note.Case) {
-			j.tell("Case %s stays erased: no input has its evidence.", note.Case)
-		}
-	}
-}
-
-func (j *job) tellErasedAlerts(outcomes []batch.Outcome) {
-	for _, o := range outcomes {
-		if o.AlertOf != nil {
-			j.tell("  Warning: %s has an alert of the erased case %s, as after a merge. If that must go, erase %s too",
-				o.Incident, o.AlertOf.Case, filepath.Join(j.site, bundle.BundlePath(o.Case)))
-		}
-	}
 }

@@ -56,7 +56,7 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 			if j.History, err = readHistory(past); err != nil {
 				return err
 			}
-			j.teachers.policy = policy
+			j.graders.policy = policy
 			set, checks, err := j.readGraded(c.Context(), args)
 			if err != nil {
 				return err

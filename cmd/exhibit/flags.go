@@ -11,7 +11,7 @@ import (
 	"exhibit/verifier/chain"
 )
 
-// needs asks for at least least arguments, and at most most unless that is -1.
+// needs checks the number of a command's arguments. most is -1 for no limit.
 func needs(what string, least, most int) cobra.PositionalArgs {
 	return func(c *cobra.Command, args []string) error {
 		switch {

@@ -14,7 +14,8 @@ import (
 	"exhibit/internal/triage/given"
 )
 
-// readFeeds tells what each file gave, and warns of one that is more confidential than the cases will be marked.
+// readFeeds reads files of threat intelligence, and tells what each gave. It warns of a feed that is more confidential
+// than the cases will be marked.
 func readFeeds(paths []string, marking bundle.Marking) (feeds []*intel.Feed, _ error) {
 	for _, path := range paths {
 		data, err := files.ReadWhole(path, intel.MaxSize)
@@ -34,8 +35,8 @@ func readFeeds(paths []string, marking bundle.Marking) (feeds []*intel.Feed, _ e
 	return feeds, nil
 }
 
-// partFeeds sets apart the files that a case lists as threat intelligence, since people give those among its originals.
-func partFeeds(c *bundle.Case, paths []string) (originals, feeds []string) {
+// splitFeeds sets apart the files that a case lists as threat intelligence, since people give those among its originals.
+func splitFeeds(c *bundle.Case, paths []string) (originals, feeds []string) {
 	for _, path := range paths {
 		if isFeed(c, path) {
 			feeds = append(feeds, path)

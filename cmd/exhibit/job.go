@@ -26,8 +26,8 @@ type job struct {
 	site, key              string
 	changeKey, skipBadRows bool
 	revive                 []bundle.CaseKey
-	// teachers says whose word on a site's cases counts as a grade.
-	teachers reader
+	// graders has the keys whose seals and reviews count when a site's cases are read as grades.
+	graders  reader
 	checkAll bool
 	// spotChecks is in ten-thousandths.
 	spotChecks int
@@ -41,11 +41,11 @@ func (j *job) anyEvidence() intake.Options {
 	}
 }
 
-// read tells what became of each file and each row.
+// read reads the evidence, and tells what became of each file and each row.
 func (j *job) read(ctx context.Context, inputs []collection.Input, o intake.Options) (*intake.Set, error) {
 	progress, finish := newByteBar("Reading")
 	o.SkipBadRows, o.Reading.Progress = j.skipBadRows, progress
-	sieve := &lateSieve{job: j}
+	sieve := &lazySieve{job: j}
 	ctx, sieve.stop = context.WithCancel(ctx)
 	o.Noter = sieve
 	set, err := intake.Read(ctx, inputs, o)
@@ -70,17 +70,17 @@ func (j *job) read(ctx context.Context, inputs []collection.Input, o intake.Opti
 	return set, nil
 }
 
-// A lateSieve has the rules loaded when a host's records first come, so that a run over exports does not pay for them.
-type lateSieve struct {
+// A lazySieve loads the rules only when a host's first records come, so that a run over exports does not pay for them.
+type lazySieve struct {
 	job *job
-	// stop ends the reading, which may have hours to go, if they cannot be loaded.
+	// stop ends the reading, which may have hours to go, if the rules cannot be loaded.
 	stop   func()
 	failed atomic.Bool
 }
 
-func (l *lateSieve) Note(records []bundle.Record) []byte { return l.Actual().Note(records) }
+func (l *lazySieve) Note(records []bundle.Record) []byte { return l.Actual().Note(records) }
 
-func (l *lateSieve) Actual() collection.Noter {
+func (l *lazySieve) Actual() collection.Noter {
 	if l.job.evidence.need() != nil {
 		l.failed.Store(true)
 		l.stop()

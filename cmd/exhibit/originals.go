@@ -32,7 +32,8 @@ func tellUnreached(c *bundle.Case, originals []string) {
 	}
 }
 
-// readAgain returns nil if no original is given, or the case keeps all their records. Call done afterwards.
+// readAgain parses a large case's originals with the given function. It reads nothing if no original is given, or if
+// the case keeps every record. Call done afterwards.
 func readAgain[T any](ctx context.Context, c *bundle.Case, file string, originals []string,
 	with func(context.Context, *bundle.Case, []collection.Input, intake.Options) (T, func(), error),
 ) (none T, done func(), _ error) {
@@ -44,7 +45,8 @@ func readAgain[T any](ctx context.Context, c *bundle.Case, file string, original
 	return with(ctx, c, inputsAt(originals), intake.Options{Reading: collection.Options{Except: siteWithin(file, originals), Progress: progress}})
 }
 
-// siteWithin returns the site that a case lies in, if that is within a given folder: a run leaves out its own output too.
+// siteWithin returns the site that a case lies in, if that site is within a given folder, so that it is not read as
+// evidence. A run leaves out its own output in the same way.
 func siteWithin(file string, given []string) fs.FileInfo {
 	absolute, err := filepath.Abs(file)
 	if err != nil || filepath.Base(filepath.Dir(absolute)) != bundle.CasesDir || !audit.IsInSite(file) {
@@ -61,7 +63,7 @@ func siteWithin(file string, given []string) fs.FileInfo {
 	return nil
 }
 
-// folderAt returns nil if there is none yet.
+// folderAt returns nil if nothing is at the path yet.
 func folderAt(path string) fs.FileInfo {
 	info, _ := os.Stat(path)
 	return info

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,14 +19,13 @@ import (
 	"exhibit/internal/base/keys"
 	"exhibit/site"
 	"exhibit/site/publish"
-	"exhibit/site/report"
 )
 
 type publisher struct {
 	publish.Job
 	output, key, trust string
 	changeKey          bool
-	// typed are the values of --hide, which come before those of a file.
+	// typed are the values of --hide. They are numbered before those of --hide-file.
 	typed []string
 }
 
@@ -109,7 +107,7 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := p.place(log.Signer, key.PublicKey()); err != nil {
+	if err := p.checkSigner(log.Signer, key.PublicKey()); err != nil {
 		return exitError{exitUnknown, fmt.Errorf("%s: %w", source, err)}
 	}
 	p.Key = key
@@ -155,7 +153,7 @@ func (p *publisher) do(ctx context.Context, source string) (err error) {
 	return err
 }
 
-// refuseLists stops at "--hide alice,bob", which would hide neither.
+// refuseLists catches "--hide alice,bob", which would hide neither name.
 func (p *publisher) refuseLists() error {
 	if p.Hide == nil || p.Show == publish.Nothing {
 		return nil
@@ -169,8 +167,8 @@ func (p *publisher) refuseLists() error {
 	return nil
 }
 
-// place refuses to put the user's key to a stranger's cases.
-func (p *publisher) place(signer, own ssh.PublicKey) error {
+// checkSigner refuses a site that an untrusted key signed, since publishing would put the user's own key to a stranger's cases.
+func (p *publisher) checkSigner(signer, own ssh.PublicKey) error {
 	if bundle.SameKey(signer, own) {
 		return nil
 	}
@@ -182,75 +180,4 @@ func (p *publisher) place(signer, own ssh.PublicKey) error {
 		return fmt.Errorf("it is signed with the key %s, which %w; give that key with --key, or trust it with --trust", ssh.FingerprintSHA256(signer), err)
 	}
 	return nil
-}
-
-// listValues prints each once, so that a site of many like cases can still be read over.
-func listValues(cases []publish.Values) {
-	isListed := map[string]bool{}
-	for i, values := range cases {
-		texts := slices.DeleteFunc(values.Texts, func(text string) bool { return isListed[text] })
-		if i == 0 {
-			say("Public in case %s:", report.ShortKey(values.Case))
-		} else if len(texts) > 0 {
-			say("Public in case %s, and not listed above:", report.ShortKey(values.Case))
-		}
-		for _, text := range texts {
-			isListed[text] = true
-			say("  %s", display.Visible(text))
-		}
-	}
-}
-
-func (p *publisher) tell(t *publish.Tally) {
-	listValues(t.Values)
-	say("This will be public, for %s (%s):", display.Count(t.Cases, "case"), display.Count(t.Revisions, "revision"))
-	say("  labels, severities, gate results, actions' names, rule and technique ids, counts, authors' roles, why a revision was made, sealing times, keys and the policy")
-	if len(t.Values) == 0 {
-		say("  no part of the evidence, and nothing that an agent or a person wrote")
-	}
-	for _, kind := range slices.Sorted(maps.Keys(t.Shown)) {
-		say("  %s", display.Count(t.Shown[kind], strings.Replace(string(kind), string(bundle.KindBody), "passage", 1)))
-	}
-	if t.Shown[bundle.KindRecord] > 0 {
-		say("  each of those records has all its fields, which may name its incident and organisation")
-	}
-	if t.Masked > 0 {
-		say("  %s with some values blacked out, each with its time and the names of its fields", display.Count(t.Masked, "record"))
-	}
-	if t.Retold > 0 {
-		say("  %s in other words, signed with your key, which readers must take on your word", display.Count(t.Retold, "withheld part"))
-	}
-	if t.Erased > 0 {
-		say("  that evidence was erased, with the time and the reason: %s. Deploy the folder so that the host drops the files that it no longer has", display.Count(t.Erased, "case"))
-	}
-	say("Withheld: %s, and every reviewer's name and comment.", display.Count(t.Withheld, "part"))
-	if t.Untold > 0 {
-		say("  of those, for lack of room in a story: %s", display.Number(t.Untold))
-	}
-	if p.Hide != nil && p.Show != publish.Story {
-		say("  of those, for a hidden value: %s", display.Number(t.Hidden))
-	}
-	if t.ForTargets > 0 {
-		say("  of those, for giving the target of an action: %s", display.Number(t.ForTargets))
-	}
-	if t.Restricted > 0 {
-		say("  withheld whole, being marked TLP:RED or TLP:AMBER+STRICT: %s", display.Count(t.Restricted, "case"))
-	}
-	if t.Dropped > 0 {
-		say("  addenda of a kind that this release does not know, left out: %s", display.Number(t.Dropped))
-	}
-	if delete(t.Markings, "TLP:CLEAR"); len(t.Markings) > 0 {
-		say("Parts are shown of cases that are not marked TLP:CLEAR: %s.", tally(slices.Sorted(maps.Keys(t.Markings)), t.Markings))
-	}
-	if t.Partial > 0 {
-		say("Names were gathered from only the records that were kept, in %s. To gather them from all, run the evidence again with --keep all.", display.Count(t.Partial, "large case"))
-	}
-	var doubts []string
-	for _, values := range t.Values {
-		doubts = append(doubts, values.Doubts...)
-	}
-	if slices.Sort(doubts); len(doubts) > 0 {
-		say("These stay in the story. Use --hide for any that is yours, or names a person: %s", display.Visible(strings.Join(slices.Compact(doubts), ", ")))
-	}
-	_ = stdout.Flush()
 }

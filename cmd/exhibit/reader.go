@@ -14,7 +14,7 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A reader is what the user brings to a check.
+// A reader holds the flags with which the user says what to trust in a check.
 type reader struct{ trust, policy, history string }
 
 func (r *reader) addFlags(c *cobra.Command) {
@@ -53,7 +53,7 @@ func (r *reader) options() (o verifier.Options, err error) {
 	return o, err
 }
 
-// open returns a case that no check failed on. It tells of any that were not established.
+// open returns a case, unless a check on it failed. It warns of the checks that were not established.
 func (r *reader) open(path string) (report.View, error) {
 	o, err := r.options()
 	if err != nil {
@@ -72,7 +72,7 @@ func notPassed(path string, c *verifier.Check, advice string) error {
 	return exitError{exitCodes[c.Result], fmt.Errorf("%s: %s (check %q: %s)%s", path, c.Detail, c.ID, c.Result, advice)}
 }
 
-// tellOpenChecks keeps what is shown from being taken for verified.
+// tellOpenChecks warns of each required check that was not established, so that what is shown is not taken for verified.
 func tellOpenChecks(r *verifier.Report) {
 	for _, c := range r.Checks {
 		if c.Required && c.Result != verifier.Pass {

@@ -47,7 +47,7 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 			if err != nil {
 				return usage(err)
 			}
-			originals, named := partFeeds(view.Shown().Case, args[1:])
+			originals, named := splitFeeds(view.Shown().Case, args[1:])
 			feeds, err := readFeeds(append(e.intel, named...), view.Shown().Case.Marking)
 			if err != nil {
 				return usage(err)
@@ -77,7 +77,7 @@ Exit codes: 0 the same, 1 different, 2 wrong usage, 3 could not be established.`
 	return c
 }
 
-// isEarlier goes by the name that a site gives to such a revision.
+// isEarlier reports whether a file has the name that a site gives to an earlier revision.
 func isEarlier(path string, b *bundle.Bundle) bool {
 	return siteOf(path) != "" && filepath.Base(path) == filepath.Base(bundle.RevisionPath(b.Manifest.Case, b.Manifest.Revision))
 }

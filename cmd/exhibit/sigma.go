@@ -43,7 +43,7 @@ func rulesFolder() (installed.Folder, error) {
 	return installed.Folder(path), nil
 }
 
-// A ruleZIP is an installed one, opened.
+// A ruleZIP is an installed ZIP of rules, opened.
 type ruleZIP struct {
 	bundle.File
 	sources []sigma.Source
@@ -67,7 +67,8 @@ func openInstalled(folder installed.Folder, digest bundle.Digest) (*ruleZIP, err
 	return openRules(data)
 }
 
-// loadInto stops a run whose installed rules are damaged, since its cases would look as if those had found nothing.
+// loadInto puts the user's rules and the installed ones into the settings. It fails if the installed rules are damaged,
+// since the cases would otherwise look as if those rules had found nothing.
 func (r *ruleFlags) loadInto(s *triage.Settings) (err error) {
 	var zip *ruleZIP
 	if folder, lacking := rulesFolder(); lacking == nil && !r.noInstalled {
@@ -86,7 +87,8 @@ func (r *ruleFlags) loadInto(s *triage.Settings) (err error) {
 	return err
 }
 
-// listUnusable gives each file's name without its folders, so that a case does not depend on where the rules lay.
+// listUnusable describes the unusable rules, for a case to seal. It leaves the folders out of their names, so that a
+// case does not depend on where the rules lay.
 func listUnusable(problems []sigma.Problem) *bundle.File {
 	const most = 100
 	if len(problems) == 0 {
@@ -123,14 +125,16 @@ func (r *ruleFlags) rulesOf(c *bundle.Case) (*sigma.Set, error) {
 	return r.combine(zip)
 }
 
-// combine tells what each place gave, and of each of the user's own rules that cannot be used. All are parsed
-// as one, since a filter or a correlation may name a rule from elsewhere. Of rules that share an id, a built-in one stands, then
-// the first --sigma's, and an installed one last. The set is nil if there are only the built-in rules.
+// combine returns the built-in rules together with those of each --sigma and of zip, or nil if there are only the
+// built-in ones. It tells how many rules each place gave, and names the user's own that cannot be used.
+//
+// All are parsed as one set, since a filter or a correlation may name a rule from elsewhere. Of rules that share an id,
+// a built-in one wins, then that of the first --sigma, and an installed one last.
 func (r *ruleFlags) combine(zip *ruleZIP) (*sigma.Set, error) {
 	r.unusable = nil
 	var sources []sigma.Source
 	unread := make([][]sigma.Problem, len(r.sigma))
-	// A name is sealed nowhere, so it can say which place a rule or a problem is from.
+	// A file's name is never sealed, so a prefix on it can track which place a rule or a problem is from.
 	markOf := func(place int) string { return strconv.Itoa(place) + "\x00" }
 	placeOf, repeats := map[string]int{}, make([]int, len(r.sigma)+1)
 	take := func(place int, own []sigma.Source) {

@@ -21,12 +21,12 @@ func openSite(ctx context.Context, dir string, o site.Options) (*site.Writer, er
 		return nil, fmt.Errorf("%w; give that one with --key, or go on with --change-key", err)
 	}
 	if err == nil && o.Public {
-		beforeQuitting(w.Close) // what waits in a public folder would be deployed with it
+		beforeQuitting(w.Close) // Close removes the staged files, which would be deployed with the folder
 	}
 	return w, err
 }
 
-// openTarget signs a site's pages with keyFile's key, or else the user's own.
+// openTarget opens a bundle or a site to add addenda to. A site's pages are signed with keyFile's key, or else the user's own.
 func openTarget(ctx context.Context, path, output, keyFile string) (*amend.Target, error) {
 	return amend.Open(ctx, path, amend.Options{
 		Output:  output,

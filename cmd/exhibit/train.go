@@ -66,13 +66,13 @@ The file holds incidents' ids and grades: keep it private.`,
 		},
 	}
 	c.Flags().VarP(fileFlag{&output}, "output", "o", "write the history to this `FILE`: new, or an earlier history")
-	c.Flags().Var(fileFlag{&j.teachers.policy}, "policy", "for a SITE, accept the policy in this `FILE`, in place of the released one")
+	c.Flags().Var(fileFlag{&j.graders.policy}, "policy", "for a SITE, accept the policy in this `FILE`, in place of the released one")
 	j.addGradedFlags(c)
 	return c
 }
 
 func (j *job) addGradedFlags(c *cobra.Command) {
-	c.Flags().Var(fileFlag{&j.teachers.trust}, "trust", "for a SITE, trust the sealers and reviewers in this allowed_signers `FILE`, in place of your own")
+	c.Flags().Var(fileFlag{&j.graders.trust}, "trust", "for a SITE, trust the sealers and reviewers in this allowed_signers `FILE`, in place of your own")
 	c.Flags().BoolVar(&j.Synthetic, "synthetic", false, "mark the incidents as made up")
 	c.Flags().BoolVar(&j.skipBadRows, "skip-bad-rows", false, "go on without rows that cannot be read")
 }
@@ -114,7 +114,7 @@ func (j *job) readGraded(ctx context.Context, paths []string) (_ *intake.Set, ch
 }
 
 func (j *job) readLessons(ctx context.Context, dir string) (*lessons.Site, error) {
-	trusted, err := j.teachers.options()
+	trusted, err := j.graders.options()
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,8 @@ func (f *verifyFiles) readSince() (*bundle.Tree, error) {
 	return &tree, nil
 }
 
-// finish keeps the earlier head unless the site passed: that head is the proof of what was lost.
+// finish writes the report and the head. If the site did not pass, the earlier head stays, since it is the proof of
+// what was lost.
 func (f *verifyFiles) finish(found *audit.Report) error {
 	if f.junit != "" {
 		if err := junitFile.Write(f.junit, nil, found.JUnit()); err != nil {

@@ -29,11 +29,11 @@ type replayFlags struct {
 	isAsked, lenient bool
 	originals        []string
 
-	// onCopies counts the cases that came out the same from a file that only their sealer gave.
+	// onCopies counts the cases that passed with an original that only the sealer gave, in the bundle.
 	onCopies atomic.Int64
 
 	feeds []*intel.Feed
-	// rules has a set for each ZIP of installed rules that a case names, and for none.
+	// rules caches the rules to replay with, by the digest of the installed ZIP that a case names. The zero digest is for no ZIP.
 	mu    sync.Mutex
 	rules map[bundle.Digest]*sigma.Set
 }
@@ -45,7 +45,7 @@ func (f *replayFlags) addFlags(c *cobra.Command) {
 	f.addSearchFlags(c)
 }
 
-// prepare refuses what would be ignored, and reads what the user named before any case is checked.
+// prepare refuses flags that would be ignored, and reads the user's rules and feeds before any case is checked.
 func (f *replayFlags) prepare() (err error) {
 	if !f.isAsked {
 		if f.lenient || f.noInstalled || len(f.originals)+len(f.sigma)+len(f.intel) > 0 {
@@ -143,7 +143,7 @@ func (f *replayFlags) replayOne(ctx context.Context, found *audit.Report, i int,
 		return nil, err
 	}
 	o := triage.ReplayOptions{Site: site, History: found.Cases[i].Check(verifier.CheckHistory), Lenient: f.lenient}
-	// What is given for all the cases need not be each one's.
+	// The feeds are given for all the cases at once, so each case gets only those that it seals.
 	o.Intel = slices.DeleteFunc(slices.Clone(f.feeds), func(feed *intel.Feed) bool {
 		return !slices.ContainsFunc(coverage.References(b.Case, coverage.IntelFormat), func(own bundle.File) bool { return own.SHA256 == feed.File.SHA256 })
 	})

@@ -29,11 +29,11 @@ func (a *audit) address(ctx context.Context, address string) error {
 		}
 		read := func(name string) ([]byte, error) { return p.Read(ctx, name) }
 		if !p.IsSite {
-			a.later(remote.Name(address), func() ([]byte, error) { return p.File, nil }, func() (*verifier.Report, error) {
+			a.checkLater(remote.Name(address), func() ([]byte, error) { return p.File, nil }, func() (*verifier.Report, error) {
 				var assets verifier.Digests
 				r, err := a.engine.File(ctx, p.FileName, p.File, func(name string) (bundle.Digest, error) { return assets.Of(name, read) })
 				if err == nil {
-					holdToName(r, path.Base(remote.Name(address)))
+					checkName(r, path.Base(remote.Name(address)))
 				}
 				return r, err
 			})
@@ -54,8 +54,9 @@ func (a *audit) address(ctx context.Context, address string) error {
 // caseName matches a site's name for a case or for one revision, whatever ending a host gives it.
 var caseName = regexp.MustCompile(`^([0-9a-f]{32})(?:\.r([0-9]+))?(?:\.|$)`)
 
-// holdToName fails a file that was asked for as one case and is another. With no log at hand, only its name can tell.
-func holdToName(r *verifier.Report, name string) {
+// checkName fails a file whose address names one case, and which holds another. With no log at hand, only the name can
+// show that the host swapped them.
+func checkName(r *verifier.Report, name string) {
 	asked := caseName.FindStringSubmatch(strings.ToLower(name))
 	if asked == nil || r.Sealed == nil || asked[1] == r.Sealed.Case.String() && (asked[2] == "" || asked[2] == strconv.Itoa(r.Sealed.Revision)) {
 		return

@@ -1,5 +1,5 @@
-// Package audit brings the verifier to bundles, pages and sites: on disk, in
-// folders of any of them, or at a URL.
+// Package audit runs the verifier on bundles, pages and sites, whether they are on disk, within folders or at a URL.
+// The verifier itself touches no file and no network, so this package finds and reads them for it.
 package audit
 
 import (
@@ -25,7 +25,7 @@ type Report struct {
 	// Sites has the checks that belong to no one case. A site's result covers its cases too.
 	Sites []Site `json:"sites"`
 
-	// origins has one for each of Cases.
+	// origins says where each of Cases was found.
 	origins []origin
 }
 
@@ -55,7 +55,7 @@ type Job struct {
 	verifier.Options
 	// Endpoints get the questions of Options.Chain.
 	Endpoints []endpoint.Endpoint
-	// Module, if set, gives every verdict.
+	// Module, if set, is the WebAssembly verifier, which then makes every check in place of the native one.
 	Module *harness.Harness
 	// Since is a head that was saved earlier. With it or SitesOnly, each path
 	// must itself be a site.
@@ -74,17 +74,17 @@ func (j *Job) Run(ctx context.Context, paths []string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, err := j.pass(ctx, e, paths)
+	r, err := j.runOnce(ctx, e, paths)
 	if err != nil || len(j.Endpoints) == 0 {
 		return r, err
 	}
 	if err := j.ask(ctx, e); err != nil {
 		return nil, err
 	}
-	return j.pass(ctx, e, paths)
+	return j.runOnce(ctx, e, paths)
 }
 
-// An audit is the state of one pass.
+// An audit is the state of one run over the paths.
 type audit struct {
 	*Job
 	engine engine
@@ -95,7 +95,7 @@ type audit struct {
 	assets verifier.Digests
 }
 
-func (j *Job) pass(ctx context.Context, e engine, paths []string) (*Report, error) {
+func (j *Job) runOnce(ctx context.Context, e engine, paths []string) (*Report, error) {
 	a := &audit{Job: j, engine: e, report: Report{Cases: []verifier.FileReport{}, Sites: []Site{}}}
 	a.files.SetLimit(runtime.GOMAXPROCS(0))
 	var err error
@@ -103,7 +103,7 @@ func (j *Job) pass(ctx context.Context, e engine, paths []string) (*Report, erro
 		if a.given = path; remote.IsURL(path) {
 			err = a.address(ctx, path)
 		} else {
-			err = a.named(ctx, path)
+			err = a.givenPath(ctx, path)
 		}
 		if err != nil {
 			break
@@ -131,8 +131,8 @@ func unreadable(err error) *verifier.Report {
 	return verifier.Unreadable(err)
 }
 
-// later keeps a file's place in the report, and checks it beside the others.
-func (a *audit) later(path string, read func() ([]byte, error), check func() (*verifier.Report, error)) {
+// checkLater reserves a file's place in the report, and checks the file in parallel with the others.
+func (a *audit) checkLater(path string, read func() ([]byte, error), check func() (*verifier.Report, error)) {
 	place := new(verifier.Report)
 	a.report.add(path, place, origin{given: a.given, read: read})
 	a.files.Go(func() error {

@@ -18,8 +18,8 @@ import (
 	"exhibit/verifier"
 )
 
-// named checks a path that the user gave, which must come to something.
-func (a *audit) named(ctx context.Context, path string) error {
+// givenPath checks a path that the user gave. A path with no case in it is reported as unreadable, so that it cannot pass.
+func (a *audit) givenPath(ctx context.Context, path string) error {
 	settled, err := files.Settle(path)
 	if err == nil && a.wantsSites() && !verifier.IsSite(os.DirFS(settled)) {
 		if _, err = os.Stat(settled); err == nil {
@@ -42,8 +42,8 @@ func (a *audit) named(ctx context.Context, path string) error {
 	return err
 }
 
-// visit checks a file that the user named whatever it is called, and one found
-// in a folder if it is called like a bundle or a page.
+// visit checks a file or a folder. A file that the user named is checked whatever it is called. One that was found in a
+// folder is checked only if it is called like a bundle or a page.
 func (a *audit) visit(ctx context.Context, path string, named bool) error {
 	info, err := os.Stat(path)
 	link, _ := os.Lstat(path)
@@ -58,7 +58,7 @@ func (a *audit) visit(ctx context.Context, path string, named bool) error {
 	case info.IsDir():
 		return a.folder(ctx, path, named && a.wantsSites())
 	case named || (strings.EqualFold(filepath.Ext(name), ".zip") || verifier.OpensAsPage(name)) && !verifier.IsAppleDouble(os.DirFS(dir), name):
-		a.later(path, func() ([]byte, error) { return read(path) }, func() (*verifier.Report, error) { return checkFile(ctx, a.engine, path, &a.assets) })
+		a.checkLater(path, func() ([]byte, error) { return read(path) }, func() (*verifier.Report, error) { return checkFile(ctx, a.engine, path, &a.assets) })
 	}
 	return nil
 }
@@ -140,7 +140,7 @@ func CaseAt(path string) (key bundle.CaseKey, revision int, ok bool) {
 	return key, revision, name == bundle.BundlePath(key) || name == bundle.PagePath(key) || name == bundle.RevisionPath(key, revision)
 }
 
-// read goes by the system's own rules for a path, which fs.FS narrows.
+// read takes any path that the system does. os.DirFS would refuse absolute paths and "..".
 func read(path string) ([]byte, error) { return verifier.ReadFile(anywhere{}, path) }
 
 type anywhere struct{}
@@ -148,7 +148,7 @@ type anywhere struct{}
 func (anywhere) Open(path string) (fs.File, error)     { return os.Open(path) }
 func (anywhere) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 
-// IsInSite reports whether a path lies in a site's folder, or in one of that site's own.
+// IsInSite reports whether a path lies in a site's top folder, or in its folder of cases or of assets.
 func IsInSite(path string) bool {
 	dir, _ := filepath.Abs(filepath.Dir(path))
 	if name := filepath.Base(dir); name == bundle.CasesDir || name == bundle.AssetsDir {

@@ -10,7 +10,8 @@ import (
 	"exhibit/verifier"
 )
 
-// This file lets a caller add a check of its own, such as a replay, to a report. A report keeps no bundle.
+// This file lets a caller add a check of its own, such as a replay, to a report. A report keeps no bundle in memory, so
+// the caller has to reopen each.
 
 // An origin is where one of a report's cases was found.
 type origin struct {
@@ -26,7 +27,8 @@ type origin struct {
 // IsSuperseded reports whether a case is an earlier revision in a site.
 func (r *Report) IsSuperseded(i int) bool { return r.origins[i].isSuperseded }
 
-// Reopen returns the very revision that a case's report is of. That must have Sealed.
+// Reopen reads case i's bundle again, and fails if it is no longer the revision that was checked. Cases[i].Sealed must
+// not be nil.
 func (r *Report) Reopen(i int) (*bundle.Bundle, error) {
 	data, err := r.origins[i].read()
 	if err == nil && bundle.IsPage(data) {
@@ -53,8 +55,8 @@ func (r *Report) Add(i int, check verifier.Check) {
 	}
 }
 
-// SetAside takes out of the report the files and folders in which nothing looked like a case, and returns
-// their paths. It takes none if that is all of them. Account for each, or give it back with AddUnchecked.
+// SetAside removes from the report the given paths in which nothing looked like a case, and returns them. It removes
+// none if that is true of every path. The caller must find a use for each path, or put it back with AddUnchecked.
 func (r *Report) SetAside(paths []string) (aside []string) {
 	hasCase := map[string]bool{}
 	for _, s := range r.Sites {
@@ -81,7 +83,7 @@ func (r *Report) SetAside(paths []string) (aside []string) {
 	return aside
 }
 
-// AddUnchecked notes a path that was given and came to nothing.
+// AddUnchecked reports a given path in which nothing could be checked.
 func (r *Report) AddUnchecked(path string, check verifier.Check) {
 	r.add(path, &verifier.Report{Result: verifier.Unknown, Checks: []verifier.Check{check}}, origin{given: path})
 	r.conclude()

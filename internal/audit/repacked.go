@@ -14,8 +14,8 @@ import (
 	"exhibit/verifier"
 )
 
-// People unpack a bundle to look into it, and pass on the folder or a new ZIP of it. What is
-// here says so. It goes by names alone, and so only ever rewords a result that is no pass.
+// People unpack a bundle to look into it, and then pass on the folder or a new ZIP of it. This file recognises that,
+// and says how to mend it. It goes by names alone, so it only ever rewords a result that is not a pass.
 
 const repack = `Ask for the ZIP file as it was made, or run this beside the unpacked manifest.json and check that: zip -rD ../case.zip . -x '*.DS_Store' '*._*' '*Thumbs.db' '*desktop.ini'`
 

@@ -16,7 +16,7 @@ import (
 type clues struct {
 	ids    map[bundle.Text]bool
 	fields map[bundle.Field]bool
-	// words are those that would not stand in a text by chance, in lower case.
+	// words has, in lower case, the values that would not occur in a text by chance.
 	words []string
 }
 
@@ -47,7 +47,7 @@ func isDistinct(value bundle.Text) bool {
 	return len(value) >= shortest && strings.Trim(string(value), "0123456789") != ""
 }
 
-// repeatsARecord reports whether a text has a value of the records that is no plain word, as an address or an id is.
+// repeatsARecord reports whether a text has a record's value that is more than a plain word, such as an address or an id.
 func repeatsARecord(text bundle.Text, revisions []*bundle.Case) bool {
 	lower := strings.ToLower(string(text))
 	return slices.ContainsFunc(revisions, func(c *bundle.Case) bool {
@@ -88,7 +88,8 @@ func (k *clues) areSharedBy(c *bundle.Case) bool {
 	return false
 }
 
-// findOthers reads every revision that stays. One that is damaged does not stand in an erasure's way.
+// findOthers fills in NamedBy and SharedBy, from every revision that stays. It skips a damaged one, which must not
+// block an erasure.
 func (p *Plan) findOthers(ctx context.Context) error {
 	if !slices.ContainsFunc(p.Cases, func(c *Case) bool { return len(c.Revisions) > 0 }) {
 		return nil

@@ -18,51 +18,51 @@ import (
 
 // A Job erases cases from one site.
 type Job struct {
-	// Site was opened in Dir, with Keys as the cases that it is erasing.
+	// Site must have been opened in Dir, with Keys as its option Erasing.
 	Site   *site.Writer
 	Dir    string
 	Keys   []bundle.CaseKey
 	Reason bundle.Text
-	// Recordings are folders of a model's replies, besides those in the user's cache.
+	// Recordings are more folders of a model's replies to search, besides those in the user's cache.
 	Recordings []string
 }
 
 // A Plan is what a job will do.
 type Plan struct {
 	Cases []*Case `json:"cases"`
-	// Replies are the paths of the recorded replies that go.
+	// Replies are the paths of the recorded replies to delete.
 	Replies []string `json:"recordings"`
-	// Sessions are the folders of assistants' sessions that were never sealed, which go too.
+	// Sessions are the folders of assistants' unsealed sessions, which are deleted too.
 	Sessions []string `json:"sessions,omitempty"`
 
 	site *site.Writer
 }
 
-// A Case is the plan for one.
+// A Case is the plan for one case.
 type Case struct {
 	Key      bundle.CaseKey `json:"case"`
 	Revision int            `json:"revision"`
 	Time     time.Time      `json:"time"`
 	Reason   bundle.Text    `json:"reason"`
-	// Already is true if the note is from an earlier command.
+	// Already is true if an earlier command wrote the note of erasure.
 	Already bool `json:"already"`
-	// Files are the paths in the site that go. Strays are named after the case, and stay.
+	// Files are the paths in the site to delete. Strays are named after the case, but Exhibit did not write them, so they stay.
 	Files  []string `json:"files"`
 	Strays []string `json:"strays"`
-	// NamedBy has the site's other cases that name this incident, as similar or as the one that
-	// took them in. SharedBy has those that hold one of its suspects or targets. Both stay as they are.
+	// NamedBy has the site's other cases that name this incident, as a similar one or as the one that they were merged
+	// into. SharedBy has those that hold one of its suspects or targets. Neither kind is changed.
 	NamedBy  []bundle.CaseKey `json:"namedBy"`
 	SharedBy []bundle.CaseKey `json:"sharedBy"`
 
 	// Revisions are those that can still be read, the latest last.
 	Revisions []*bundle.Case `json:"-"`
-	// ReasonTells is true if the reason has the incident's id or a value of its evidence.
-	ReasonTells bool `json:"-"`
+	// ReasonLeaks is true if the reason has the incident's id or a value of its evidence.
+	ReasonLeaks bool `json:"-"`
 
 	clues *clues
 }
 
-// Plan changes nothing.
+// Plan works out what the job would delete. It changes nothing on disk.
 func (j *Job) Plan(ctx context.Context, now time.Time) (*Plan, error) {
 	p := &Plan{site: j.Site, Replies: []string{}}
 	already := j.Site.Erasures()
@@ -85,7 +85,7 @@ func (j *Job) Plan(ctx context.Context, now time.Time) (*Plan, error) {
 			}
 		}
 		c.clues = cluesOf(c.Revisions)
-		c.ReasonTells, p.Cases = c.clues.areIn(string(c.Reason)) || repeatsARecord(c.Reason, c.Revisions), append(p.Cases, c)
+		c.ReasonLeaks, p.Cases = c.clues.areIn(string(c.Reason)) || repeatsARecord(c.Reason, c.Revisions), append(p.Cases, c)
 	}
 	if err := p.findOthers(ctx); err != nil {
 		return nil, err
@@ -96,8 +96,9 @@ func (j *Job) Plan(ctx context.Context, now time.Time) (*Plan, error) {
 	return p, nil
 }
 
-// findReplies takes all of the site's own folder, since nothing says which case a reply was
-// for unless a case sealed it. That folder only spares an unfinished run from asking again.
+// findReplies lists the recorded replies to delete. It takes every reply in the site's own folder, since an unsealed
+// reply does not say which case it was for. Little is lost: that folder only spares an unfinished run from asking
+// again.
 func (p *Plan) findReplies(j *Job) error {
 	sought := &recording.Sought{Mentions: func(text string) bool {
 		return slices.ContainsFunc(p.Cases, func(c *Case) bool { return c.clues.areIn(text) })
@@ -135,8 +136,8 @@ func (p *Plan) findReplies(j *Job) error {
 // IsDue reports whether the site has anything to do for the case.
 func (c *Case) IsDue() bool { return !c.Already || len(c.Files) > 0 }
 
-// Do removes the replies first, because only the bundles can say which they are.
-// If it is cut short, the same job finishes it.
+// Do carries out the plan. It deletes the replies before the bundles, because only the bundles say which replies are
+// the case's. If it is cut short, running the same job again finishes it.
 func (p *Plan) Do() error {
 	for _, path := range p.Replies {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {

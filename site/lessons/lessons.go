@@ -46,7 +46,7 @@ const (
 	Unverified   Fate = "that did not verify"
 )
 
-// LeftOut has the fates that teach nothing, in the order that they are told in.
+// LeftOut has the fates that teach nothing, in the order in which a summary lists them.
 var LeftOut = []Fate{Unapproved, Untrusted, Unreviewed, Closed, Outgrown, Rejected, Inconclusive, Merged, Collection, MadeUp, Erased, Unverified}
 
 // Options say whom to believe.
@@ -61,13 +61,13 @@ type Options struct {
 type Site struct {
 	// Graded is in the order in which the cases were first logged.
 	Graded []intake.Graded
-	// Synthetic is true if those are all made up. Beside real ones, such cases are left out.
+	// Synthetic is true if the graded cases are all made up. If any is real, the synthetic ones are left out.
 	Synthetic bool
 	Fates     map[Fate]int
-	// FirstUnverified says why the first such case did not verify.
+	// FirstUnverified says what was wrong with the first case that did not verify.
 	FirstUnverified string
 	SpotChecks      eval.SpotChecks
-	// Due names the picked incidents that nobody has checked.
+	// Due names the incidents that were picked for a spot check, and that nobody has checked yet.
 	Due []bundle.Text
 
 	erasedAs func(*bundle.Case) (*bundle.Erasure, error)
@@ -114,8 +114,8 @@ func Read(ctx context.Context, dir string, o Options) (*Site, error) {
 	return s, nil
 }
 
-// DropErased takes the incidents that the site has erased out of a set of exports, and counts them.
-// A history would keep their ids and titles, and new cases would name them as similar.
+// DropErased removes the incidents that the site has erased from a set of exports, and counts them. Otherwise a history
+// would keep their ids and titles, and new cases would name them as similar.
 func (s *Site) DropErased(exports *intake.Set) (int, error) {
 	if s.Fates[Erased] == 0 {
 		return 0, nil
@@ -147,7 +147,7 @@ func openLog(files fs.FS, o *verifier.Options) (*bundle.Log, error) {
 	return log, nil
 }
 
-// A siteCase is one case, and then what it teaches.
+// A siteCase is one case of the log. read fills in what it teaches.
 type siteCase struct {
 	// entries are its revisions that were not erased, in order.
 	entries []bundle.LogEntry
@@ -180,7 +180,7 @@ func (c *siteCase) read(files fs.FS, o *Options) {
 	if c.fate = Erased; len(c.entries) == 0 {
 		return
 	}
-	// The revisions are parted where the evidence changed, since a verdict holds for the evidence that it was given on.
+	// A verdict holds only for the evidence that it was given on, so a new stretch starts wherever the evidence changed.
 	var stretches []stretch
 	var evidence bundle.Digest
 	for i, e := range slices.Backward(c.entries) {

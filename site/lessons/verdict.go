@@ -21,13 +21,13 @@ func blocks(v verifier.Review) bool   { return v.Blocks }
 
 func (r revision) isExamined() bool { return r.Triage.Author == bundle.ByExaminer }
 
-// hasExaminersWork is also true where the rules gave the label, from findings that an examiner added or refuted.
+// hasExaminersWork is true of any revision that an examiner worked on, even if the rules then gave the label.
 func (r revision) hasExaminersWork() bool {
 	return slices.ContainsFunc(r.Investigation.Contributions, func(c bundle.Contribution) bool { return c.Author == bundle.ByExaminer })
 }
 
-// A stretch is revisions with the same evidence, the latest first. They differ in who
-// judged it: a new history revises every case that it meets, and a review must outlive that.
+// A stretch is consecutive revisions with the same evidence, the latest first. A review counts for the whole stretch,
+// because a new history revises every case that it meets, and that must not undo the reviews.
 type stretch []revision
 
 // verdict returns the approved label that nobody has since rejected or overruled, or "" and why there is none.
@@ -63,7 +63,8 @@ func (s stretch) isApproved() bool {
 	return label != ""
 }
 
-// A spotCheck is how far a picked close got. Each value says all that those before it do.
+// A spotCheck is what came of the spot check of an automatic close. The values are in order of gravity, so that a count
+// can take in all from one value up.
 type spotCheck int
 
 const (
@@ -85,8 +86,8 @@ func spotCheckOf(stretches []stretch) (gravest spotCheck) {
 	return gravest
 }
 
-// spotCheck sets the first picked close against the last word of a human. An examiner's needs
-// no approval here: an error that waited for one would make the gate look better than it is.
+// spotCheck compares the first close that was picked with a human's latest word on it. An examiner's label needs no
+// approval here: errors that waited for one would make the gate look better than it is.
 func (s stretch) spotCheck() spotCheck {
 	first := -1
 	for i, r := range s {

@@ -72,9 +72,9 @@ func TestNamesThatOnlyProseHas(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		teller := tellerOf("", nil)
-		teller.learnProse(text, "http://evil-site.com/a")
-		if got := teller.text(text, 0, longestProse); got != want {
+		masker := tellerOf("", nil)
+		masker.learnProse(text, "http://evil-site.com/a")
+		if got := masker.text(text, 0, longestProse); got != want {
 			t.Errorf("%q\n gives %q\n  want %q", text, got, want)
 		}
 	}
@@ -127,7 +127,7 @@ func TestTheVictimsOwnPublicAddressIsNoIndicator(t *testing.T) {
 
 func TestAServerLogsReferrerIsTheVictimsSite(t *testing.T) {
 	c := &bundle.Case{Records: []bundle.Part[bundle.Record]{bundle.Hold(recordOf(webRequest, "Referrer=https://shop.marlowe.example/cart"))}}
-	if got := newTeller(gather(c, newNames(nil)), nil, nil).text("https://shop.marlowe.example/cart", 0, longestValue); got != "hxxps[://][host 1]/cart" {
+	if got := newMasker(gather(c, newNames(nil)), nil, nil).text("https://shop.marlowe.example/cart", 0, longestValue); got != "hxxps[://][host 1]/cart" {
 		t.Error(got)
 	}
 }
@@ -156,8 +156,8 @@ func TestNoIndicatorStaysWhereNothingIsGrave(t *testing.T) {
 }
 
 func TestARuleThatAnyoneCanLookUpGivesNoAccountAway(t *testing.T) {
-	teller := tellerOf("|TargetUserName=admin", nil)
-	got := teller.text("bob", 0, longestValue) + " " + teller.rulesText("Local Administrator Added. This matches a Sigma rule by Bob Hale.")
+	masker := tellerOf("|TargetUserName=admin", nil)
+	got := masker.text("bob", 0, longestValue) + " " + masker.rulesText("Local Administrator Added. This matches a Sigma rule by Bob Hale.")
 	if got != "[account 1] Local [admin] Added. This matches a Sigma rule by [name 1] Hale." {
 		t.Error(got)
 	}

@@ -31,20 +31,24 @@ func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
-// charsetsFor returns none for ASCII, which all of them spell alike but for UTF-16's zeros.
-func charsetsFor(values []string) []encoding.Encoding {
+// A decoder reads a text in each way that could spell some values.
+type decoder struct{ charsets []encoding.Encoding }
+
+// decoderFor returns a decoder with the character sets that can spell any of the values. An ASCII value needs none: all
+// sets spell it alike, but for UTF-16's zeros, which folding drops.
+func decoderFor(values []string) decoder {
 	values = slices.DeleteFunc(slices.Clone(values), isASCII)
-	return slices.DeleteFunc(slices.Concat(utf16s, codePages), func(e encoding.Encoding) bool {
+	return decoder{slices.DeleteFunc(slices.Concat(utf16s, codePages), func(e encoding.Encoding) bool {
 		return !slices.ContainsFunc(values, func(value string) bool {
 			_, err := e.NewEncoder().String(norm.NFC.String(value))
 			return err == nil
 		})
-	})
+	})}
 }
 
 // decodings returns what some bytes say in other character sets than UTF-8.
-func (h *Hidden) decodings(text string) (all []string) {
-	for _, e := range h.charsets {
+func (d decoder) decodings(text string) (all []string) {
+	for _, e := range d.charsets {
 		starts := []string{text}
 		if slices.Contains(utf16s, e) && text != "" {
 			// It may start at an odd byte, and its last zero may be cut off.
@@ -60,8 +64,8 @@ func (h *Hidden) decodings(text string) (all []string) {
 	return all
 }
 
-// garblings returns a value, folded, as it stands where UTF-8 was taken for Windows-1252,
-// and where its other letters were lost. The latter only if most of it is left to know it by.
+// garblings returns, folded, the ways in which programs garble a value that is not ASCII: UTF-8 read as Windows-1252,
+// and letters replaced by "?" or U+FFFD. The latter counts only if enough is left to recognise the value by.
 func garblings(value string) (spellings []string) {
 	if isASCII(value) {
 		return nil

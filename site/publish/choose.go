@@ -13,14 +13,15 @@ import (
 // part that is added later is withheld until it is named.
 type selection struct {
 	shown map[int]bundle.Kind
-	// masked has the records that are shown in part, each with the numbers of its masked fields, and 0 for its position.
+	// masked has the records that are shown in part, each with the numbers of its masked fields. The number 0 masks the
+	// record's position.
 	masked map[int][]int
 	// isDone has the parts that were decided on.
 	isDone map[int]bool
 	// hidden counts the parts that a hidden value keeps back, and forTargets those that a target does.
 	hidden, forTargets int
 
-	// A story has these too. untold counts the parts that it had no room for.
+	// Only a story has the fields from here on. untold counts the parts that it had no room for.
 	retold []bundle.Retelling
 	untold int
 	guard  *guard
@@ -34,24 +35,24 @@ func newSelection() *selection {
 	return &selection{shown: map[int]bundle.Kind{}, masked: map[int][]int{}, isDone: map[int]bool{}}
 }
 
-// A choice selects for the levels that show parts only as they were sealed.
-type choice struct {
+// A chooser makes the selection for the levels that show parts only as they were sealed.
+type chooser struct {
 	*selection
 	c    *bundle.Case
 	hide *Hidden
 	// hidesIncident is true if a hidden value is the incident's id, which its records have in pieces.
 	hidesIncident bool
-	// secret has the targets that stay withheld.
+	// secret has the actions' targets that stay withheld.
 	secret []bundle.Quote
 	// decoder reads a text in each way that could spell a target.
-	decoder *Hidden
+	decoder decoder
 }
 
 // idFields are the pieces of an incident's id, as in 22/154.
 var idFields = []bundle.Text{"OrgId", "TenantId", "IncidentId"}
 
 func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
-	ch := &choice{selection: newSelection(), c: c, hide: hide}
+	ch := &chooser{selection: newSelection(), c: c, hide: hide}
 	if level == Nothing {
 		return ch.selection
 	}
@@ -62,7 +63,7 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
 	for _, a := range actions {
 		targets = append(targets, string(a.Target.Quote.Value.Value))
 	}
-	ch.decoder = &Hidden{charsets: charsetsFor(targets)}
+	ch.decoder = decoderFor(targets)
 	quotes := slices.Clone(c.Triage.Quotes)
 	for _, f := range c.Findings() {
 		quotes = append(quotes, f.Quotes...)
@@ -73,10 +74,10 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
 			public = append(public, ch.offerRecord(r)...)
 		}
 	}
-	// A target is never called withheld while something beside it gives its value.
+	// A target is shown if a public field gives its value anyway. Otherwise it is withheld, along with all that would give it away.
 	for _, a := range actions {
 		t := a.Target.Quote
-		isPublic := slices.ContainsFunc(public, func(f bundle.Field) bool { return ch.gives(f, t.Value) })
+		isPublic := slices.ContainsFunc(public, func(f bundle.Field) bool { return ch.reveals(f, t.Value) })
 		if !isPublic || !ch.offerQuote(a.Target, bundle.KindTarget) {
 			ch.secret = append(ch.secret, t.Value)
 		}
@@ -84,7 +85,7 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
 	for _, f := range c.Findings() {
 		ch.offerStatement(f.Statement)
 		for _, vote := range f.Votes {
-			// An examiner or an assistant gives a reason in their own words, which are for the case's readers.
+			// Only the rules' reasons are offered. An examiner or an assistant wrote theirs for the case's own readers.
 			if vote.By == 0 {
 				ch.offerStatement(vote.Reason)
 			}
@@ -96,13 +97,14 @@ func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
 	return ch.selection
 }
 
-// offerRecord returns the fields that it shows. In format 2 it masks those that hold a hidden value, and shows the rest.
-func (ch *choice) offerRecord(p *bundle.Part[bundle.Record]) (public []bundle.Field) {
+// offerRecord shows a record, and returns the fields that are then public. In format 2, a record with a hidden value is
+// still shown, with the fields that hold the value masked.
+func (ch *chooser) offerRecord(p *bundle.Part[bundle.Record]) (public []bundle.Field) {
 	r := &p.Value
 	if ch.offer(p.Number, p.Withheld, bundle.KindRecord, textsOf(r), r.Fields...) {
 		return r.Fields
 	}
-	// The head cannot be masked.
+	// The kind, the time and the fields' names cannot be masked.
 	if p.Withheld || ch.c.Format < 2 || ch.hide.In(headOf(r)...) {
 		return nil
 	}
@@ -113,10 +115,10 @@ func (ch *choice) offerRecord(p *bundle.Part[bundle.Record]) (public []bundle.Fi
 			holding = append(holding, f.Name)
 		}
 	}
-	// A position in bytes would measure the record, and so the value.
+	// The position is masked too: one in bytes would give the record's length, and so the hidden value's.
 	masked := []int{0}
 	for i, f := range r.Fields {
-		if holds[i] || measures(f.Name, holding) {
+		if holds[i] || isMeasureOf(f.Name, holding) {
 			masked = append(masked, i+1)
 		} else {
 			public = append(public, f)
@@ -127,8 +129,9 @@ func (ch *choice) offerRecord(p *bundle.Part[bundle.Record]) (public []bundle.Fi
 	return public
 }
 
-// measures reports whether a field is the length or a digest of one of some others, against which a guess could be tried.
-func measures(field bundle.Text, others []bundle.Text) bool {
+// isMeasureOf reports whether a field is the length or a digest of any of the others. Such a field would let a reader
+// test guesses at a masked value.
+func isMeasureOf(field bundle.Text, others []bundle.Text) bool {
 	name := evidence.Fold(string(field))
 	return strings.HasSuffix(name, "communityid") || slices.ContainsFunc(others, func(other bundle.Text) bool {
 		rest, isOfIt := strings.CutPrefix(name, evidence.Fold(string(other)))
@@ -136,14 +139,14 @@ func measures(field bundle.Text, others []bundle.Text) bool {
 	})
 }
 
-func (ch *choice) namesIncident(f bundle.Field) bool {
+func (ch *chooser) namesIncident(f bundle.Field) bool {
 	return ch.hidesIncident && slices.Contains(idFields, f.Name)
 }
 
 // offer shows a part unless one of its texts or fields must not be public, and reports whether it does.
-func (ch *choice) offer(number int, withheld bool, kind bundle.Kind, texts []bundle.Text, fields ...bundle.Field) bool {
+func (ch *chooser) offer(number int, withheld bool, kind bundle.Kind, texts []bundle.Text, fields ...bundle.Field) bool {
 	givesSecret := func(f bundle.Field) bool {
-		return kind != bundle.KindTarget && ch.gives(f, ch.secret...)
+		return kind != bundle.KindTarget && ch.reveals(f, ch.secret...)
 	}
 	switch {
 	case withheld || ch.isDone[number]:
@@ -158,11 +161,11 @@ func (ch *choice) offer(number int, withheld bool, kind bundle.Kind, texts []bun
 	return ch.shown[number] != ""
 }
 
-func (ch *choice) offerStatement(p bundle.Part[bundle.Text]) {
+func (ch *chooser) offerStatement(p bundle.Part[bundle.Text]) {
 	ch.offer(p.Number, p.Withheld, bundle.KindStatement, []bundle.Text{p.Value}, bundle.Field{Value: p.Value})
 }
 
-func (ch *choice) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
+func (ch *chooser) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
 	q := cited.Quote.Value
 	texts := []bundle.Text{q.Field, q.Value}
 	// An excerpt may be the very piece of a hidden value that gives it away. A field's name may repeat.
@@ -173,10 +176,10 @@ func (ch *choice) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
 			}
 		}
 	}
-	// So may a quote of a field that is masked for measuring one.
+	// The same goes for a quote of the length or the digest of a hidden value.
 	if r := ch.c.Record(cited.Record); r != nil && ch.c.Format >= 2 {
 		for _, f := range r.Value.Fields {
-			if f.Name != q.Field && measures(q.Field, []bundle.Text{f.Name}) {
+			if f.Name != q.Field && isMeasureOf(q.Field, []bundle.Text{f.Name}) {
 				texts = append(texts, f.Value)
 			}
 		}
@@ -184,8 +187,9 @@ func (ch *choice) offerQuote(cited bundle.Citation, kind bundle.Kind) bool {
 	return ch.offer(cited.Quote.Number, cited.Quote.Withheld, kind, texts, bundle.Field{Name: q.Field, Value: q.Value})
 }
 
-// gives reports whether a field has a target's value, plainly or encoded. A small number counts only under the target's own name.
-func (ch *choice) gives(f bundle.Field, targets ...bundle.Quote) bool {
+// reveals reports whether a field has a target's value, plainly or encoded. A small number counts only in a field with
+// the target's own name.
+func (ch *chooser) reveals(f bundle.Field, targets ...bundle.Quote) bool {
 	if len(targets) == 0 {
 		return false
 	}
@@ -203,7 +207,7 @@ func timesOf(r *bundle.Record) []bundle.Text {
 	return []bundle.Text{bundle.Text(r.Time.Format(time.RFC3339Nano)), bundle.Text(r.Time.Format(time.DateTime))}
 }
 
-// headOf has what a masked record shows in any case.
+// headOf returns what even a masked record shows: its time, its kind and its fields' names.
 func headOf(r *bundle.Record) []bundle.Text {
 	texts := append(timesOf(r), bundle.Text(r.Kind))
 	for _, f := range r.Fields {

@@ -1,7 +1,6 @@
 package publish
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -16,9 +15,10 @@ import (
 	"exhibit/internal/evidence/secret"
 )
 
-// A name may be recognisable in one record and stand bare in another, so names are gathered from all of a case's.
+// This file gathers the names that a story has to mask. It reads all of a case's records, since a name may be
+// recognisable in one record and stand bare in another.
 
-// These are no stand-in's classes, but say how a field's value is read.
+// No stand-in has these classes. They only say how to read a field's value.
 const (
 	// ownHost is a machine of the victim's, whose domain is the victim's too.
 	ownHost class = "own host"
@@ -26,7 +26,7 @@ const (
 	server class = "server"
 )
 
-// fieldClasses go by a field's name, in lower case, with only its letters and dots. The first that matches counts.
+// fieldClasses give a field's class by its name, folded to lower-case letters and dots. The first pattern that matches counts.
 var fieldClasses = []struct {
 	pattern lazyregexp.Regexp
 	class   class
@@ -47,7 +47,7 @@ var fieldClasses = []struct {
 		`^(requestparameters|responseelements|parameters|resources|targetresources|additionaleventdata)\..*(name|names|id|identity|identifier|key|prefix|description)$`), resource},
 }
 
-// The cases of one export all have the same fields.
+// classByField caches the classes across cases, since those of one export all have the same fields.
 var classByField sync.Map
 
 func classOfField(name bundle.Text) class {
@@ -76,7 +76,7 @@ func classByPattern(name bundle.Text) class {
 	return ""
 }
 
-// A gatherer reads each field's name, and each value, once.
+// A gatherer finds the names in one case. Its maps save it from reading any field's name or value twice.
 type gatherer struct {
 	*names
 	classes map[bundle.Text]class
@@ -103,9 +103,9 @@ func (g *gatherer) classOf(r *bundle.Record, field bundle.Text) class {
 	case c == server && field != "Query" && isInbound(r):
 		return ownHost
 	case r.Kind != coverage.WindowsEvent:
-	case field == "ServiceName" && r.Get("TicketOptions") != "": // Kerberos means an account by it
+	case field == "ServiceName" && r.Get("TicketOptions") != "": // in a Kerberos event, this is an account
 		return account
-	case field == "DeviceName" && r.Get("DeviceNameLength") != "": // and the kernel a driver
+	case field == "DeviceName" && r.Get("DeviceNameLength") != "": // in a kernel's event, this is a driver
 		return ""
 	}
 	return c
@@ -144,7 +144,7 @@ func gather(c *bundle.Case, n *names) *gatherer {
 	return g
 }
 
-// otherNames are, for a field with an account's name, those that name the same account in another way.
+// otherNames lists, for a field with an account's name, the fields that name the same account in another way.
 var otherNames = []struct {
 	field  bundle.Text
 	others []bundle.Text
@@ -181,7 +181,8 @@ func (e *entity) root() *entity {
 	return e
 }
 
-// takeCase takes what the withheld parts call the incident, its files and the people who worked on it.
+// takeCase gathers the names outside the records: the incident's id, its files' names, the people who worked on it, and
+// the names in its prose.
 func (g *gatherer) takeCase(c *bundle.Case) {
 	for _, id := range []*bundle.Part[bundle.Text]{&c.Intake.Incident, c.Intake.MergedInto} {
 		if id != nil {
@@ -219,7 +220,7 @@ func (g *gatherer) takeCase(c *bundle.Case) {
 		g.scan(string(text.Value), 2)
 	}
 	g.takeProse(c)
-	g.decoder.charsets = charsetsFor(slices.Collect(maps.Keys(g.known)))
+	g.decoder = decoderFor(slices.Collect(maps.Keys(g.known)))
 }
 
 func (g *gatherer) learnField(r *bundle.Record, f bundle.Field) *entity {
@@ -232,7 +233,7 @@ func (g *gatherer) learnField(r *bundle.Record, f bundle.Field) *entity {
 
 // scan learns the names that a text gives away by its form, and those in what it encodes.
 func (g *gatherer) scan(text string, layers int) {
-	// Most lines of a long message are those of many others.
+	// Each line is scanned once, since long messages share most of their lines.
 	for line := range strings.Lines(text) {
 		if len(line) < len("a@b.c") || g.scanned[line] {
 			continue
@@ -244,200 +245,4 @@ func (g *gatherer) scan(text string, layers int) {
 			}
 		}
 	}
-}
-
-// learn returns the entity that a whole text names, or nil if it names none.
-func (g *gatherer) learn(c class, text string) *entity {
-	const longestName = 256
-	if c == "" || text == "" || len(text) > longestName && c != password {
-		return nil
-	}
-	e, isLearnt := g.learnt[reading{c, text}]
-	if !isLearnt {
-		e = g.read(c, lower(strings.Trim(text, " \t\r\n\x00\"'")))
-		g.learnt[reading{c, text}] = e
-	}
-	return e
-}
-
-func (g *gatherer) read(c class, name string) *entity {
-	if a, isAddress := addressOf(name); isAddress && c != password {
-		return g.address(a, name)
-	}
-	if isNobody(name) || slices.Contains(g.kept, name) {
-		return nil
-	}
-	if instance.MatchString(name) && c != password {
-		c = host
-	}
-	switch c {
-	case account, mailbox:
-		return g.account(c, name)
-	case host, ownHost, server:
-		return g.host(c, strings.Trim(name, `\$.`))
-	case domain:
-		return g.domain(strings.TrimSuffix(name, "."))
-	case password:
-		// A short one would be found in other words, and so be given away. So would one that is also the name
-		// of a folder or a product, if it were called a secret there.
-		if len(name) >= 6 {
-			g.add(name, &entity{class: map[bool]class{true: piece, false: c}[couldBeProse(name)]}, asWord)
-		}
-		return &entity{class: c}
-	case paper:
-		if isEveryday(name) {
-			return nil
-		}
-	}
-	return g.add(name, &entity{class: c}, asWord)
-}
-
-var (
-	hostForm   = lazyregexp.New(`^[\pL\pN_][\pL\pN_.-]*$`)
-	personForm = lazyregexp.New(`^[\pL'’]+(?:[ ,._-]+[\pL'’]+\.?){1,4}\d*(?: \(.*\))?$`)
-	instance   = lazyregexp.New(`^i-(?:[0-9a-z]{17}|[0-9a-f]{8})$`)
-	commonName = lazyregexp.New(`^cn=((?:\\,|[^,])+),`)
-)
-
-func (g *gatherer) account(c class, name string) *entity {
-	if m := commonName().FindStringSubmatch(name); m != nil {
-		return g.account(c, strings.ReplaceAll(m[1], `\`, ""))
-	}
-	if realm, rest, isQualified := strings.Cut(name, `\`); isQualified {
-		if realm == "" || strings.Contains(rest, `\`) { // a path
-			return nil
-		}
-		g.learn(domain, realm)
-		return g.learn(c, rest)
-	}
-	local, realm, isAddress := strings.Cut(name, "@")
-	switch {
-	case strings.HasPrefix(name, "arn:"):
-		return g.learn(account, name[strings.LastIndexAny(name, ":/")+1:])
-	case strings.HasSuffix(local, "$"):
-		g.learn(domain, realm)
-		return g.learn(host, local)
-	case isAddress:
-		g.learn(domain, realm)
-		// A stranger's mailbox may have the same first half as one of the victim's accounts.
-		e := &entity{class: mailbox}
-		if c == account {
-			e = cmp.Or(g.learn(account, local), e)
-		} else {
-			g.add(local, &entity{class: piece}, asWord)
-			g.addPieces(local, shortestName)
-		}
-		return g.add(name, e, anywhere)
-	case personForm.MatchString(name) && !isLongGroupName(name):
-		g.addPieces(name, shortestName)
-	}
-	return g.addWithShortForms(name, &entity{class: c})
-}
-
-// isLongGroupName is true of "Read-only Domain Controllers", whose words are in any sentence.
-func isLongGroupName(name string) bool {
-	name, _, _ = strings.Cut(name, "(")
-	words := lettersOf(name)
-	return len(words) > 3 && slices.ContainsFunc(words, func(word string) bool { return everyday[word] })
-}
-
-var notInShortName = strings.NewReplacer(" ", "", ".", "")
-
-// addWithShortForms also takes what Windows makes of a name in a folder's, and what programs cut it to.
-func (g *gatherer) addWithShortForms(name string, e *entity) *entity {
-	e = g.add(name, e, anywhere)
-	if e == nil || len(name) <= 8 || !isASCII(name) || isNumber(name) || strings.HasPrefix(name, "s-1-") {
-		return e
-	}
-	if short := notInShortName.Replace(name); len(short) > 6 {
-		for _, ending := range []string{"~1", "~2", "~3", "~4"} {
-			g.add(short[:6]+ending, e, asWord)
-		}
-	}
-	// These are the widths of a column of "last", of a NetBIOS name and of an account's name in Windows.
-	for _, width := range []int{8, 15, 20} {
-		if len(name) > width && (width > 8 || e.class == account && couldBeProse(name) && !strings.Contains(name, " ")) {
-			g.add(name[:width], e, asWord)
-		}
-	}
-	return e
-}
-
-// addPieces takes the words of a name: a surname, or the site in a host's name.
-func (g *gatherer) addPieces(name string, shortest int) {
-	for _, word := range lettersOf(lower(name)) {
-		if len(word) >= shortest && !everyday[word] && !builtIn[strings.TrimSuffix(word, "s")] && strings.Trim(word, "abcdef") != "" {
-			g.add(word, &entity{class: piece}, asWord)
-		}
-	}
-}
-
-func (g *gatherer) host(c class, name string) *entity {
-	first, rest, isFull := strings.Cut(name, ".")
-	switch {
-	case c == ownHost && !hostForm.MatchString(name) && !strings.ContainsAny(name, `\/`): // such as "Ann's phone"
-		return g.add(name, &entity{class: host}, anywhere)
-	case !hostForm.MatchString(name), c == server && isFull:
-		return nil
-	case c == ownHost && isFull:
-		g.learn(domain, rest)
-	case isFull && g.domains[name]:
-		return g.learn(domain, name)
-	case isFull && !g.isUnderDomain(name):
-		return g.add(name, &entity{class: host}, anywhere)
-	}
-	g.addPieces(first, 4)
-	e := g.addWithShortForms(first, &entity{class: host})
-	if form := seriesOf(first); e != nil && form != first && len(strings.Join(lettersOf(first), "")) >= 2 {
-		g.series[form] = true
-	}
-	if isFull {
-		e = g.add(name, cmp.Or(e, &entity{class: host}), anywhere)
-	}
-	return e
-}
-
-// seriesOf gives ws-041 and ws-107 the same form.
-func seriesOf(name string) string {
-	return strings.Map(func(r rune) rune {
-		if '0' <= r && r <= '9' {
-			return '#'
-		}
-		return r
-	}, name)
-}
-
-func (g *gatherer) isUnderDomain(name string) bool {
-	for _, rest, found := strings.Cut(name, "."); found; _, rest, found = strings.Cut(rest, ".") {
-		if g.domains[rest] {
-			return true
-		}
-	}
-	return false
-}
-
-// domain gives one entity to a domain, its NetBIOS name and its parents, by the last label that is its own.
-func (g *gatherer) domain(name string) *entity {
-	labels := strings.Split(name, ".")
-	if len(labels) == 1 || !hostForm.MatchString(name) {
-		if strings.ContainsAny(name, `\/`) {
-			return nil
-		}
-		g.addPieces(name, 4)
-		return g.addWithShortForms(name, &entity{class: domain})
-	}
-	var e *entity
-	for i := len(labels) - 2; i >= 0; i-- {
-		if reachOf(labels[i], anywhere) > inPlace && !everyday[labels[i]] {
-			e = cmp.Or(g.addWithShortForms(labels[i], cmp.Or(e, &entity{class: domain})), e)
-			g.addPieces(labels[i], 4)
-		} else if e == nil && privateEndings[labels[len(labels)-1]] {
-			e = &entity{class: domain}
-		}
-		if parent := strings.Join(labels[i:], "."); e != nil {
-			g.domains[parent] = true
-			e = cmp.Or(g.add(parent, e, anywhere), e)
-		}
-	}
-	return e
 }

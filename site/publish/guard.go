@@ -11,10 +11,10 @@ import (
 	"exhibit/site/document"
 )
 
-// A guard is the last search for the names that a story masks. Like [Hidden.Search], it reads the very bytes.
+// A guard makes the last search for the names that a story masks. Like [Hidden.Search], it reads the bytes that will be public.
 type guard struct {
 	names *names
-	// own has the sentences of Exhibit's own, and the names of fields. Their words are there whatever the evidence is.
+	// own has Exhibit's own sentences, and the names of fields. Their words are there whatever the evidence is.
 	own map[string]bool
 }
 
@@ -25,15 +25,16 @@ func (g *guard) find(text string) class {
 	return g.names.find(text, nil)
 }
 
-// mayBeOurs is true of a name that a page could have among its own words, dates and numbers.
-func mayBeOurs(name string) bool {
+// mayBePageText is true of a name that a page could have by chance, among its own words, dates and numbers.
+func mayBePageText(name string) bool {
 	const shortest = 6
 	return len(name) < shortest || isEveryday(name) || !strings.ContainsAny(name, "0123456789.@_$") || len(strings.Join(lettersOf(name), "")) == 0 && !strings.Contains(name, ".")
 }
 
-// inPage looks for the names that are like no word. The others are looked for in the bundle, from which alone a page is made.
+// inPage searches a page for the names that cannot be there by chance. The search of the bundle covers the other names,
+// since a page is made from its bundle alone.
 func (g *guard) inPage(text string, bare func() string) class {
-	for _, s := range g.names.in(text, mayBeOurs) {
+	for _, s := range g.names.in(text, mayBePageText) {
 		if s.entity != nil && !s.isWithin(g.names.keptIn(text)) && !strings.Contains(bare(), text[s.start:s.end]) {
 			return s.entity.class
 		}
@@ -80,7 +81,7 @@ func (j *Job) guardOf(key string) *guard {
 	return j.guards[key]
 }
 
-// inListing holds the index and the feed to the names of every case.
+// inListing searches the index or the feed for the names of every case.
 func (j *Job) inListing(data []byte) class {
 	text, rows := readMarkup(data)
 	bare := sync.OnceValue(func() string { return fold(string(document.Index(nil, true))) })
@@ -95,7 +96,7 @@ func (j *Job) watch(key bundle.CaseKey, g *guard) (done func()) {
 	defer j.mu.Unlock()
 	j.guards[key.String()] = g
 	for name, k := range g.names.known {
-		if k.reach > inPlace && !mayBeOurs(name) {
+		if k.reach > inPlace && !mayBePageText(name) {
 			j.allNames.add(name, k.entity, asWord)
 		}
 	}

@@ -8,21 +8,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-
 	"exhibit/bundle"
 )
 
 // Hidden is the values that must not be public. A nil one hides nothing.
 type Hidden struct {
 	values []string
-	// garbled has, for each value, what programs make of it that mistake its character set, and its other forms.
+	// garbled has each value's other spellings, from garblings and otherForms.
 	garbled [][]string
-	// charsets are those that can spell some value otherwise than UTF-8 does.
-	charsets []encoding.Encoding
-	// ours has, as keys, the numbers of the values that are also words of the pages' own.
+	// decoder has the character sets that spell some value differently from UTF-8.
+	decoder decoder
+	// ours has, as keys, the numbers of the values that are also among the pages' own words.
 	ours sync.Map
-	// met has those of the values that kept a part back.
+	// met has, as keys, the numbers of the values that kept a part back.
 	met sync.Map
 }
 
@@ -39,11 +37,11 @@ func NewHidden(values []string) (*Hidden, error) {
 		}
 		h.values, h.garbled = append(h.values, folded), append(h.garbled, append(garblings(strings.TrimSpace(value)), otherForms(folded)...))
 	}
-	h.charsets = charsetsFor(values)
+	h.decoder = decoderFor(values)
 	return h, nil
 }
 
-// otherForms has an address as host names and reverse look-ups write it, and the start of a long name's short one in Windows.
+// otherForms returns an address as host names and reverse look-ups write it, or the start of a long name's 8.3 form.
 func otherForms(value string) []string {
 	a, isAddress := addressOf(value)
 	switch short := notInShortName.Replace(value); {
@@ -71,7 +69,8 @@ func (h *Hidden) In(texts ...bundle.Text) (found bool) {
 	return found
 }
 
-// namesIncident reports whether a value is an id of several pieces, which no one field has whole.
+// namesIncident reports whether a hidden value is an incident's id of several pieces, such as 22/154. No one field
+// holds such an id whole.
 func (h *Hidden) namesIncident(id bundle.Text) (found bool) {
 	for _, n := range h.all(string(id)) {
 		if strings.Contains(h.values[n-1], "/") {
@@ -89,7 +88,7 @@ func (h *Hidden) all(text string) (numbers []int) {
 	if h == nil {
 		return nil
 	}
-	forms := h.readings(text, 2)
+	forms := h.decoder.readings(text, 2)
 	for i, value := range h.values {
 		isIn := func(spelling string) bool {
 			return slices.ContainsFunc(forms, func(form string) bool { return strings.Contains(form, spelling) })
@@ -101,15 +100,15 @@ func (h *Hidden) all(text string) (numbers []int) {
 	return numbers
 }
 
-// findWord is like find, for text that is full of digests and counts.
+// findWord is like find, but matches only whole words. It is for text that is full of digests and counts.
 func (h *Hidden) findWord(text string) int {
 	text = fold(text)
 	return 1 + slices.IndexFunc(h.values, func(value string) bool { return hasWord(text, value) })
 }
 
-// hasWord takes whole words alone, and no small number, since any short string stands in a digest by chance.
+// hasWord reports whether text has value as a whole word. A small number never counts, since any is found by chance.
 func hasWord(text, value string) bool {
-	if len(value) < 5 && strings.Trim(value, "0123456789") == "" {
+	if len(value) < 5 && isNumber(value) {
 		return false
 	}
 	isWord := func(r rune, size int) bool { return size > 0 && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
@@ -124,7 +123,7 @@ func hasWord(text, value string) bool {
 	}
 }
 
-// OwnWords returns the numbers of the values that the pages have whatever the evidence is.
+// OwnWords returns the numbers of the values that the pages show whatever the evidence is.
 func (h *Hidden) OwnWords() []int { return h.numbers(&h.ours, true) }
 
 // Unmet returns the numbers of the values that stood in no part that would have been shown.

@@ -22,10 +22,10 @@ const (
 	identifier     class = "id"
 	resource       class = "resource"
 	alert          class = "alert"
-	paper          class = "document"
-	// piece is for a part of a name, a longer word that holds one, and a name that is none of the above.
+	documentName   class = "document"
+	// piece is for a part of a name, for a longer word that holds a name, and for a name of any other kind.
 	piece class = "name"
-	// These have no number, which would tell that two passwords are the same.
+	// These stand-ins have no number, since a number would tell that two passwords are the same.
 	password class = "secret"
 	hidden   class = "hidden"
 	encoded  class = "encoded"
@@ -42,7 +42,8 @@ type entity struct {
 type reach int
 
 const (
-	// inPlace is only where the form of a text, or its field, says that a name stands.
+	// inPlace is only where a field, or the form of a text, shows that a name stands. asWord is also wherever the name is a
+	// whole word, and anywhere is also within longer words.
 	inPlace reach = iota
 	asWord
 	anywhere
@@ -50,7 +51,8 @@ const (
 
 const shortestName = 3
 
-// reachOf keeps a name from being found by chance.
+// reachOf returns how widely to look for a name, up to most. Short and everyday names get less, since they would be
+// found by chance.
 func reachOf(name string, most reach) reach {
 	const shortestNumber, shortestWithin = 9, 5
 	switch {
@@ -70,26 +72,26 @@ type known struct {
 // names is all that would identify the victim of one case.
 type names struct {
 	known map[string]known
-	// lengths has, by their first bytes, the lengths of the names that are searched for.
+	// lengths has the lengths of the names that are searched for, by the names' first bytes.
 	lengths map[string][]int
-	// domains has the victim's, so that any name under one is taken for a host's.
+	// domains has the victim's domains. Any name under one of them is taken for a host's.
 	domains map[string]bool
-	// kept has the values that the user wants public, and hostile the outside addresses that stay.
+	// kept has the values that the user wants public. hostile has the intruder's addresses and hashes, which stay too.
 	kept    []string
 	hostile map[string]bool
 	// decoder reads a text in each character set that could spell a name.
-	decoder *Hidden
+	decoder decoder
 }
 
 func newNames(keep []string) *names {
-	n := &names{known: map[string]known{}, lengths: map[string][]int{}, domains: map[string]bool{}, hostile: map[string]bool{}, decoder: new(Hidden)}
+	n := &names{known: map[string]known{}, lengths: map[string][]int{}, domains: map[string]bool{}, hostile: map[string]bool{}}
 	for _, value := range keep {
 		n.kept = append(n.kept, lower(strings.TrimSpace(value)))
 	}
 	return n
 }
 
-// lower keeps each byte's place.
+// lower returns text in lower case, with every byte at the same offset as before.
 func lower(text string) string {
 	b := []byte(text)
 	for i, r := range text {
@@ -100,10 +102,11 @@ func lower(text string) string {
 	return string(b)
 }
 
-// add returns a name's entity, which is e unless the name is known. It is nil for a name that stays.
+// add notes a name and returns its entity, which is e unless the name is known already. It returns nil for a name that
+// stays public.
 func (n *names) add(name string, e *entity, most reach) *entity {
 	name = lower(strings.TrimSpace(name))
-	if e.class != hidden && (isNobody(name) || slices.Contains(n.kept, name)) {
+	if e.class != hidden && (isGeneric(name) || slices.Contains(n.kept, name)) {
 		return nil
 	}
 	was, is := n.known[name], known{e, reachOf(name, most)}
@@ -124,11 +127,11 @@ func (n *names) add(name string, e *entity, most reach) *entity {
 }
 
 var (
-	asGermansDo = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
-	plainer     = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "æ", "ae", "’", "'")
+	germanSpelling = strings.NewReplacer("ä", "ae", "ö", "oe", "ü", "ue", "ß", "ss")
+	plainLetters   = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "æ", "ae", "’", "'")
 )
 
-// spellingsOf has a name as it is, and as people type it who lack its letters or its kind of apostrophe.
+// spellingsOf returns a name as it is, and as people type it without its accents or with another apostrophe.
 func spellingsOf(name string) []string {
 	forms := []string{name, fold(name), strings.ReplaceAll(name, "'", "’")}
 	if !isASCII(name) {
@@ -139,7 +142,7 @@ func spellingsOf(name string) []string {
 			}
 			return r
 		}, decomposed)
-		for _, form := range []string{decomposed, plainer.Replace(bare), asGermansDo.Replace(name)} {
+		for _, form := range []string{decomposed, plainLetters.Replace(bare), germanSpelling.Replace(name)} {
 			if reachOf(form, asWord) > inPlace {
 				forms = append(forms, form)
 			}
@@ -148,12 +151,12 @@ func spellingsOf(name string) []string {
 	return slices.Compact(forms)
 }
 
-// A span is a stretch of a text that gives way to an entity's stand-in, or else to fixed words.
+// A span is a stretch of a text that is replaced: by an entity's stand-in, or else by fixed words.
 type span struct {
 	start, end int
 	entity     *entity
 	words      string
-	// inner is the text that the stretch encodes, if that is told.
+	// inner is the text that the stretch encodes, if the story shows that text decoded.
 	inner string
 }
 
@@ -169,7 +172,7 @@ func (n *names) in(text string, skip func(name string) bool) (spans []span) {
 			if start, end := wordAround(text, at, at+length, isAlphanumeric); start == at && end == at+length {
 				spans = append(spans, span{start: start, end: end, entity: k.entity})
 			} else if k.reach == anywhere && !everyday[text[start:end]] || standsApart(text, at, at+length) {
-				// Only the whole word is safe: what was left of it would hint at the rest.
+				// The whole word is masked, since what was left of it would hint at the name.
 				spans = append(spans, span{start: start, end: end})
 			}
 		}
@@ -177,20 +180,24 @@ func (n *names) in(text string, skip func(name string) bool) (spans []span) {
 	return spans
 }
 
-func isAlphanumeric(r rune) bool { return r != utf8.RuneError && (unicode.IsDigit(r) || isSpelt(r)) }
+func isAlphanumeric(r rune) bool {
+	return r != utf8.RuneError && (unicode.IsDigit(r) || isSpacedLetter(r))
+}
 
-// isSpelt is true of the letters of scripts that put spaces between words.
-func isSpelt(r rune) bool {
+// isSpacedLetter is true of the letters of scripts that put spaces between words.
+func isSpacedLetter(r rune) bool {
 	return unicode.IsLetter(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// standsApart is true of "bob" in "bob2", and not of a number or of hex, which stand in digests by chance.
+// standsApart reports whether a name has only digits or marks beside it, as "bob" has in "bob2". It is false of a
+// number or of hex, which occur in digests by chance.
 func standsApart(text string, start, end int) bool {
-	from, to := wordAround(text, start, end, isSpelt)
+	from, to := wordAround(text, start, end, isSpacedLetter)
 	return from == start && to == end && couldBeProse(text[start:end]) && strings.Trim(text[start:end], "abcdef") != ""
 }
 
-// wordAround widens a stretch over the runes that belong to its word. The n of an escaped line end does not.
+// wordAround widens a stretch to its whole word, whose runes are those that belongs accepts. The letter of a preceding
+// \n, \r or \t is not part of the word.
 func wordAround(text string, start, end int, belongs func(rune) bool) (from, to int) {
 	from, to = len(strings.TrimRightFunc(text[:start], belongs)), len(text)-len(strings.TrimLeftFunc(text[end:], belongs))
 	if from == start-1 && from > 0 && text[from-1] == '\\' && strings.Contains("nrt", text[from:start]) {

@@ -8,15 +8,18 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/triage/agent"
 	"exhibit/verifier/derive"
 )
 
-// An outside address names the victim as surely as a domain does, if it is that of their server or their office.
+// This file decides which outside addresses a story may show. The address of the victim's own server or office names
+// them as surely as their domain does.
 
-// markHostile lets the indicators of a grave case stay, and the outside addresses of grave steps, unless a record suggests that one
-// is the victim's own. Any other may be too, and so may all of them if the case was dismissed.
+// markHostile notes in n the addresses and hashes that stay public, and returns the domains among the indicators. An
+// outside address stays if it is an indicator of a grave case, is in a grave step or is to be blocked, unless a record
+// suggests that it is the victim's own. In a dismissed case, none stays.
 func markHostile(c *bundle.Case, n *names) (domains []string) {
-	if c.Triage.Label == bundle.FalsePositive || c.Triage.Label == bundle.BenignPositive {
+	if agent.Dismisses(c.Triage.Label) {
 		return nil
 	}
 	mark := func(text bundle.Text, is bool) {
@@ -78,7 +81,8 @@ func hostOfLink(link bundle.Text) string {
 	return u.Hostname()
 }
 
-// ownAddresses are those in a record that may be of the machine which wrote it, or which a sensor guards.
+// ownAddresses returns the addresses in a record that may be the victim's: that of the machine which wrote the record,
+// or one that a network sensor guards.
 func ownAddresses(r *bundle.Record) []bundle.Text {
 	own := []bundle.Text{party.First(r, "Computer", "DeviceName").Value, party.First(r, "LocalIp", "HostIP", "LocalIP").Value}
 	source, destination := party.First(r, "SourceIp", "SourceAddress").Value, party.First(r, "DestinationIp", "DestAddress").Value
@@ -88,7 +92,7 @@ func ownAddresses(r *bundle.Record) []bundle.Text {
 		own = append(own, source)
 	case initiated == "false", direction == inwards, r.Kind == webRequest, r.Kind == coverage.LinuxEvent && source != "":
 		own = append(own, destination)
-	case party.IsSensed(r) && party.IsOutside(source) && party.IsOutside(destination): // one of the two is, and nothing says which
+	case party.IsSensed(r) && party.IsOutside(source) && party.IsOutside(destination): // one of the two is the victim's, and nothing says which
 		own = append(own, source, destination)
 	}
 	// Behind NAT, only the request has the public address.
@@ -98,8 +102,8 @@ func ownAddresses(r *bundle.Record) []bundle.Text {
 	return own
 }
 
-// familiarAddresses are those of an office or a home: somebody logged on from one a day or more before the first finding
-// of any weight that has it, or many people did.
+// familiarAddresses returns the addresses that look like an office or a home. Either many people logged on from there,
+// or somebody did a day or more before the address's first finding of medium weight or above.
 func familiarAddresses(c *bundle.Case) (familiar []bundle.Text) {
 	const manyPeople, wellBefore = 4, 24 * time.Hour
 	suspected := map[bundle.Text]time.Time{}

@@ -8,15 +8,16 @@ import (
 	"exhibit/internal/base/lazyregexp"
 )
 
-// A person or a model writes "Maria" where the records have mokafor, and names machines and sites that no record has.
+// This file finds the names in what people and models wrote. They write "Maria" where the records have mokafor, and
+// they name machines and sites that no record has.
 
 var (
-	// A capitalised word has a small letter, so that RDP is none.
+	// A capitalised word must have a small letter, so that "RDP" is not one.
 	capitalised = lazyregexp.New(`\b(?:[OD]['’])?\p{Lu}\p{Ll}+(?:\p{Lu}\p{Ll}+)?|\p{Lu}\p{Ll}+`)
 	beforeAName = lazyregexp.New(`(?i)\b(?:mrs?|ms|miss|dr|prof|herr|frau|mme|colleague|employee|contractor|ceo|cfo|cto|ciso|named|called)[.,]? $`)
 	afterAName  = lazyregexp.New(`^(?:['’]s\b|,? (?:Ltd|Limited|LLC|LLP|Inc|GmbH|AG|plc|PLC|Corp|Corporation|Holdings|Hospital|University|College|Council|Bank)\b)`)
 	withinAName = lazyregexp.New(`^(?:-| (?:\p{Lu}\. |(?:van|von|de|der|den|da|di|del|la|al|bin|&) )*)$`)
-	// aCode is a machine's name or a ticket's, unless it is a standard's.
+	// aCode matches a machine's name or a ticket's number. aStandard matches the look-alikes, such as CVE-2024.
 	aCode        = lazyregexp.New(`\b[A-Z]{2,}(?:-[A-Z]+)*-?\d{2,}[A-Z0-9-]*\b|\b[a-z]{2,}(?:-[a-z]+)+-?\d{2,}\b`)
 	aStandard    = lazyregexp.New(`(?i)^(?:cve|cwe|sha|md|ms|kb|ta|apt|unc|dev|aes|rsa|utf|iso|rfc|tls|nist|win|base|utc|gmt|ver|pol|rundll|regsvr)-?\d`)
 	aPhoneNumber = lazyregexp.New(`\+\d[\d ()-]{7,}\d|\(?\b\d{3}\)?[ -]\d{3}-\d{4}\b`)
@@ -31,7 +32,7 @@ var notPeople = setOf(`after afterwards also although an another as ask asked at
 	meterpreter metasploit mimikatz mitre okta onedrive psexec sentinel sigma suricata teams tomcat ubuntu virustotal volatility word zeek
 	mr mrs ms miss dr prof herr frau mme ltd limited inc gmbh corporation`)
 
-// givenNames are common, and are no English words.
+// givenNames are common first names that are not also English words.
 var givenNames = setOf(`aaron abdul adam adrian ahmed aisha alan albert alejandro alex alexander alexandra ali alice alicia amanda amir amy ana andrea andreas andrew andy angela ann anna anne
 	anthony antonio arjun arthur ashley barbara ben benjamin beth betty bob brandon brenda brian bruce carl carlos carmen carol caroline catherine charles charlie charlotte chen chloe chris
 	christian christina christine christopher claire claudia craig cynthia dan daniel daniela dave david deborah deepak dennis diana diane diego dmitri donald donna dorothy douglas edward elena
@@ -81,7 +82,8 @@ func (g *gatherer) takeProse(c *bundle.Case) {
 	g.learnProse(strings.Join(texts, "\n"), quoted.String())
 }
 
-// learnProse leaves alone a site or a code that is quoted, and so is the intruder's or is masked as evidence.
+// learnProse learns the names in text. It skips a site or a code that is also in quoted, the case's quotes and
+// indicators: that one is either the intruder's, or is masked as evidence already.
 func (g *gatherer) learnProse(text, quoted string) {
 	for _, name := range dotted().FindAllString(lower(text), -1) {
 		isReference := slices.ContainsFunc(strings.Split(name, "."), func(label string) bool { return len(label) > 3 && notPeople[label] })
@@ -115,7 +117,7 @@ func (g *gatherer) learnProse(text, quoted string) {
 	}
 }
 
-// capitalisedIn returns whole words alone.
+// capitalisedIn returns where the capitalised words are. It takes only whole words.
 func capitalisedIn(text string) [][]int {
 	return slices.DeleteFunc(capitalised().FindAllStringIndex(text, -1), func(m []int) bool {
 		from, to := wordAround(text, m[0], m[1], isAlphanumeric)
@@ -154,7 +156,8 @@ func (g *gatherer) shortNamesIn(text string) (spans []span) {
 	return spans
 }
 
-// doubtsOf returns the outside addresses that stay, and the words within a sentence of prose that may be names all the same.
+// doubtsOf returns what stays public and might still identify the victim: outside addresses, and capitalised words in
+// the middle of a sentence.
 func (g *gatherer) doubtsOf(c *bundle.Case) (doubts []string) {
 	for value, stays := range g.hostile {
 		if _, isAddress := addressOf(value); stays && isAddress {

@@ -1,5 +1,11 @@
-// Package publish writes the public copy of a site. It withholds every part
-// that it is not told to show, and has the pages rendered from those copies alone.
+// Package publish writes the public copy of a site. It withholds every part that it is not told to show, and has the
+// pages rendered from those copies alone.
+//
+// There are two ways to show evidence. The levels [Findings] and [Records] show parts as they were sealed, less any
+// that hold a [Hidden] value (choose.go). The level [Story] gathers every name in a case that could identify the victim
+// (gather.go), and retells the case with stand-ins for those names (story.go, standins.go).
+//
+// Either way, [Job.Inspect] then searches the finished files, and refuses any that would still leak.
 package publish
 
 import (
@@ -40,7 +46,7 @@ const (
 type Job struct {
 	Show Level
 	Hide *Hidden
-	// Keep has the values that a story shows although it would mask them. Key signs a story.
+	// Keep has the values that a story shows although it would otherwise mask them. Key signs each story.
 	Keep []string
 	Key  ssh.Signer
 	// Progress, if set, is called as each revision is done, never twice at once.
@@ -48,7 +54,8 @@ type Job struct {
 
 	mu    sync.Mutex
 	tally Tally
-	// guards has one for each case whose story is being written, by its key. allNames has the names of them all.
+	// guards has a guard for each case whose story is being written, by the case's key. allNames has the masked names of
+	// every story so far, for the search of the index and the feed.
 	guards   map[string]*guard
 	allNames *names
 }
@@ -58,27 +65,27 @@ type Tally struct {
 	Cases, Revisions int
 	// Erased counts the notes of erasure, each with its time and reason.
 	Erased int
-	// Shown counts parts by kind. Hidden counts those among the withheld that only a hidden value kept back.
+	// Shown counts the shown parts by kind. Hidden counts the withheld parts that only a hidden value kept back.
 	Shown            map[bundle.Kind]int
 	Withheld, Hidden int
 	// Masked counts the withheld records that show some fields, and Retold the withheld parts that a story has in other words.
 	Masked, Retold int
-	// Untold counts those that a story had no room for.
+	// Untold counts the withheld parts that a story had no room for.
 	Untold int
 	// Partial counts the stories of cases that did not keep every record.
 	Partial int
 	// Values has an item for each case that shows anything, in the order of their keys.
 	Values []Values
-	// ForTargets counts those that would have given away a withheld target.
+	// ForTargets counts the parts that are withheld because they would give away an action's withheld target.
 	ForTargets int
-	// Markings counts the cases that show a part, and Restricted those that show none because of theirs.
+	// Markings counts the cases that show a part, by their marking. Restricted counts those whose marking forbids showing any.
 	Markings   map[bundle.Marking]int
 	Restricted int
-	// Dropped counts addenda of kinds that this release does not know, and so cannot clear.
+	// Dropped counts the addenda that are left out because this release does not know their kind, which might hold evidence.
 	Dropped int
 }
 
-// ReadLog returns a site's log, whose signer the caller must still place.
+// ReadLog returns a site's log. The caller must still decide whether to trust its signer.
 func ReadLog(dir string) (*bundle.Log, error) {
 	source := os.DirFS(dir)
 	if _, err := fs.Stat(source, bundle.NextLogPath); err == nil {
@@ -135,7 +142,7 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 	if err != nil {
 		return err
 	}
-	// The copy in hand is checked: the public one may lack what would show a fault.
+	// Verify the private copy, since the public one may withhold just the part that would show a fault.
 	r := verifier.Verify(data, verifier.Options{})
 	if r.Result == verifier.Fail {
 		return fmt.Errorf("it fails the %s check: %s", r.Cause().ID, r.Cause().Detail)
@@ -223,12 +230,12 @@ func (j *Job) count(b *bundle.Bundle, isLatest bool, s *selection, values Values
 	}
 }
 
-// cleared lists the kinds of addendum that hold nothing of the evidence, once their parts are withheld.
-var cleared = []string{bundle.AnchorKind, bundle.TimestampKind, bundle.ReviewKind, bundle.WarrantKind, bundle.OutcomeKind}
+// publicAddenda lists the kinds of addendum that hold nothing of the evidence, once their parts are withheld.
+var publicAddenda = []string{bundle.AnchorKind, bundle.TimestampKind, bundle.ReviewKind, bundle.WarrantKind, bundle.OutcomeKind}
 
 func withKnownAddenda(b *bundle.Bundle) (*bundle.Bundle, int, error) {
 	all, err := b.Addenda()
-	kept := slices.DeleteFunc(slices.Clone(all), func(a bundle.Addendum) bool { return !slices.Contains(cleared, a.Kind) })
+	kept := slices.DeleteFunc(slices.Clone(all), func(a bundle.Addendum) bool { return !slices.Contains(publicAddenda, a.Kind) })
 	if err != nil || len(kept) == len(all) {
 		return b, 0, err
 	}

@@ -63,20 +63,20 @@ var (
 	urlSafe   = strings.NewReplacer("-", "+", "_", "/")
 )
 
-// readings returns text folded, and what it says once escapes, hex, base64 and packing are
-// undone, that many layers deep. Rules quote encoded commands more than any other value.
-func (h *Hidden) readings(text string, layers int) []string {
+// readings returns every way to read a text, each folded: as it is, and with escapes, hex, base64 and compression
+// undone, up to that many layers deep. Findings quote encoded commands more than any other value.
+func (d decoder) readings(text string, layers int) []string {
 	forms := []string{fold(text)}
-	for _, decoded := range h.decodings(text) {
+	for _, decoded := range d.decodings(text) {
 		forms = append(forms, fold(decoded))
 	}
 	if layers == 0 {
 		return forms
 	}
 	add := func(plain []byte) {
-		forms = append(forms, h.readings(string(plain), layers-1)...)
+		forms = append(forms, d.readings(string(plain), layers-1)...)
 		if unpacked := inflate(plain); len(unpacked) > 0 {
-			forms = append(forms, h.readings(string(unpacked), layers-1)...)
+			forms = append(forms, d.readings(string(unpacked), layers-1)...)
 		}
 	}
 	// The zeros of UTF-16 would break up a run.

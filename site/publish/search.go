@@ -49,7 +49,8 @@ func (h *Hidden) Search(name string, data []byte) error {
 	return err
 }
 
-// searchBundle uses inPart on all that comes from a part or from the user, and inLedger on the rest.
+// searchBundle searches every member of a bundle. It uses inPart on whatever comes from a part or from the user, and
+// inLedger on the rest.
 func searchBundle(name string, data []byte, inPart, inLedger func(string) int) (found int, where string, err error) {
 	z, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -146,8 +147,8 @@ func searchJSON(r io.Reader, find func(string) int) (int, error) {
 	}
 }
 
-// searchPage lets by a word that the page would have with every part withheld:
-// an account named "accounts" is not given away by the technique Valid Accounts.
+// searchPage searches a page's text. It allows a word that the page would have even with every part withheld: the
+// technique Valid Accounts does not give away an account named "accounts".
 func (h *Hidden) searchPage(page []byte) int {
 	text, rows := readMarkup(page)
 	if found, _ := searchJSON(strings.NewReader(rows), h.findWord); found > 0 {
@@ -166,7 +167,7 @@ func (h *Hidden) searchPage(page []byte) int {
 	return 0
 }
 
-// bareText is empty for a page that carries no case.
+// bareText returns the text that a page would have with every part withheld, or "" for a page that carries no case.
 func bareText(page []byte) string {
 	data, _ := bundle.BundleIn(page)
 	b, err := bundle.Open(data)

@@ -14,10 +14,11 @@ import (
 	"exhibit/internal/evidence/secret"
 )
 
-// A shape gives a name away by its form, or by what stands around it. Each group of its pattern is one.
+// A shape is a pattern that recognises a name by its form, or by what stands around it. Each group of the pattern
+// captures a name.
 type shape struct {
 	class class
-	// hints spare most texts the pattern: a text with a match has each word of one of them.
+	// hints are a quick test that spares most texts the pattern. A text can match only if it has all the words of one hint.
 	hints   [][]string
 	pattern lazyregexp.Regexp
 }
@@ -36,8 +37,9 @@ func (s shape) mayBeIn(text string) bool {
 	return slices.ContainsFunc(s.hints, func(words []string) bool { return !slices.ContainsFunc(words, lacks) })
 }
 
-// matchesIn is FindAllStringIndex for a pattern whose matches lie in runs of some bytes, of a least length, that have a mark
-// at least so often. Most of the evidence has no such run, and a pattern would take a hundred times as long to find that out.
+// matchesIn is a faster FindAllStringIndex. It tries the pattern only on runs of bytes that belongs accepts, that are
+// at least shortest long, and that have at least fewest of the marks. Most evidence has no such run, and the pattern
+// would take a hundred times as long to find that out.
 func matchesIn(text string, pattern lazyregexp.Regexp, belongs func(byte) bool, shortest int, marks string, fewest int) (all [][]int) {
 	for start, end := 0, 0; start < len(text); start = end + 1 {
 		found := 0
@@ -55,7 +57,7 @@ func matchesIn(text string, pattern lazyregexp.Regexp, belongs func(byte) bool, 
 	return all
 }
 
-// wordsAnd is true of letters, digits and those marks.
+// wordsAnd returns a test that accepts letters, digits and the given marks.
 func wordsAnd(marks string) func(byte) bool {
 	return func(b byte) bool {
 		return 'a' <= b|0x20 && b|0x20 <= 'z' || '0' <= b && b <= '9' || b >= utf8.RuneSelf || strings.IndexByte(marks, b) >= 0
@@ -63,7 +65,7 @@ func wordsAnd(marks string) func(byte) bool {
 }
 
 const (
-	// argument is one of a command's, and operand one that is no switch.
+	// argument captures one argument of a command, and operand one that is not a switch.
 	argument = `("[^"]+"|'[^']+'|[^\s"']\S*)`
 	operand  = `("[^"]+"|'[^']+'|[^\s"'/*&|<>-]\S*)`
 	switches = `(?:/\S+\s+)*`
@@ -105,7 +107,7 @@ var shapes = []shape{
 	shapeOf(resource, "sharepoint.com/", `sharepoint\.com/(?:sites|teams)/([^/\s"']+)`),
 	shapeOf(address, "ip6.arpa", `((?:[0-9a-f]\.){8,})ip6\.arpa`),
 	shapeOf(address, ".x .*", `\b((?:10|172|192)\.\d{1,3}\.(?:\d{1,3}|[x*])\.(?:x+\b|\*))`),
-	shapeOf(paper, ".doc .xls .ppt .pdf .pst .ost .msg .eml .kdbx .odt .ods .rtf",
+	shapeOf(documentName, ".doc .xls .ppt .pdf .pst .ost .msg .eml .kdbx .odt .ods .rtf",
 		`(?:[\\/"]([^\s\\/":*?<>|][^\\/":*?<>|\n]{0,120}?)|(?:^|[\s'`+"`"+`=(])([\pL\pN][^\s\\/":*?<>|]*))\.(?:doc[xm]?|xls[xmb]?|pptx?|pdf|pst|ost|msg|eml|kdbx|od[ts]|rtf)\b`),
 	shapeOf(domain, "/domain:", `/domain:([\w.-]+)`),
 	shapeOf(domain, "dc=", `\bdc=([\pL\pN_-]+),\s*dc=`),
@@ -135,7 +137,7 @@ var shapes = []shape{
 	shapeOf(password, "eyj ghp_ gho_ ghu_ ghs_ ghr_ xox sk- sk_ hooks glpat", `\b(eyj[\w-]{8,}\.[\w.-]+|gh[pousr]_\w{20,}|glpat-[\w-]{16,}|xox[a-z]-[\w-]+|sk[-_][\w-]{20,})|(?:hooks\.slack\.com|/webhooks)/(\S+)`),
 }
 
-// privateEndings are those of domains that are nobody's on the internet.
+// privateEndings are the top-level domains that exist only in private networks.
 var privateEndings = setOf(`local lan corp internal intranet intra home localdomain private`)
 
 var (
@@ -175,11 +177,12 @@ func (g *gatherer) shapesIn(text string) (spans []span) {
 	for _, m := range matchesIn(small, dotted, wordsAnd("_.-"), 3, ".", 1) {
 		spans = withEntity(spans, m[0], m[1], g.internalName(small[m[0]:m[1]]))
 	}
-	return slices.Concat(spans, g.kinIn(small), g.addressesIn(small), g.codesIn(text))
+	return slices.Concat(spans, g.relatedNamesIn(small), g.addressesIn(small), g.codesIn(text))
 }
 
-// kinIn finds the names that known ones give away: an account after its domain, and another host of a numbered series.
-func (g *gatherer) kinIn(small string) (spans []span) {
+// relatedNamesIn finds the names that known names give away: an account after its domain, and another host of a
+// numbered series.
+func (g *gatherer) relatedNamesIn(small string) (spans []span) {
 	inName := wordsAnd("_-")
 	endOf := func(at int, belongs func(byte) bool) int {
 		for at < len(small) && belongs(small[at]) {
@@ -268,10 +271,10 @@ func addressOf(text string) (netip.Addr, bool) {
 	return a.Unmap().WithZone(""), err == nil
 }
 
-// metadata is where every cloud's machines ask for their own credentials.
+// metadata is the address at which machines in every cloud ask for their own credentials.
 var metadata = netip.AddrFrom4([4]byte{169, 254, 169, 254})
 
-// address is nil for one that stays: a hostile one, or one that is the same everywhere.
+// address returns an address's entity, or nil if the address stays public: the intruder's, or one that is the same everywhere.
 func (g *gatherer) address(a netip.Addr, written string) *entity {
 	if g.hostile[a.String()] || a.IsLoopback() || a.IsUnspecified() || a.IsMulticast() || a == metadata || a.Is4() && a.As4()[0] == 255 {
 		return nil
@@ -286,7 +289,8 @@ func (g *gatherer) address(a netip.Addr, written string) *entity {
 	return e
 }
 
-// codesIn finds base64 and hex. A command in base64 is told as any other. The rest may be a key, or hold a name, and goes.
+// codesIn finds base64 and hex. A command in base64 is decoded, and masked as any other text. The rest is masked whole,
+// since it may be a key or hold a name.
 func (g *gatherer) codesIn(text string) (spans []span) {
 	const shortestHex = 16
 	for _, m := range matchesIn(text, opaque, wordsAnd("+/="), 8, "", 0) {

@@ -13,9 +13,9 @@ import (
 	"exhibit/internal/evidence/secret"
 )
 
-// A teller puts stand-ins in the texts of one case. It numbers them as they are first
-// told, so a number says nothing of a name, nor of how many others the evidence has.
-type teller struct {
+// A masker puts stand-ins in the texts of one case. It numbers them in the order of their first use, so a number says
+// nothing of a name, nor of how many other names the evidence has.
+type masker struct {
 	*gatherer
 	hide    *Hidden
 	numbers map[*entity]int
@@ -26,15 +26,16 @@ type teller struct {
 	inRules      map[string]*entity
 }
 
-func newTeller(g *gatherer, hide *Hidden, hostileNames []string) *teller {
-	return &teller{g, hide, map[*entity]int{}, map[class]int{}, hostileNames, map[bundle.Text]bool{}, map[string]*entity{}}
+func newMasker(g *gatherer, hide *Hidden, hostileNames []string) *masker {
+	return &masker{g, hide, map[*entity]int{}, map[class]int{}, hostileNames, map[bundle.Text]bool{}, map[string]*entity{}}
 }
 
 const standInPattern = `\[(?:(?:account|host|domain|mailbox|address|outside address|id|resource|alert|document|name) \d+\]|(?:secret|hidden|encoded|admins?)\]|base64: )`
 
 var (
 	standIn = lazyregexp.New(standInPattern)
-	// administrator is put as "admin" in every case, so that the commonest of masked names is nowhere, and its absence tells nothing.
+	// "Administrator" is written as "admin" in every story. It is the commonest masked name, so a story in which the word
+	// was missing would tell that it had been masked.
 	administrator = lazyregexp.New(`(?i)(admin)istrator(s?)`)
 	link          = lazyregexp.New(`(?i)\b(?:https?|ftp)://[\w.-]*`)
 	onTheInternet = lazyregexp.New(`\.(?:com|net|org|info|biz|io|co|me|xyz|top|ru|cn|de|uk)$`)
@@ -42,7 +43,7 @@ var (
 	token         = lazyregexp.New(`[^\s"'(),;]+`)
 )
 
-func (t *teller) standIn(e *entity) string {
+func (t *masker) standIn(e *entity) string {
 	if e = e.root(); e.class == password || e.class == hidden || e.class == encoded {
 		return "[" + string(e.class) + "]"
 	}
@@ -53,11 +54,11 @@ func (t *teller) standIn(e *entity) string {
 	return "[" + string(e.class) + " " + strconv.Itoa(t.numbers[e]) + "]"
 }
 
-// longestValue is enough for a command, and few enough to read over.
+// longestValue is enough bytes for a command, and few enough for a person to read over.
 const longestValue = 400
 
-// field tells a field's value, from about that byte on.
-func (t *teller) field(r *bundle.Record, f bundle.Field, from int) bundle.Text {
+// field masks a field's value, starting at about the byte from.
+func (t *masker) field(r *bundle.Record, f bundle.Field, from int) bundle.Text {
 	if e := t.learnField(r, f); e != nil {
 		return t.whole(e, f.Value)
 	}
@@ -71,8 +72,8 @@ func isHashField(name bundle.Text) bool {
 	return slices.Contains([]bundle.Text{"Sha256", "Sha1", "Md5", "Hash"}, name)
 }
 
-// whole keeps the $ by which a machine's account is told from a person's.
-func (t *teller) whole(e *entity, value bundle.Text) bundle.Text {
+// whole returns the stand-in for a value that is all one name. It keeps the $ that marks a machine's account.
+func (t *masker) whole(e *entity, value bundle.Text) bundle.Text {
 	t.hide.In(value) // which notes that the value was met
 	if e.root().class == host && strings.HasSuffix(string(value), "$") {
 		return bundle.Text(t.standIn(e) + "$")
@@ -80,20 +81,20 @@ func (t *teller) whole(e *entity, value bundle.Text) bundle.Text {
 	return bundle.Text(t.standIn(e))
 }
 
-// text tells what anybody may have written, in about that many bytes.
-func (t *teller) text(text string, from, most int) string {
+// text masks a text that anybody may have written. It starts at the byte from, and returns about most bytes or fewer.
+func (t *masker) text(text string, from, most int) string {
 	if clean, changed := secret.Without(text); changed {
 		text, from = clean, 0
 	}
 	return t.write(text, t.spansIn(text), from, most)
 }
 
-func (t *teller) spansIn(text string) []span {
+func (t *masker) spansIn(text string) []span {
 	spans := t.shapesIn(text)
 	small := lower(text)
 	spans = append(spans, t.in(small, nil)...)
 	spans = append(spans, t.shortNamesIn(text)...)
-	// A dump may have a name, or half of one, in its hex, its characters' numbers or the letters beside those.
+	// A dump of bytes may hold a name or half of one: in its hex, in its character codes, or in the letters beside those.
 	for _, m := range dump().FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[1], entity: &entity{class: encoded}})
 	}
@@ -104,19 +105,20 @@ func (t *teller) spansIn(text string) []span {
 	for _, m := range standIn().FindAllStringIndex(small, -1) {
 		spans = append(spans, span{start: m[0], end: m[0] + 1, words: "("})
 	}
-	return t.settle(text, spans, nil)
+	return t.completeSpans(text, spans, nil)
 }
 
-// ownText tells a sentence of Exhibit's own. A name that is also one of its words stays: it would be there
-// whatever the evidence was, and a stand-in in a sentence that anyone can look up would give the name away.
-func (t *teller) ownText(text string) string {
+// ownText masks a sentence of Exhibit's own. A name that is also an ordinary word of the sentence stays. The word would
+// be there whatever the evidence was, and anyone can look the sentence up, so a stand-in would give the name away.
+func (t *masker) ownText(text string) string {
 	text = administrator().ReplaceAllString(text, "$1$2")
-	return t.write(text, t.settle(text, t.in(lower(text), couldBeProse), couldBeProse), 0, len(text)+longestValue)
+	return t.write(text, t.completeSpans(text, t.in(lower(text), couldBeProse), couldBeProse), 0, len(text)+longestValue)
 }
 
-// rulesText tells the words of somebody else's rule. It may be the victim's own and name them, or be one that anyone can look up.
-// So a name in it has a stand-in of its own, which does not say which account or host has that name.
-func (t *teller) rulesText(text string) string {
+// rulesText masks the words of somebody else's rule. The rule may be the victim's own, and name them. It may also be
+// public, so that anyone can look up what a stand-in replaced. So a name in it gets a stand-in of its own, which does
+// not tell which account or host has that name.
+func (t *masker) rulesText(text string) string {
 	text = administrator().ReplaceAllString(text, "$1$2")
 	spans := t.spansIn(text)
 	for i, s := range spans {
@@ -132,8 +134,8 @@ func (t *teller) rulesText(text string) string {
 	return t.write(text, spans, 0, longestProse)
 }
 
-// fieldName tells the name of a field. Below the top level, a key may be a person's or a machine's name.
-func (t *teller) fieldName(name bundle.Text) bundle.Text {
+// fieldName masks the name of a field. Below the top level, a key may be a person's or a machine's name.
+func (t *masker) fieldName(name bundle.Text) bundle.Text {
 	keys := strings.Split(t.ownText(string(name)), ".")
 	for i := 1; i < len(keys); i++ {
 		if t.isParty(keys[i]) {
@@ -144,7 +146,7 @@ func (t *teller) fieldName(name bundle.Text) bundle.Text {
 }
 
 // isNamed reports whether a field's name needs a stand-in, without giving out a number.
-func (t *teller) isNamed(field bundle.Text) bool {
+func (t *masker) isNamed(field bundle.Text) bool {
 	is, isKnown := t.namedFields[field]
 	if !isKnown {
 		is = t.find(string(field), couldBeProse) != "" || slices.ContainsFunc(strings.Split(string(field), ".")[1:], t.isParty)
@@ -153,13 +155,14 @@ func (t *teller) isNamed(field bundle.Text) bool {
 	return is
 }
 
-func (t *teller) isParty(key string) bool {
+func (t *masker) isParty(key string) bool {
 	k := t.known[lower(key)]
 	return k.reach > inPlace && slices.Contains([]class{account, host, domain, mailbox}, k.class)
 }
 
-// settle returns spans that do not overlap, and that leave no name and no hidden value between them, in any encoding.
-func (t *teller) settle(text string, spans []span, skip func(string) bool) []span {
+// completeSpans adds to spans until the text between them holds no name and no hidden value, in any encoding. The spans
+// that it returns do not overlap. As a last resort, one span covers the whole text.
+func (t *masker) completeSpans(text string, spans []span, skip func(string) bool) []span {
 	small := lower(text)
 	kept := t.keptIn(small)
 	spans = slices.DeleteFunc(spans, func(s span) bool { return s.words == "" && s.isWithin(kept) })
@@ -190,7 +193,8 @@ func (t *teller) settle(text string, spans []span, skip func(string) bool) []spa
 	return spans
 }
 
-// merged lets the first of two spans that overlap take in the other. Only a stand-in may do so: other words could repeat what it covers.
+// merged joins the spans that overlap. The first one's replacement stands for both, except that fixed words never cover
+// a hidden value, which they might repeat.
 func merged(spans []span) (apart []span) {
 	slices.SortStableFunc(spans, func(a, b span) int { return cmp.Or(a.start-b.start, b.end-a.end) })
 	for _, s := range spans {
@@ -206,7 +210,7 @@ func merged(spans []span) (apart []span) {
 	return apart
 }
 
-// blanked keeps each other byte's place.
+// blanked overwrites the spans, and leaves every other byte at its offset.
 func blanked(text string, spans []span) string {
 	b := []byte(text)
 	for _, s := range spans {
@@ -215,8 +219,9 @@ func blanked(text string, spans []span) string {
 	return string(b)
 }
 
-// write cuts only after it has put the stand-ins in, so that it leaves no piece of a name, and no hint of one's length.
-func (t *teller) write(text string, spans []span, from, most int) string {
+// write replaces the spans, and cuts the text to about most bytes. It cuts after replacing, so that no piece of a name
+// is left, nor any hint of a name's length.
+func (t *masker) write(text string, spans []span, from, most int) string {
 	var out strings.Builder
 	if from > 0 {
 		out.WriteString("…")
@@ -251,12 +256,12 @@ func (t *teller) write(text string, spans []span, from, most int) string {
 	return out.String()
 }
 
-func (t *teller) defanged(text string) string {
+func (t *masker) defanged(text string) string {
 	defang := func(text string) string {
 		return display.Defanged(bundle.Indicator{Kind: bundle.URLIndicator, Value: bundle.Text(text)})
 	}
 	return dotted().ReplaceAllStringFunc(link().ReplaceAllStringFunc(text, defang), func(name string) string {
-		if slices.Contains(t.hostileNames, lower(name)) || onTheInternet.MatchString(name) && !isEveryday(name) && !isNobody(name) {
+		if slices.Contains(t.hostileNames, lower(name)) || onTheInternet.MatchString(name) && !isEveryday(name) && !isGeneric(name) {
 			return defang(name)
 		}
 		return name

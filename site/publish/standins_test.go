@@ -11,7 +11,7 @@ import (
 )
 
 // tellerOf knows a synthetic victim by records that no finding quotes. The text is in one more.
-func tellerOf(text string, hide *Hidden, keep ...string) *teller {
+func tellerOf(text string, hide *Hidden, keep ...string) *masker {
 	c := &bundle.Case{Intake: bundle.Intake{Incident: bundle.Hold[bundle.Text]("nightjar-2031")}}
 	for _, fields := range []string{
 		"Computer=HARROW-FS07.quillon.local|SubjectUserName=m.okafor|SubjectDomainName=QUILLON|SubjectUserSid=S-1-5-21-111-222-333-1104",
@@ -28,7 +28,7 @@ func tellerOf(text string, hide *Hidden, keep ...string) *teller {
 	}
 	n := newNames(keep)
 	n.hostile["203.0.113.9"] = true
-	return newTeller(gather(c, n), hide, nil)
+	return newMasker(gather(c, n), hide, nil)
 }
 
 func encodedCommand(text string) string {
@@ -101,7 +101,7 @@ func TestAServersNameIsTheVictimsOnlyInARequestFromOutside(t *testing.T) {
 		return bundle.Hold(bundle.Record{Kind: "network-http", Fields: []bundle.Field{{Name: "SourceIp", Value: from}, {Name: "DestinationIp", Value: to}, {Name: "Host", Value: name}}})
 	}
 	c := &bundle.Case{Records: []bundle.Part[bundle.Record]{request("203.0.113.9", "10.0.0.5", "shop.quillon.example"), request("10.0.0.5", "203.0.113.9", "stage.evil.example")}}
-	if got := newTeller(gather(c, newNames(nil)), nil, nil).text("shop.quillon.example stage.evil.example", 0, longestValue); got != "[host 1] stage.evil.example" {
+	if got := newMasker(gather(c, newNames(nil)), nil, nil).text("shop.quillon.example stage.evil.example", 0, longestValue); got != "[host 1] stage.evil.example" {
 		t.Error(got)
 	}
 }

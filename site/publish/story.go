@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/coverage"
+	"exhibit/internal/triage/agent"
 	"exhibit/verifier/derive"
 )
 
@@ -18,10 +19,10 @@ import (
 // sealed, and can be checked. Any other stays withheld, and is retold. Of a record, only the fields
 // that the story reads are public in either way.
 type telling struct {
-	*teller
+	*masker
 	*selection
 	c *bundle.Case
-	// wanted has, by record, the places of those fields.
+	// wanted has, by record, the indexes of the fields that the story reads.
 	wanted map[int]map[int]bool
 	// foreign has the start of each statement that is not Exhibit's own, in lower case.
 	foreign []string
@@ -40,7 +41,7 @@ func tell(c *bundle.Case, policy *derive.Policy, hide *Hidden, keep []string) (*
 	n, findings := newNames(keep), c.Findings()
 	t := &telling{selection: newSelection(), c: c, wanted: map[int]map[int]bool{}, room: storyRoom}
 	hostileNames := markHostile(c, n)
-	t.teller = newTeller(gather(c, n), hide, hostileNames)
+	t.masker = newMasker(gather(c, n), hide, hostileNames)
 	t.guard = &guard{names: n, own: map[string]bool{}}
 	if c.Intake.Kind != bundle.Collection {
 		hide.namesIncident(c.Intake.Incident.Value) // which notes that the value was met: every id has a stand-in
@@ -53,7 +54,7 @@ func tell(c *bundle.Case, policy *derive.Policy, hide *Hidden, keep []string) (*
 	}
 	// The order is that in which stand-ins are numbered, and in which a very long story keeps its parts.
 	told := t.episodes(findings)
-	t.account()
+	t.overview()
 	for i, f := range findings {
 		t.prose(f.Statement, bundle.KindStatement, f.Credit)
 		for _, vote := range f.Votes {
@@ -78,8 +79,8 @@ func (t *telling) isOwn(f *bundle.Finding) bool {
 	return t.c.AuthorOf(f.Credit) == bundle.ByRules && !strings.HasPrefix(f.Rule, "intel/") && !strings.Contains(text, "Sigma") && !strings.Contains(text, " rules by ")
 }
 
-// put shows a part if its told value is the sealed one, and otherwise retells it.
-func put[T any](t *telling, p bundle.Part[T], kind bundle.Kind, told T, isSame bool) {
+// showOrRetell shows a part as it was sealed if masking left it the same, and otherwise retells it as told.
+func showOrRetell[T any](t *telling, p bundle.Part[T], kind bundle.Kind, told T, isSame bool) {
 	if p.Withheld || t.isDone[p.Number] {
 		return
 	}
@@ -88,7 +89,7 @@ func put[T any](t *telling, p bundle.Part[T], kind bundle.Kind, told T, isSame b
 		return
 	}
 	r, err := bundle.Retell(p, told)
-	// A note stands in a string, where these take an escape.
+	// The signed note is itself a JSON string, in which each quote mark and backslash takes an escape.
 	size := len(r.Value) + bytes.Count(r.Value, []byte(`"`)) + bytes.Count(r.Value, []byte(`\`)) + len(`{\"part\":2000000,\"value\":},`)
 	switch {
 	case err != nil:
@@ -102,9 +103,10 @@ func put[T any](t *telling, p bundle.Part[T], kind bundle.Kind, told T, isSame b
 
 const longestProse = 32 << 10
 
+// prose masks a title, statement or reason. How much it masks depends on who wrote the words.
 func (t *telling) prose(p bundle.Part[bundle.Text], kind bundle.Kind, by bundle.Credit) {
 	text, small := string(p.Value), lower(string(p.Value))
-	// The rules build titles and statements from those of other findings.
+	// The rules build titles and statements from other findings' statements, so their text may hold somebody else's words.
 	switch {
 	case t.c.AuthorOf(by) != bundle.ByRules:
 		text = t.text(text, 0, longestProse)
@@ -114,10 +116,11 @@ func (t *telling) prose(p bundle.Part[bundle.Text], kind bundle.Kind, by bundle.
 		text = t.ownText(text)
 		t.guard.own[text] = true
 	}
-	put(t, p, kind, bundle.Text(text), text == string(p.Value))
+	showOrRetell(t, p, kind, bundle.Text(text), text == string(p.Value))
 }
 
-// titleCredit allows for a title that the rules made from the words of a person or a model.
+// titleCredit returns the credit by which to mask a title. If any finding is by a person or a model, the rules may have
+// built the title from their words, so the title is masked as theirs.
 func (t *telling) titleCredit(by bundle.Credit) bundle.Credit {
 	for _, f := range t.c.Findings() {
 		if t.c.AuthorOf(f.Credit) != bundle.ByRules {
@@ -127,7 +130,7 @@ func (t *telling) titleCredit(by bundle.Credit) bundle.Credit {
 	return by
 }
 
-// proseOf has what a person or a model may have written, and a story tells.
+// proseOf returns the texts that a story tells, and that a person or a model may have written.
 func proseOf(c *bundle.Case) (all []bundle.Part[bundle.Text]) {
 	for _, p := range []*bundle.Passage{c.Triage.Title, c.Triage.Summary} {
 		if p != nil {
@@ -143,7 +146,7 @@ func proseOf(c *bundle.Case) (all []bundle.Part[bundle.Text]) {
 	return all
 }
 
-// episodes returns the numbers of the findings that they tell.
+// episodes tells each episode, and returns the numbers of the findings in them.
 func (t *telling) episodes(findings []*bundle.Finding) map[int]bool {
 	told := map[int]bool{}
 	for _, e := range t.c.Triage.Episodes {
@@ -171,19 +174,19 @@ func (t *telling) episodes(findings []*bundle.Finding) map[int]bool {
 	return told
 }
 
-// account tells the title, the summary, the response and the indicators.
-func (t *telling) account() {
+// overview tells the title, the summary, the response and the indicators.
+func (t *telling) overview() {
 	c := t.c
 	if p := c.Triage.Title; p != nil {
 		t.prose(p.Text, bundle.KindBody, t.titleCredit(p.Credit))
 	}
 	if p := c.Triage.Summary; p != nil && p.Author == bundle.ByExaminer {
 		text := bundle.Text(forMarkdown(t.text(string(p.Text.Value), 0, longestProse)))
-		put(t, p.Text, bundle.KindBody, text, text == p.Text.Value)
+		showOrRetell(t, p.Text, bundle.KindBody, text, text == p.Text.Value)
 	} else if p != nil {
 		t.prose(p.Text, bundle.KindBody, p.Credit)
 	}
-	// Anybody else's reasons are for the case's readers.
+	// Only the rules' reasons are told. Anybody else wrote theirs for the case's own readers.
 	if c.AuthorOf(c.Triage.Credit) == bundle.ByRules {
 		t.prose(c.Triage.Reasons, bundle.KindBody, c.Triage.Credit)
 	}
@@ -201,17 +204,17 @@ func (t *telling) account() {
 	}
 	if list := c.Investigation.Indicators; list != nil {
 		if told := t.indicators(list.Value); len(told) > 0 {
-			put(t, *list, bundle.KindBody, told, false)
+			showOrRetell(t, *list, bundle.KindBody, told, false)
 		}
 	}
 }
 
-// refang undoes what a page does again to each indicator.
+// refang undoes the defanging of an indicator, since a page defangs each one itself.
 var refang = strings.NewReplacer("[.]", ".", "[:]", ":", "[://]", "://", "hxxp", "http", "fxp[://]", "ftp://")
 
-// indicators leaves out those that are no more than a stand-in, or whose host is one.
+// indicators masks a case's indicators. It leaves out any that is then only a stand-in, or a link to one.
 func (t *telling) indicators(all []bundle.Indicator) (told []bundle.Indicator) {
-	if label := t.c.Triage.Label; label == bundle.FalsePositive || label == bundle.BenignPositive {
+	if agent.Dismisses(t.c.Triage.Label) {
 		return nil
 	}
 	for _, i := range all {
@@ -224,7 +227,7 @@ func (t *telling) indicators(all []bundle.Indicator) (told []bundle.Indicator) {
 	return told
 }
 
-// quotes tells those from a finding's first record, which are the ones that a step shows.
+// quotes tells the quotes from a finding's first record, which are the ones that a step shows.
 func (t *telling) quotes(f *bundle.Finding) {
 	for _, q := range f.Quotes {
 		if q.Record == f.Quotes[0].Record {
@@ -233,7 +236,7 @@ func (t *telling) quotes(f *bundle.Finding) {
 	}
 }
 
-// finding tells one that is in no episode, whose host and account a page takes from its record.
+// finding tells a finding that is in no episode. A page takes its host and account from its record.
 func (t *telling) finding(f *bundle.Finding) {
 	t.quotes(f)
 	at := slices.IndexFunc(f.Quotes, func(q bundle.Citation) bool { return q.Holds })
@@ -241,14 +244,15 @@ func (t *telling) finding(f *bundle.Finding) {
 		return
 	}
 	n := f.Quotes[at].Record
-	// Among a sensor's addresses, the host's is known only by being an inside one, which a stand-in does not show.
+	// In a network sensor's record, a page finds the host by which address is an inside one. Stand-ins hide that, so the
+	// fields are told only if the page would still pick the right one.
 	if r := &t.c.Record(n).Value; !party.IsSensed(r) || party.Of(r).Host.Field == "SourceIp" {
 		p := party.Of(r)
 		t.want(n, p.Host.Field, p.Account.Field, p.Address.Field, "EventID", "LogonType", "Action")
 	}
 }
 
-// quote is given the class of a step's host, account or address, and "" for any other.
+// quote tells one quote. role is the class of a step's host, account or address, and "" for any other quote.
 func (t *telling) quote(cited bundle.Citation, kind bundle.Kind, role class) {
 	if !cited.Holds || cited.Quote.Withheld {
 		return
@@ -267,7 +271,7 @@ func (t *telling) quote(cited bundle.Citation, kind bundle.Kind, role class) {
 	case q.Offset != nil && (role != "" || kind == bundle.KindTarget) && !t.hide.In(f.Value):
 		told.Value = t.field(r, bundle.Field{Name: q.Field, Value: q.Value}, 0)
 	default:
-		// An excerpt is told with what stands around it, and without its offset, which would measure the names before it.
+		// An excerpt is told with the text around it. Its offset is left out, which would give the length of the names before it.
 		if q.Offset != nil && *q.Offset+len(q.Value) > longestValue/2 {
 			from = strings.LastIndexAny(string(f.Value[:max(*q.Offset-lead, 0)]), " \n") + 1
 		}
@@ -277,7 +281,7 @@ func (t *telling) quote(cited bundle.Citation, kind bundle.Kind, role class) {
 	if t.want(cited.Record); isSame {
 		t.wanted[cited.Record][at] = true
 	}
-	put(t, cited.Quote, kind, told, isSame)
+	showOrRetell(t, cited.Quote, kind, told, isSame)
 }
 
 // want makes a record's time public, and the fields with those names.
@@ -300,7 +304,7 @@ func (t *telling) want(n int, fields ...bundle.Text) {
 	}
 }
 
-// alerts wants what a page tells an export's incident by.
+// alerts makes public the fields that a page needs to tell an export's incident.
 func (t *telling) alerts(policy *derive.Policy) {
 	if t.c.Intake.Kind == bundle.Collection {
 		return
@@ -321,7 +325,8 @@ func (t *telling) alerts(policy *derive.Policy) {
 	}
 }
 
-// records masks each that can be masked, and retells the fields that it then does not show.
+// records shows each wanted record with its other fields masked, where that is possible. The wanted fields that cannot
+// be shown as they were sealed are retold.
 func (t *telling) records() {
 	maskable := t.c.NamedRecords()
 	for _, n := range slices.Sorted(maps.Keys(t.wanted)) {
@@ -330,7 +335,7 @@ func (t *telling) records() {
 		if t.hide.In(timesOf(r)...) {
 			continue
 		}
-		// A kind and a time are the format's words.
+		// The guard must not take a word in a record's kind or time for a name.
 		t.guard.own[r.Kind], t.guard.own[r.Time.Format(time.RFC3339Nano)] = true, true
 		canMask := maskable[n] && !t.hide.In(headOf(r)...) && !slices.ContainsFunc(r.Fields, func(f bundle.Field) bool { return t.isNamed(f.Name) })
 		told, masked := bundle.Record{Kind: r.Kind, Source: r.Source, Time: r.Time}, []int{0}
@@ -350,7 +355,7 @@ func (t *telling) records() {
 			t.masked[n] = masked
 		}
 		if len(told.Fields) > 0 || !canMask {
-			put(t, part, bundle.KindRecord, told, false)
+			showOrRetell(t, part, bundle.KindRecord, told, false)
 		}
 	}
 }

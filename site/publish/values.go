@@ -13,7 +13,7 @@ import (
 type Values struct {
 	Case  bundle.CaseKey
 	Texts []string
-	// Doubts has what a story leaves in them although it may be the victim's: outside addresses, and capitalised words in prose.
+	// Doubts has what a story leaves public although it may be the victim's: outside addresses, and capitalised words in prose.
 	Doubts []string
 }
 
@@ -22,7 +22,7 @@ func (v Values) among(words []string) []string {
 	return slices.DeleteFunc(words, func(word string) bool { return !hasWord(all, lower(word)) })
 }
 
-// valuesOf reads the copy that is about to be public, and not what was chosen for it.
+// valuesOf lists the values in a public copy. It reads the copy itself, so that a mistake in choosing the parts would show.
 func valuesOf(public *bundle.Bundle) Values {
 	c, _ := report.Told(public)
 	v, has := Values{Case: c.Key}, map[string]bool{"": true}

@@ -29,7 +29,7 @@ const (
 
 	tries         = 3
 	mostRedirects = 5
-	// After this many files in a row, a dead host is not asked for thousands more.
+	// Once this many files in a row go unanswered, the host is taken for dead, and is not asked for thousands more.
 	mostUnanswered = 2 * AtOnce
 )
 
@@ -150,7 +150,7 @@ func busy(r *http.Response) error {
 	return e
 }
 
-// blame leaves out what net/http quotes, which is the host's bytes or the user's URL.
+// blame rewords an error without what net/http quotes in it, which is the host's bytes or the user's URL.
 func (h *host) blame(err error) error {
 	if final, ok := errors.AsType[refusal](err); ok {
 		return final

@@ -33,7 +33,7 @@ func Name(address string) string {
 // A Place is what stands at an address: a site, or else one file.
 type Place struct {
 	IsSite bool
-	// File is set unless it is a site. FileName says how a browser would take it.
+	// File is the content at the address, unless that is a site. FileName ends in .html if a browser would take it for a page.
 	File     []byte
 	FileName string
 
@@ -43,7 +43,7 @@ type Place struct {
 	// front is what a visitor to a site's address gets, or nil for nothing.
 	front    *response
 	frontErr error
-	// log is as it was when the site was opened.
+	// log is the site's log as it was when the site was opened.
 	log []byte
 }
 
@@ -120,7 +120,7 @@ func (p *Place) holdsCase() bool {
 	return p.front != nil && (isZIP(p.front.data) || bundle.IsPage(p.front.data) && !verifier.IsIndex(p.front.data))
 }
 
-// hasSite is true of what is left of a site too, as [verifier.IsSite] is.
+// hasSite reports whether there is a site at p.base. Like [verifier.IsSite], it accepts one that has lost its log or its index.
 func (p *Place) hasSite(ctx context.Context) (bool, error) {
 	log, err := p.file(ctx, bundle.LogPath)
 	switch p.log = log; {
@@ -177,7 +177,7 @@ func (p *Place) file(ctx context.Context, name string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !sameFile(u, r.at):
-		// It may be a login form. A page's links, too, would lead to files that were not checked.
+		// The other file may be a login form. And a redirected page's links would lead to files that were not checked.
 		return nil, errors.New("the host redirects to another file")
 	case r.markup && isZIP(r.data):
 		return nil, errors.New("the host serves a bundle as a page, which a browser would run")
