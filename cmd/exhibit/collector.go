@@ -7,9 +7,9 @@ import (
 	"runtime/metrics"
 )
 
-// paceCollector sets how far the heap may grow before the next collection, and does so again after each.
-// One share suits neither thousands of short-lived cases, where collecting a small heap often
-// gains nothing, nor a host that is held whole, where the room would be hundreds of megabytes.
+// paceCollector sets how far the heap may grow before the next garbage collection, and runs again after each one. No
+// fixed percentage would do. With thousands of short-lived cases, collecting a small heap often gains nothing. With a
+// host that is held whole, the same percentage would be hundreds of megabytes.
 func paceCollector(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)

@@ -77,7 +77,7 @@ With --model every case is paid for: try --dry-run and --limit first.`,
 				return j.tellForecast(f)
 			}
 			if j.client != nil {
-				// The server counts too, so that a measurement is never of another's replies.
+				// The folder depends on the server too, so that one server is never measured by another's replies.
 				if err := j.placeRecordings(append(args, j.client.Destination().URL)...); err != nil {
 					return err
 				}

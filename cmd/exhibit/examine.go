@@ -143,7 +143,7 @@ func siteOf(path string) string {
 	return filepath.Dir(filepath.Dir(path))
 }
 
-// latestIn returns the site's own copy of a revision, which has its reviews, unless the case has a later one.
+// latestIn returns the site's own copy of b, which has its reviews. It fails unless b is the case's latest revision.
 func latestIn(w *site.Writer, b *bundle.Bundle, path string) (*bundle.Bundle, error) {
 	last, err := w.Latest(b.Case.Intake.Kind, b.Case.Intake.Incident.Value)
 	switch {

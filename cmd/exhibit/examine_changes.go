@@ -57,8 +57,9 @@ func changesOf(before, after *bundle.Case) (lines []string) {
 	return lines
 }
 
-// twinsOfRefuted pairs each finding of low weight or more with one on its record that has just been refuted.
-// Several rules often match one record, and whoever explains it away may have seen only one.
+// twinsOfRefuted finds each finding of low weight or more whose record is also that of a newly refuted finding, and
+// returns the two numbers. Several rules often match one record, and whoever explained it away may have seen only one
+// of them.
 func twinsOfRefuted(before, after []*bundle.Finding) (pairs [][2]int) {
 	refuted := map[int]int{}
 	for i, f := range after[:len(before)] {

@@ -108,7 +108,7 @@ func (r *reader) export(path, output, keyFile string, declaration, overwrite boo
 	return nil
 }
 
-// checkOverwriting lets an export replace only one of the same case, and no later revision of it.
+// checkOverwriting lets an export replace only an export of the same case, at the same or an earlier revision.
 func checkOverwriting(page, cover string, b *bundle.Bundle) error {
 	if there, _ := os.ReadFile(page); len(there) > 0 {
 		data, _ := bundle.BundleIn(there)

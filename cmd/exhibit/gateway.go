@@ -57,7 +57,7 @@ func (j *warrantJob) with(c *cobra.Command, path string, do func(context.Context
 	if j.gateway, err = j.newGateway(site); err != nil {
 		return err
 	}
-	// First the copy as given, so that a rejection in it is seen even if it cannot be changed.
+	// The copy as given is admitted first, so that a rejection in it is noted even if the file cannot be opened for writing.
 	if err := j.admit(path); err != nil {
 		return err
 	}

@@ -17,8 +17,8 @@ var quitting struct {
 	waits atomic.Bool
 }
 
-// quitSoon ends a command that is deep in work that takes no context, such as
-// sealing or checking one large case. Every write is safe against a kill.
+// quitSoon ends the process if an interrupted command has not stopped within grace. Some work takes no context, such as
+// sealing or checking one large case. This is safe, since every write survives a kill.
 func quitSoon() {
 	if time.Sleep(grace); quitting.waits.Load() {
 		return
@@ -31,7 +31,7 @@ func quitSoon() {
 	os.Exit(exitInterrupted)
 }
 
-// beforeQuitting names what has to be done even if the command never returns.
+// beforeQuitting registers a chore for quitSoon to do, in case the command never returns.
 func beforeQuitting(chore func()) {
 	quitting.Lock()
 	defer quitting.Unlock()

@@ -136,7 +136,7 @@ func (s *sealing) serve(ctx context.Context, latest *bundle.Bundle, originals []
 	if err != nil {
 		return err
 	}
-	// A client that has gone must not take the process with it, and nor may an interruption cut the sealing short.
+	// The session must still be sealed if the client goes away or the user presses Ctrl-C.
 	signal.Ignore(syscall.SIGPIPE)
 	quitting.waits.Store(true)
 	a := &batch.Assisted{Open: s.open, Key: s.key, Originals: originals, Journals: journals, Tell: note}

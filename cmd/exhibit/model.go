@@ -95,7 +95,7 @@ func (a *asker) record(part string) (llm.Source, error) {
 	return store, nil
 }
 
-// placeRecordings settles on a folder: the user's, or one that belongs to these paths.
+// placeRecordings chooses the folder for the recordings: the user's, or else a default that is particular to these paths.
 func (a *asker) placeRecordings(paths ...string) (err error) {
 	if a.recordings == "" {
 		if a.recordings, err = recording.DefaultFolder(paths...); err != nil {

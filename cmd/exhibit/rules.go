@@ -117,7 +117,7 @@ func updateRules(ctx context.Context, from string, timeout time.Duration) error 
 		tellUnusable(note, unusable, 10)
 		return fmt.Errorf("%s: it holds no rule that can be used", name)
 	}
-	// Damage to the earlier rules is mended by this.
+	// An error here means that the earlier rules are damaged, which installing new ones mends.
 	earlier, _ := folder.InUse()
 	if err := ctx.Err(); err != nil {
 		return err

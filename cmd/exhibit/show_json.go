@@ -139,7 +139,7 @@ func unless(withheld bool, text bundle.Text) *string {
 	return new(string(text))
 }
 
-// examinedIn works the number out for format 1, which takes every record.
+// examinedIn counts the examined records. Format 1 does not seal that count, so there it is nil if any record is withheld.
 func examinedIn(c *bundle.Case) *int {
 	read, examined, _ := c.Counts()
 	if examined != bundle.NotSealed {

@@ -93,7 +93,8 @@ func episodesOf(c *bundle.Case) []episodeJSON {
 	return all
 }
 
-// findingsInTime undoes the folding of repeats into their first step. Those with no time come last.
+// findingsInTime returns an episode's findings in order of time, which its steps do not give, since a step takes in its
+// later repeats. Findings with no time come last.
 func findingsInTime(c *bundle.Case, e *bundle.Episode) []int {
 	findings, numbers := c.Findings(), episode.Findings(e)
 	at := func(n int) time.Time {
@@ -106,7 +107,8 @@ func findingsInTime(c *bundle.Case, e *bundle.Episode) []int {
 	return numbers
 }
 
-// whereabouts goes by a finding's first record, and by its step where that names the account better.
+// whereabouts returns each finding's time, host and account. They are from its first record, except that its step may
+// name the account better.
 func whereabouts(c *bundle.Case) []whereJSON {
 	all := make([]whereJSON, len(c.Findings()))
 	for i, f := range c.Findings() {

@@ -132,7 +132,7 @@ func (f *verifyFlags) job() (j *audit.Job, err error) {
 	if !slices.Contains(engines, f.engine) {
 		return nil, fmt.Errorf("--engine %q is not one of %s", f.engine, strings.Join(engines, ", "))
 	}
-	// The verifier does not make that check.
+	// Requiring the check "replay" is the same as --replay, since the verifier itself cannot make that check.
 	f.replay.isAsked = f.replay.isAsked || slices.Contains(required, verifier.CheckReplay)
 	required = slices.DeleteFunc(required, func(id string) bool { return id == verifier.CheckReplay })
 	if f.engine == "wasm" && f.reader.history != "" {

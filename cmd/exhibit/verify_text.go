@@ -53,7 +53,7 @@ func (f *verifyFlags) tellAudit(found *audit.Report) {
 		resultNames[found.Result], results[verifier.Pass], results[verifier.Fail], results[verifier.Unknown])
 }
 
-// tellQuestions keeps the questions apart, so that a pass is not taken to answer them all.
+// tellQuestions gives each question its own line, so that a pass is not taken to answer them all.
 func tellQuestions(cases []verifier.FileReport) {
 	say("%s", bundle.Count(len(cases), "bundle"))
 	for _, q := range verifier.Questions {

@@ -111,8 +111,8 @@ func (e *evaluation) describe(ctx context.Context) (r *Result, err error) {
 		if err := e.chooseSplit(r); err != nil {
 			return nil, err
 		}
-		// No model of a part is ever used again. What they estimate is the error
-		// of the one that is trained on all the incidents, so the result names that.
+		// The histories of the folds are never used again. They only estimate the error of the history that is trained on all
+		// the incidents, so the result names that one.
 		if measured.History, _, err = history.Train(ctx, e.examples, measured.Synthetic); err != nil {
 			return nil, err
 		}
@@ -158,7 +158,7 @@ func (e *evaluation) crossValidate(ctx context.Context, foldOf []uint8) ([]outco
 	return all, nil
 }
 
-// judgeByOthers judges the chosen examples by a history of the rest, in which the future has no part.
+// judgeByOthers judges the chosen examples by a history of the rest, less any that lie in the future.
 func (e *evaluation) judgeByOthers(ctx context.Context, chosen func(example int) bool) ([]outcome, error) {
 	var rest []history.Example
 	for i, example := range e.examples {

@@ -11,7 +11,7 @@ import (
 
 const folds = 5
 
-// Each use of a seed has its own stream, so that the sample is not a fold's.
+// Each use of a seed has its own random stream, so that the sample is independent of the folds.
 const (
 	sampleStream = iota
 	incidentStream
@@ -21,7 +21,7 @@ const (
 
 func newRandom(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }
 
-// drawSample gives the places of limit of the examples that may be judged, or of them all if limit is 0.
+// drawSample draws limit of the examples that may be judged, or all of them if limit is 0. It returns their indexes by id.
 func drawSample(examples []history.Example, mayJudge func(example int) bool, limit int, seed uint64) map[bundle.Text]int {
 	places := slices.DeleteFunc(newRandom(seed, sampleStream).Perm(len(examples)), func(i int) bool { return !mayJudge(i) })
 	places = places[:min(cmp.Or(limit, len(places)), len(places))]

@@ -7,8 +7,8 @@ import (
 	"exhibit/internal/base/estimate"
 )
 
-// SpotChecks counts the automatic closes that were picked at random, and what people made of
-// them. Each count is among the one before. Unlike an evaluation, it measures the gate in use.
+// SpotChecks counts the automatic closes that were picked at random, and what people made of them. Each count is a
+// subset of the one before. Unlike an evaluation, this measures the gate in real use.
 type SpotChecks struct {
 	Picked  int `json:"picked"`
 	Checked int `json:"checked"`

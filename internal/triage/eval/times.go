@@ -20,8 +20,8 @@ const (
 	ByFolds Split = "folds"
 )
 
-// futureFrom returns the time at which the last fifth of the examples begins.
-// Those of that very second are all in it, so that none learns from its twin.
+// futureFrom returns the time at which the last fifth of the examples begins. All examples of that very second are in
+// the last fifth, so that none is judged by a history that has its twin.
 func futureFrom(examples []history.Example) (time.Time, error) {
 	times := make([]time.Time, len(examples))
 	for i, e := range examples {
@@ -30,7 +30,7 @@ func futureFrom(examples []history.Example) (time.Time, error) {
 	slices.SortFunc(times, time.Time.Compare)
 	untimed, _ := slices.BinarySearchFunc(times, time.Time{}.Add(time.Second), time.Time.Compare)
 	cut := times[len(times)*(folds-1)/folds]
-	// An incident with no time is learnt from, which a few may be.
+	// Incidents with no time count as past, which is tolerable only for a few.
 	if untimed > len(times)/20 {
 		return cut, fmt.Errorf("%d of the %d incidents have no time", untimed, len(times))
 	}

@@ -20,7 +20,7 @@ type Finder struct {
 	view *claim.View
 	// originals is nil if they were not given.
 	originals Originals
-	// unkept has the records that were fetched from those, and placed the ones at each place that was sought there.
+	// unkept has the records that were fetched from the originals, by number. placed has their numbers, by file and position.
 	unkept map[int]*bundle.Record
 	placed map[place][]int
 }
@@ -35,7 +35,7 @@ func NewFinder(c *bundle.Case, p *derive.Policy, originals Originals) *Finder {
 	return &Finder{view: &claim.View{Case: c, Policy: p}, originals: originals, unkept: map[int]*bundle.Record{}, placed: map[place][]int{}}
 }
 
-// Record returns one of the case's, or one of the originals' that has been fetched, or else nil.
+// Record returns a record that the case keeps or that Fetch has read from the originals, or else nil.
 func (f *Finder) Record(n int) *bundle.Record {
 	if r := f.view.Case.Record(n); r != nil {
 		return &r.Value

@@ -15,7 +15,7 @@ import (
 
 // Work is what one examiner or assistant says of a case. Every key is optional.
 type Work struct {
-	// Case and Revision say whose numbers the work uses.
+	// Case and Revision say which revision the work's record and finding numbers refer to.
 	Case     Text `yaml:"case,omitempty"`
 	Revision int  `yaml:"revision,omitempty"`
 
@@ -29,8 +29,8 @@ type Work struct {
 	Uphold   []Ruling  `yaml:"uphold,omitempty"`
 	Actions  []Action  `yaml:"actions,omitempty"`
 
-	// Exhibit alone writes these. CarriedFrom is the revision on which the work was done, if it has since been
-	// put into another's numbers. Originals is true if an assistant's tools reached the records that the case did not keep.
+	// Only Exhibit writes these two. CarriedFrom is the revision on which the work was done, if it has since been
+	// renumbered for another. Originals is true if an assistant's tools could reach the records that the case did not keep.
 	CarriedFrom int  `yaml:"carriedFrom,omitempty"`
 	Originals   bool `yaml:"originals,omitempty"`
 }
@@ -160,7 +160,7 @@ func (f *Finding) check(p *Problems, item string) {
 	oneOf(p, item+", severity", f.Severity, bundle.Levels)
 	p.atMost(item+", techniques", len(f.Techniques), MostTechniques)
 	for _, id := range f.Techniques {
-		// An id stands outside parts, where free digits could carry a value that a copy withholds.
+		// A technique's id cannot be withheld, so only known ids are allowed: free digits could carry a value into a public copy.
 		if _, isKnown := attack.Lookup(id); !isKnown || !bundle.IsTechnique(id) {
 			p.Add(item+", techniques", "%.40q is not a technique of ATT&CK's Enterprise matrix, such as T1543.003", id)
 		}

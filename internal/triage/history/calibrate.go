@@ -9,17 +9,16 @@ type calibration struct {
 	Unseen []bundle.Bin `json:"unseen"`
 }
 
-// An incident's grade also shapes the tables, through its own outcome and the
-// scores of its neighbours. So the examples are dealt into groups, and each
-// group has tables made without it.
+// An incident's grade also shapes the tables, through its own outcome and the scores of its neighbours. To leave the
+// grade out there too, the examples are dealt into groups, and each group gets tables that are made without it.
 const groups = 10
 
 const noGroup = -1
 
 func groupOf(example int) int { return example % groups }
 
-// mostTrials bounds the examples that are scored for one table. It leaves each
-// bin thousands, and more would hardly move a bound.
+// mostTrials bounds the examples that are scored for one table. That still leaves thousands in each bin, and more would
+// hardly move a bin's bound.
 const mostTrials = 200_000
 
 // calibrate scores the examples outside one group, never with their own grades.
@@ -44,8 +43,8 @@ func (m *Model) calibrate(without int) calibration {
 				c.without(kept[at:at+1], func() { views = c.appendViews(views[:0], paths) })
 				seen.try(&m.examples[i], views)
 			}
-			// To a stranger, an organisation's incidents of one detector are right or wrong
-			// together. Only the first counts, lest a thousand pass for a thousand trials.
+			// A model that has never seen an organisation gets all its incidents of one detector right or wrong together. Only the
+			// first counts, so that a thousand of them do not pass for a thousand independent trials.
 			if detector := paths[0][ownDetector]; own < uint64(len(kept)) && !tried[detector] {
 				tried[detector], views = true, c.appendViews(views[:0], paths)
 				for j := range views {
@@ -70,10 +69,10 @@ func (o *outcomes) try(e *Example, views []view) {
 	}
 }
 
-// leastBin is the mass below which a bin's bound says more of its size than of the model.
+// leastBin is the fewest predictions that a bin should have. With fewer, its bound reflects its size more than the model.
 const leastBin = 100
 
-// bins have equal mass, as far as equal scores, which cannot be parted, allow.
+// bins splits the predictions into bins of about equal size. Equal scores always share a bin.
 func (o *outcomes) bins() []bundle.Bin {
 	left := 0
 	for _, at := range o {
@@ -94,8 +93,9 @@ func (o *outcomes) bins() []bundle.Bin {
 	return bins
 }
 
-// pooled joins each bin to the one below it unless it did better. The gate goes by the least bound
-// of all higher bins, so one that was unlucky by a case or two would otherwise shut out every lower score.
+// pooled merges each bin into the one below it unless it was right more often, so that accuracy rises with the score.
+// The gate takes the least bound of all higher bins, so a bin that was unlucky by a case or two would otherwise shut
+// out every lower score.
 func pooled(bins []bundle.Bin) (rising []bundle.Bin) {
 	for _, b := range bins {
 		for n := len(rising); n > 0 && int64(b.Right)*int64(rising[n-1].Total) <= int64(rising[n-1].Right)*int64(b.Total); n-- {

@@ -23,7 +23,7 @@ const (
 	scopes
 )
 
-// polls says where a cell of each scope that counts incidents casts its vote.
+// polls says, for each scope that counts incidents, in which scopes its cells cast a vote.
 var polls = [anyDetector + 1][]scope{
 	ownAll:      {votesOnAll},
 	ownCategory: {votesOnCategory},
@@ -33,8 +33,8 @@ var polls = [anyDetector + 1][]scope{
 // A path numbers the cells that one kind of alert has in one organisation. Cell 0 is always empty.
 type path [scopes]int32
 
-// A layout numbers the cells, and knows no grade. It is numbers and not pointers,
-// because a million incidents can have several million cells.
+// A layout gives each cell a number, and holds no grade. It uses numbers and not pointers, because a million incidents
+// can have several million cells.
 type layout struct {
 	names map[bundle.Text]int32
 	cells map[cellKey]int32
@@ -86,7 +86,7 @@ func (l *layout) path(organisation bundle.Text, k *Kind, grow bool) (p path) {
 	return p
 }
 
-// number counts from 1. A new key has 0, unless the numbers may grow.
+// number returns a key's number, counted from 1. An unknown key gets the next number if grow is set, and otherwise 0.
 func number[K comparable](numbers map[K]int32, key K, grow bool) int32 {
 	n := numbers[key]
 	if n == 0 && grow {

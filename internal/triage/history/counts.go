@@ -18,7 +18,7 @@ const attack, benign, mistaken = 0, 1, 2
 
 func (w weights) sum() uint64 { return w[attack] + w[benign] + w[mistaken] }
 
-// shares scales the weights to add up to one, less rounding. No weight gives none.
+// shares scales the weights to add up to one, less rounding. If all are zero, they stay so.
 func (w weights) shares() weights {
 	if sum := w.sum(); sum > 0 {
 		for i := range w {
@@ -37,7 +37,7 @@ func (w weights) tally() bundle.Tally {
 // vote is a cell's shares, so a thousand alike incidents count as one opinion.
 type cell struct {
 	weights
-	// round is the last to have visited the cell.
+	// round is that of the last change to the cell, so that one change counts in it only once.
 	round uint64
 }
 

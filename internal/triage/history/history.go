@@ -18,13 +18,13 @@ import (
 	"exhibit/internal/evidence/intake"
 )
 
-// A Model may be consulted from several goroutines.
+// A Model is a graded history. It is safe for concurrent use.
 type Model struct {
 	// examples are in the order of their ids.
 	examples  []Example
 	synthetic bool
 	digest    bundle.Digest
-	// tools has those that the examples are from.
+	// tools has the kinds of case that the examples are of.
 	tools map[string]bool
 	// namesakes gives the places of a vendor's examples, by their ids without the tenant.
 	namesakes map[bundle.Text][]int
@@ -96,8 +96,8 @@ func (m *Model) Synthetic() bool { return m.synthetic }
 // one product's detectors are not another's.
 func (m *Model) Tools() []string { return slices.Sorted(maps.Keys(m.tools)) }
 
-// held returns the examples that are, or may be, one incident. Some exports name no
-// tenant, and the same incident must not be told its own grade for coming in another.
+// held returns the examples that are, or may be, the incident with that id. Some exports name no tenant, and an
+// incident must not be told its own grade just because it came in such an export.
 func (m *Model) held(id bundle.Text) (own []int) {
 	if at, found := slices.BinarySearchFunc(m.examples, Example{outline: outline{id: id}}, compareExamples); found && toolOf(id) == guide.Kind {
 		return []int{at}

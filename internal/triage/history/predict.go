@@ -5,8 +5,8 @@ import (
 	"exhibit/internal/evidence/intake"
 )
 
-// How many votes or incidents a wider view is worth beside a narrower one.
-// Organisations differ much from each other, and each is true to its own habits.
+// These say how many votes or incidents a wider estimate is worth when narrower counts refine it. They are small
+// because organisations differ much from each other, and each keeps to its own habits.
 const (
 	evenWorth   = 3
 	othersWorth = 4

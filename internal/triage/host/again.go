@@ -6,18 +6,18 @@ import (
 	"exhibit/internal/detect/episode"
 )
 
-// Again returns agents for a case that has been judged, before its findings are changed. They
-// have no rules, so they cannot detect, correlate or investigate. They can do all that comes after.
+// Again returns agents for a case that has been judged. Call it before the findings are changed. The agents have no
+// rules, so they cannot detect, correlate or investigate, but they can do every later step.
 func Again(v *claim.View) *Agents { return &Agents{View: v, context: episode.Recall(v)} }
 
-// BuiltOn returns the findings that fall with some refuted ones, each with one of those.
+// BuiltOn maps each finding that only built on a refuted finding to the number of that refuted finding.
 func (a *Agents) BuiltOn(refuted []int) map[int]int { return episode.BuiltOn(a.Case, refuted) }
 
 // Reconsider draws the suspects, the graph and the key records from the findings that now stand.
 func (a *Agents) Reconsider() {
 	c, findings := a.Case, a.Case.Findings()
 	if c.Detection.Agent.Backend != bundle.Builtin {
-		return // they are a model's word
+		return // a model chose the suspects, and cannot be asked again
 	}
 	var suspects []bundle.Entity
 	for _, n := range a.weighty(bundle.Medium) {

@@ -17,7 +17,7 @@ func (a *Agents) follow(matches []claim.Finding) []claim.Finding {
 		}
 		n := m.Quotes[0].Record
 		if _, isPart := checks.PartOf(a.Record(n)); isPart {
-			continue // as in a large case, where a note depends on one record
+			continue // a large case marks each record by itself, and a small one must come out the same
 		}
 		f, mark := a.Ground(*m), marks[n]
 		skeptic.TryAlone(a.View, &f)

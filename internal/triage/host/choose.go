@@ -11,18 +11,19 @@ import (
 	"exhibit/internal/detect/skeptic"
 )
 
-// Past mostFamilies, which only a sensor's own names can reach, the lightest have no finding.
+// mostFamilies bounds the families of matches that get a finding, and the lightest are dropped. Only a network sensor's
+// own names for its alerts can make so many.
 const mostFamilies = 6000
 
 // A candidate is a match that the skeptics have tried.
 type candidate struct {
 	*claim.Finding
-	// place is among all the matches. Weight only ranks them.
+	// place is the match's index among all the matches. weight serves only to rank them.
 	place, weight int
 }
 
-// choose has the skeptics try every match, and only then keeps each family's
-// heaviest and most different. The last finding of a family counts the rest.
+// choose picks the matches that become findings. The skeptics first try every match, so that each family can keep its
+// heaviest and most different ones. The last finding of a family says how many more there are.
 func (a *Agents) choose(matches []claim.Finding) (chosen []claim.Finding) {
 	families := a.try(matches)
 	slices.SortStableFunc(families, func(x, y []candidate) int { return y[0].weight - x[0].weight })
@@ -93,7 +94,8 @@ func (a *Agents) try(matches []claim.Finding) (families [][]candidate) {
 	return families
 }
 
-// weigh puts a finding that a second source bears out, or that is part of a story, above the others of its weight.
+// weigh ranks a finding by its weight. Within one weight, a finding ranks higher if a second source bears it out, or if
+// it is part of a story.
 func (a *Agents) weigh(f *bundle.Finding) int {
 	if f.HasWeight() && (episode.IsCorroborated(f) || len(f.Quotes) > 0 && a.context.Story[f.Quotes[0].Record] != 0) {
 		return 2*claim.Rank(f) + 1
@@ -101,8 +103,8 @@ func (a *Agents) weigh(f *bundle.Finding) int {
 	return 2 * claim.Rank(f)
 }
 
-// mostDifferent returns up to most of a family that has its heaviest first. Where
-// only some of one weight fit, it takes each time the one least like any so far.
+// mostDifferent picks up to most matches from a family, which must be sorted with the heaviest first. Where only some
+// of one weight fit, it picks in turn the match that is least like any picked so far.
 func (a *Agents) mostDifferent(family []candidate, most int) []candidate {
 	if len(family) <= most {
 		return family

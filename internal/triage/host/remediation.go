@@ -23,15 +23,15 @@ const mostActions = 100
 // A response answers one episode.
 type response struct {
 	agent.Plan
-	// answered has each thing that has an action, in one spelling.
+	// answered has a key for each host, account, address or leftover that has an action already.
 	answered map[string]bool
 }
 
-// A deed is a finding of the episode, in its step.
+// A deed is a finding of the episode, together with its step.
 type deed struct {
 	*bundle.Finding
 	step *bundle.Step
-	// record is its first.
+	// record is the number of the finding's first record.
 	record int
 }
 
@@ -100,9 +100,10 @@ func (r *response) personOf(d deed) string {
 	return ""
 }
 
-// withoutBystanders leaves out what other people did meanwhile, which is in the episode only for being near. A lighter deed
-// stays if it is by no person, or shares a story, an account or an outside address with a grave one. The accounts that
-// such deeds made or changed count as the intruder's from then on. If no grave deed is a person's, anyone may be behind them.
+// withoutBystanders drops what other people did meanwhile, which is in the episode only for being near in time. A
+// lighter deed stays if no person did it, or if it shares a story, an account or an outside address with a grave deed.
+// An account that such a deed made or changed counts as the intruder's from then on. If no grave deed names a person,
+// anyone may be the intruder, and all deeds stay.
 func (r *response) withoutBystanders(deeds []deed, story map[int]int) []deed {
 	stories, people, addresses := map[int]bool{}, map[string]bool{"": true}, map[string]bool{}
 	for _, d := range deeds {
@@ -124,7 +125,7 @@ func (r *response) withoutBystanders(deeds []deed, story map[int]int) []deed {
 	})
 }
 
-// once proposes an action unless the thing has one.
+// once proposes an action, unless its target has one already.
 func (r *response) once(name agent.ActionName, sort string, thing bundle.Text, target claim.Quote) {
 	if key := sort + " " + strings.ToLower(string(thing)); thing != "" && !r.answered[key] && r.Holds(target) {
 		r.answered[key] = true
@@ -132,7 +133,7 @@ func (r *response) once(name agent.ActionName, sort string, thing bundle.Text, t
 	}
 }
 
-// harms is false of what only failed, and of what is too light to act on.
+// harms reports whether a deed calls for action: it weighs medium or more, and was not just a failed attempt.
 func (r *response) harms(d deed) bool {
 	return checks.AtLeast(d.Finding, bundle.Medium) && !episode.IsAttempt(d.Finding)
 }
@@ -145,7 +146,8 @@ func (r *response) isolate(d deed) {
 	r.once("isolate_host", "host", party.HostName(host.Quote.Value.Value), claim.QuoteOf(*host))
 }
 
-// resetPassword is for each person's account that was used. A cloud identity is more often taken with a token or a key.
+// resetPassword answers the use of a person's account. A cloud identity has its sessions revoked instead, since it is
+// more often taken with a token or a key than with a guessed password.
 func (r *response) resetPassword(d deed) {
 	account := d.step.Account
 	if account == nil || !r.harms(d) {
@@ -158,8 +160,9 @@ func (r *response) resetPassword(d deed) {
 	r.once(action, "account", party.Person(record, account.Quote.Value), claim.QuoteOf(*account))
 }
 
-// block takes an inside address only from guessing, a downloaded program or a remote shell, since most are the network's own servers.
-// It leaves alone the peers of an injected process, most of which are its ordinary ones.
+// block blocks a deed's outside addresses. It blocks an inside one only for guessing, a downloaded program or a remote
+// shell, since most are the network's own servers. It leaves alone the peers of an injected process, which are mostly
+// its ordinary ones.
 func (r *response) block(d deed) {
 	if !checks.AtLeast(d.Finding, bundle.Medium) && d.Rule != string(behaviour.OrdinaryAct) || d.Rule == string(checks.InjectedCaller) {
 		return
@@ -182,7 +185,7 @@ func (r *response) removePersistence(deeds []deed) {
 	var all []leftover
 	for _, d := range deeds {
 		record := r.Record(d.record)
-		if behaviour.IsTransient(record) { // it needs no action, but other records of it must not get one
+		if behaviour.IsTransient(record) { // this needs no action, and is listed so that other records of it get none
 			all = append(all, leftover{target: r.Quote(d.record, "ServiceName")})
 		}
 		if !behaviour.LeavesSomething(record, d.Finding) || slices.ContainsFunc(all, func(l leftover) bool { return l.target.Record == d.record }) {
@@ -220,7 +223,8 @@ func (r *response) removePersistence(deeds []deed) {
 	}
 }
 
-// kill is for a process that is itself the fault. Ending a host of injected code may take Windows down.
+// kill ends a process that is itself malicious. It spares one that only hosts injected code, since ending that may take
+// Windows down.
 func (r *response) kill(d deed) {
 	record := r.Record(d.record)
 	if (d.Rule == string(checks.HiddenProcess) || d.Rule == string(checks.OddParent)) && checks.AtLeast(d.Finding, bundle.High) && record.Kind == memory.Process && record.Get("ExitTime") == "" {

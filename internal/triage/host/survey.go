@@ -51,12 +51,12 @@ func (a *Agents) Survey() bundle.Graph {
 	return summary
 }
 
-// isActor tells what may have done harm from what it was done to.
+// isActor reports whether an entity is of a kind that does harm, as opposed to one that suffers it.
 func isActor(e bundle.Entity) bool {
 	return e.Kind == "process" || e.Kind == "file" || e.Kind == "url" || e.Kind == "ip" && indicator.IsOutside(e.Value)
 }
 
-// node is the same for an entity in every source, though each has its own field and spelling.
+// node returns an entity's key in the graph, which is the same whatever field and spelling a source has for it.
 func node(e bundle.Entity) bundle.Entity {
 	if e.Kind == "process" {
 		return bundle.Entity{Kind: e.Kind, Value: bundle.Text(winpath.Short(e.Value))}

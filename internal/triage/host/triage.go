@@ -9,7 +9,7 @@ import (
 	"exhibit/internal/triage/agent"
 )
 
-// Narrate returns the episodes of a view of the same case, to which a model may have added findings.
+// Narrate returns the episodes for v, which is the agents' own case, perhaps with a model's findings added.
 func (a *Agents) Narrate(v *claim.View) []bundle.Episode { return episode.Tell(v, a.context) }
 
 // gravest returns the findings of the first episode that have at least that weight, the heaviest first.

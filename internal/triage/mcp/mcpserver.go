@@ -1,6 +1,6 @@
-// Package mcp lets an analyst's own assistant question one case, over the
-// Model Context Protocol. It is given a case in memory and at most a way to read its
-// originals, or else a function that seals each call, and so has no file to change and nothing to run.
+// Package mcp lets an analyst's own assistant question one case, over the Model Context Protocol. The server cannot
+// change a file or run a program. It has only a case in memory and a way to read its originals, or else a function that
+// answers and seals each call.
 package mcp
 
 import (

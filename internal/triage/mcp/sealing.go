@@ -28,7 +28,8 @@ func StartSealing(ctx context.Context, t sdk.Transport, p *derive.Policy) *Serve
 		tool.Annotations = &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 		s.protocol.AddTool(tool, s.call)
 	}
-	// A call to a tool that does not exist reaches no handler, and may be the very one that planted text asked for.
+	// A call to a tool that does not exist would reach no handler. It must be sealed too, since it may be just what text
+	// planted in the evidence asked for.
 	s.protocol.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 			if call, isCall := request.(*sdk.CallToolRequest); isCall && call.Params != nil && !triage.IsTool(call.Params.Name) {
@@ -65,7 +66,7 @@ func described(s *schema.Schema, description string) *schema.Schema {
 	return s
 }
 
-// writingTools only describes them. Package examiner checks their arguments, as it does a file of work.
+// writingTools describes the tools that add to a case. Package examiner checks their arguments, as it does a file of work.
 func writingTools(p *derive.Policy) []*sdk.Tool {
 	prose := func(description string) *schema.Schema {
 		return described(schema.Text(1, examiner.LongestStatement), description)

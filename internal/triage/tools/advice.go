@@ -19,7 +19,7 @@ type problem struct {
 // advice goes with an answer that could mislead. Its sentences hold nothing of the evidence.
 type advice struct {
 	Notes []string `json:"notes,omitempty"`
-	// Conditions says how each fares by itself, when no record meets them all.
+	// Conditions says how many records meet each condition alone, when no record meets them all.
 	Conditions []conditionAdvice `json:"conditions,omitempty"`
 }
 
@@ -27,7 +27,7 @@ type conditionAdvice struct {
 	Field string `json:"field,omitempty"`
 	Value string `json:"value,omitempty"`
 	Alone int    `json:"matchesAlone"`
-	// Fields are given if no record has the field, and else Values are the field's commonest.
+	// Fields suggests other names if no record has the field. Otherwise Values has the field's commonest values.
 	Fields []string `json:"noSuchFieldTry,omitempty"`
 	Values []string `json:"commonestValues,omitempty"`
 }
@@ -58,7 +58,7 @@ func (b *call) advise(s *selection, matches int) (a advice) {
 		isExplained := false
 		for i, alone := range x.Alone(s.Conditions) {
 			c := conditionAdvice{Field: Clip(s.asked[i].Field, longestName), Value: Clip(s.asked[i].Value, longestName), Alone: alone}
-			// Each explanation takes a pass of its own.
+			// Only the first is explained, since each explanation takes a pass over the index.
 			if alone == 0 && c.Field != "" && !isExplained {
 				c.Values, c.Fields = b.valuesOf(s.asked[i].Field)
 				isExplained = true
@@ -107,7 +107,7 @@ func (b *call) valuesOf(field string) (values, fields []string) {
 	return values, nil
 }
 
-// suggest returns the names that are most like a wrong one, and among equals the first.
+// suggest returns the names that are most like a wrong one. Equally close names keep their order.
 func suggest(wrong string, names []string) (best []string) {
 	wrong = fold(wrong)
 	likeness := map[string]int{}
@@ -127,7 +127,7 @@ func suggest(wrong string, names []string) (best []string) {
 	return best
 }
 
-// adviseOn also points out a field that was to be shown, and that no record has.
+// adviseOn is advise, and also points out a field to show that no record has.
 func (b *call) adviseOn(s *selection, matches int, l Layout) advice {
 	a := b.advise(s, matches)
 	if at := slices.IndexFunc(l.Show, func(field string) bool { return !b.hasField(field) }); at >= 0 {

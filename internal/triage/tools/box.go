@@ -119,7 +119,7 @@ type call struct {
 	err error
 }
 
-// index waits until that is built. If it cannot be, the call goes on with an empty one, and its answer is dropped.
+// index waits until the index is built. If building fails, the call goes on with an empty index, and Run drops its answer.
 func (b *call) index() *index.Reader {
 	if b.reader != nil {
 		return b.reader
@@ -143,7 +143,8 @@ func (b *call) index() *index.Reader {
 type Result struct {
 	// JSON has at most [LongestResult] bytes, and no "<" or ">" but as escapes.
 	JSON json.RawMessage
-	// Records are those that it shows as records, whole or in part. One that it only counts, or names in a finding, is not among them.
+	// Records are the records that the answer shows, whole or in part. One that it only counts, or names in a finding, is
+	// not among them.
 	Records []int
 	// Refused is true if the call was wrong, and JSON says how.
 	Refused bool
@@ -152,8 +153,8 @@ type Result struct {
 // LongestResult follows from the bounds on records, values and lists.
 const LongestResult = 16 << 10
 
-// Run answers a query. Finding nothing is an answer too. An error is none: the
-// originals or the index could not be read, or ctx has ended.
+// Run answers a query, even one that finds nothing. An error means that the originals or the index could not be read,
+// or that ctx has ended.
 func (b *Box) Run(ctx context.Context, q Query) (Result, error) {
 	c := &call{Box: b, ctx: ctx}
 	answer := q.run(c)

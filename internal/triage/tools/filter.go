@@ -14,7 +14,7 @@ import (
 	"exhibit/internal/triage/tools/index"
 )
 
-// A Filter chooses records. They must meet all of it, and a part that is empty asks nothing.
+// A Filter chooses the records that meet all of its parts. An empty part matches every record.
 type Filter struct {
 	Where []Condition `json:"where,omitempty"`
 	// From and To are times, and both are included.
@@ -22,7 +22,7 @@ type Filter struct {
 	To   string `json:"to,omitempty"`
 	// Source is a log's name, or else a part of one.
 	Source string `json:"source,omitempty"`
-	// Process and Session are the numbers of any of their records.
+	// Process and Session name a process or a logon session, by the number of any of its records.
 	Process int `json:"process,omitempty"`
 	Session int `json:"session,omitempty"`
 }
@@ -42,11 +42,12 @@ type Condition struct {
 // mostWhere leaves the index room for a tool's own condition and the source.
 const mostWhere = 8
 
-// An operator makes the test of a value from the condition's own, both folded.
+// An operator turns a condition's value into a test of a record's value. Both values are folded.
 type operator struct {
 	name string
 	test func(own []byte) func(value []byte) bool
-	// isPart says that a value can pass only if it has the condition's own in it, and not that no value may pass.
+	// isPart is true if a value passes the test only when it contains the condition's value. not inverts the condition: a
+	// record then meets it if none of its values passes.
 	isPart, not bool
 }
 
@@ -83,7 +84,7 @@ func among(list []byte) func([]byte) bool {
 	}
 }
 
-// beyond gives no test if the condition's own value is not a number.
+// beyond makes the test for "above" (1) or "below" (-1). The test is nil if the condition's value is not a number.
 func beyond(side int) func([]byte) func([]byte) bool {
 	return func(own []byte) func([]byte) bool {
 		bound, isNumber := numberIn(own)

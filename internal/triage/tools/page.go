@@ -53,7 +53,7 @@ func (l Layout) show(n int, r *bundle.Record, focus []Focus) shownRecord {
 // A cursor has the arguments to add to a call for another page. It is nil if there is none.
 type cursor map[string]int
 
-// fill returns the items from one on, as many as there is room for, and at least one if there is any.
+// fill returns the items from the index from on, as many as there is room for, and at least one if there is any.
 func fill(from, total, most, room int, item func(i int) any) []json.RawMessage {
 	page := []json.RawMessage{}
 	for i := from; i < total && len(page) < most; i++ {
@@ -74,7 +74,8 @@ func onward(name string, shown, total int) cursor {
 	return cursor{name: shown}
 }
 
-// showAll returns as many of some hits as there is room for, the nearest to one of them first, and where those start.
+// showAll shows as many of the hits as there is room for, keeping those closest to hits[nearest]. from is the index of
+// the first that it shows.
 func (b *call) showAll(hits []index.Hit, nearest, room int, l Layout, focus []Focus) (_ []json.RawMessage, from int) {
 	shown, size := make([]json.RawMessage, len(hits)), 0
 	for i, h := range hits {
@@ -102,7 +103,7 @@ type numberedPage struct {
 	Next    cursor            `json:"next,omitempty"`
 }
 
-// pageAfter gives also every hit to each, unless that is nil.
+// pageAfter returns the page of records whose numbers are above after. If each is not nil, it is called for every hit.
 func (b *call) pageAfter(s *selection, after, room int, l Layout, each func(index.Hit)) (p numberedPage) {
 	var hits []index.Hit
 	left := 0

@@ -61,7 +61,7 @@ type timedPage struct {
 }
 
 func (b *call) pageAt(s *selection, at Place, room int, l Layout) (p timedPage, _ *problem) {
-	// A cursor is added to the call that gave it, so it outranks around.
+	// A caller adds the cursor to its earlier arguments, so the cursor must win over around.
 	pivot, most := index.Hit{Time: math.MinInt64}, l.limit()
 	if at.After != 0 && at.Before != 0 {
 		return p, &problem{Error: "give after or before, not both; for a span of time there are from and to"}

@@ -24,7 +24,7 @@ type Query interface {
 	run(*call) any
 }
 
-// A Tool describes one, for a prompt or an MCP server.
+// A Tool describes a tool to a model, in a prompt or through an MCP server.
 type Tool struct {
 	Name, Description string
 	Arguments         *schema.Schema
@@ -117,7 +117,8 @@ func table(number *schema.Schema) []Tool {
 	}
 }
 
-// explained puts the conventions with each tool that takes a filter, since a client may show a tool without the server's instructions.
+// explained adds [Conventions] to the description of each tool that takes a filter, since a client may show a tool
+// without the server's instructions.
 func explained(all []Tool) []Tool {
 	for i := range all {
 		if all[i].Arguments.Properties["where"] != nil {

@@ -20,9 +20,9 @@ type Group struct {
 	Count  int
 	// First and Last are the earliest record and the latest.
 	First, Last Hit
-	// Place is its own among the groups as they were met.
+	// Place is the group's index, in the order in which the groups were met.
 	Place int
-	// counted is the last record that was, since one may repeat a value.
+	// counted is the last record that was counted, so that a record which repeats a value counts once.
 	counted int
 }
 

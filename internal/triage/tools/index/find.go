@@ -36,7 +36,7 @@ type Query struct {
 // Everything returns the query that every record meets.
 func Everything() Query { return Query{From: math.MinInt64, To: NoTime} }
 
-// termsOf gives use the terms of the block in hand that are values of a field.
+// termsOf calls use for each term of the loaded block that is a value of the field.
 func (r *Reader) termsOf(field string, needle []byte, use func(term uint32)) {
 	count, names := r.termCount(), r.namesOf(field)
 	if field != "" && names == nil {
@@ -71,7 +71,8 @@ func (r *Reader) namesOf(field string) (names []uint32) {
 	return names
 }
 
-// nextWith returns the first term from one on in which the needle starts, or the number of terms.
+// nextWith returns the first term, at or after from, in which the needle starts. If there is none, it returns the
+// number of terms.
 func (r *Reader) nextWith(needle []byte, from uint32) uint32 {
 	start := r.end(foldedPart, from-1)
 	at := bytes.Index(r.bytes[foldedPart][start:], needle)
@@ -105,7 +106,7 @@ func marksOf(terms []uint32, marks []uint16) (passed uint16) {
 	return passed
 }
 
-// members says which rows of a block belong to all of some lives. It is nil if none does.
+// members says which rows of a block belong to every one of the lives. It returns nil if no row does.
 func (r *Reader) members(b *block, lives []*behaviour.Life) (rows []bool) {
 	for _, part := range []int{openingsPart, actsPart} {
 		r.eachTrace(b, part, func(t *behaviour.Trace) {
@@ -120,7 +121,7 @@ func (r *Reader) members(b *block, lives []*behaviour.Life) (rows []bool) {
 	return rows
 }
 
-// each gives use the records that meet a query, by rising number, while their block is in hand.
+// each calls use for each record that meets a query, by rising number, while the record's block is loaded.
 func (r *Reader) each(q Query, use func(Hit, []uint32)) {
 	var wanted uint16
 	for i, c := range q.Conditions {
@@ -158,7 +159,7 @@ func (r *Reader) each(q Query, use func(Hit, []uint32)) {
 	}
 }
 
-// Find gives use the records that meet a query, by rising number.
+// Find calls use for each record that meets a query, by rising number.
 func (r *Reader) Find(q Query, use func(Hit)) { r.each(q, func(h Hit, _ []uint32) { use(h) }) }
 
 // Alone returns how many records meet each condition by itself.

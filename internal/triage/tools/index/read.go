@@ -25,7 +25,7 @@ type Reader struct {
 	cells  []uint32
 }
 
-// Reader returns one that stops when ctx ends.
+// Reader returns a reader that stops when ctx ends.
 func (x *Index) Reader(ctx context.Context) *Reader { return &Reader{Index: x, ctx: ctx} }
 
 // Err returns the first failure.
@@ -87,7 +87,7 @@ func (r *Reader) textIn(part int, term uint32) []byte {
 	return r.bytes[part][r.end(part, term-1):r.end(part, term)]
 }
 
-// Record returns one that the index has, without its position and source, and with its time to the microsecond.
+// Record returns an indexed record. It lacks its position and source, and its time is only to the microsecond.
 func (r *Reader) Record(number int) *bundle.Record {
 	record := new(bundle.Record)
 	after := sort.Search(len(r.blocks), func(i int) bool { return r.blocks[i].first > number })
