@@ -9,11 +9,12 @@ import (
 	"exhibit/internal/detect/claim"
 )
 
+// A call is one record of a series of network calls that may be a beacon.
 type call struct {
 	series checks.Key
 	time   int64
 	number int
-	// isSought is true if another kind of evidence speaks of its address.
+	// isSought is true if another kind of evidence names the call's address.
 	isSought bool
 }
 
@@ -22,15 +23,16 @@ func compareCalls(a, b call) int {
 }
 
 const (
-	// callsInATurn is about how many are sorted at once. The series are dealt out over as many turns as that takes.
+	// callsInATurn is about how many calls are sorted at once. The series are dealt out over as many scans as that
+	// takes.
 	callsInATurn = 2 << 20
-	// longestSeries is how many of its first calls a series is judged by, once a turn has too many.
+	// If a turn has too many calls, each series is cut to its first longestSeries.
 	longestSeries = 10_000
-	// So many beacons are kept of those that another kind of evidence speaks of, and so many of the others.
+	// mostBeacons beacons are kept whose address another kind of evidence names, and as many others.
 	mostBeacons = 200
 )
 
-// findBeacons keeps the calls that the finding on each steady series quotes.
+// findBeacons finds the series of calls that are steady, and keeps the calls that their findings will quote.
 func (t *sifting) findBeacons() {
 	quoted, kept := map[int]byte{}, map[bool]int{}
 	_, origins := t.sought()
@@ -66,7 +68,7 @@ func (t *sifting) findBeacons() {
 			}
 		}
 	}
-	t.plantAll(quoted)
+	t.addSeeds(quoted)
 }
 
 func cutSeries(calls []call) (first, rest []call) {

@@ -8,7 +8,7 @@ import (
 // A Census is what the agents must know of all that was read, when a case keeps only some of it.
 type Census struct {
 	checks.Census
-	// Behaviour has its records numbered among the kept ones.
+	// Behaviour numbers its records as the case does: among the kept ones.
 	Behaviour *behaviour.Result
 }
 
@@ -16,7 +16,7 @@ type Census struct {
 func (t *sifting) findBehaviour() {
 	var trace behaviour.Trace
 	t.census.Behaviour = behaviour.Follow(func(use func(*behaviour.Trace)) {
-		t.eachStretch(func(n *note, traces, _, _ written) {
+		t.eachStretch(func(n *note, traces, _, _ noteReader) {
 			for len(traces) > 0 {
 				traces = trace.Take(traces, n.number+1)
 				use(&trace)
@@ -27,12 +27,13 @@ func (t *sifting) findBehaviour() {
 	for _, n := range t.census.Behaviour.Records() {
 		ranks[n-1] = lowRank
 	}
-	t.plantAll(ranks)
+	t.addSeeds(ranks)
 }
 
 const lowRank = 2
 
-// renumberBehaviour takes the rising numbers of all the records that are kept.
+// renumberBehaviour gives the behaviour's records their numbers in the case. kept has the numbers of all kept records,
+// in rising order.
 func (t *sifting) renumberBehaviour(kept []int) {
 	t.census.Behaviour.Renumber(func(n int) int { return numberInCase(kept, n-1) })
 }

@@ -24,10 +24,11 @@ func (t *sifting) findBursts() {
 	t.eachSample(func(rule *sigma.Rule, s *sigma.Sample) {
 		ranks[s.Record] = max(ranks[s.Record], byte(1+rule.Level.Rank()))
 	})
-	t.plantAll(ranks)
+	t.addSeeds(ranks)
 }
 
-// renumberBursts gives each sample the number that its record has in the case, from the rising numbers of all that are kept.
+// renumberBursts gives each sample the number that its record has in the case. kept has the numbers of all kept
+// records, in rising order.
 func (t *sifting) renumberBursts(kept []int) {
 	t.eachSample(func(_ *sigma.Rule, s *sigma.Sample) { s.Record = numberInCase(kept, s.Record) })
 }

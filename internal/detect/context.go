@@ -14,7 +14,7 @@ import (
 type kinField struct {
 	// space keeps a process's id apart from a session's of the same digits.
 	space bundle.Text
-	// bornIn is the id of the event in which the field names what has just started.
+	// bornIn is the id of the event in which the field names a process or a session that has just started.
 	bornIn bundle.Text
 }
 
@@ -36,8 +36,9 @@ func kinFieldOf(name bundle.Text) kinField {
 	return kinField{}
 }
 
-// Everything that the system does is in one of these, so they join nothing.
-var everyones = []bundle.Text{"", "-", "0x0", "0x4", "0x3e4", "0x3e5", "0x3e7", "0x3E4", "0x3E5", "0x3E7"}
+// systemIDs are the system's own processes and sessions, and blanks. So much happens in them that sharing one does not
+// relate two records.
+var systemIDs = []bundle.Text{"", "-", "0x0", "0x4", "0x3e4", "0x3e5", "0x3e7", "0x3E4", "0x3E5", "0x3E7"}
 
 func appendKin(leads []checks.Lead, r *bundle.Record) []checks.Lead {
 	if r.Kind != windows.KindEvent {
@@ -47,8 +48,8 @@ func appendKin(leads []checks.Lead, r *bundle.Record) []checks.Lead {
 	for i := range r.Fields {
 		f := &r.Fields[i]
 		k := kinFieldOf(f.Name)
-		// Sysmon gives a process's id after its GUID, which is never used again as an id is.
-		if hasGUID = hasGUID || k.space == "guid"; k.space == "" || k.space == "id" && hasGUID || slices.Contains(everyones, f.Value) {
+		// Sysmon gives a process's GUID and then its id. Only the GUID is used, since Windows reuses ids.
+		if hasGUID = hasGUID || k.space == "guid"; k.space == "" || k.space == "id" && hasGUID || slices.Contains(systemIDs, f.Value) {
 			continue
 		}
 		key := checks.KeyOf(k.space, computer, f.Value)
@@ -60,16 +61,19 @@ func appendKin(leads []checks.Lead, r *bundle.Record) []checks.Lead {
 }
 
 const (
-	// The heaviest mostSeeds have context, which takes at most mostContext records and contextWeight bytes.
+	// The heaviest mostSeeds seeds get context. All context together is at most mostContext records and contextWeight
+	// bytes.
 	mostSeeds, mostContext, contextWeight = 500, 20_000, 32 << 20
-	// Seeds that weigh less than medium have context only while there are no more than this.
+	// Seeds below medium weight get context only until mostWithLight seeds have it.
 	mostWithLight = 150
-	// A seed has so many neighbours on each side: in time, and in each of its processes and sessions.
+	// A seed's context has, on each side of it, the nearest neighbours records in time, and the nearest kinsfolk
+	// records in each of its processes and sessions.
 	neighbours, kinsfolk = 5, 10
 	generations          = 8
 )
 
-// findContext keeps the start of each seed's processes and sessions and of their forebears, and then its neighbours.
+// findContext keeps the records that explain the seeds: first the starts of their processes and sessions and of those
+// processes' ancestors, and then the records nearest in time.
 func (t *sifting) findContext() {
 	seeds := slices.DeleteFunc(t.seeds, func(s seed) bool { return s.rank == 0 })
 	slices.SortStableFunc(seeds, func(a, b seed) int { return cmp.Or(int(b.rank)-int(a.rank), a.number-b.number) })
@@ -90,7 +94,7 @@ func (t *sifting) findContext() {
 	}
 	children, found := seeds, map[int]bool{}
 	for generation := 0; generation < generations && len(children) > 0; generation++ {
-		births := lanesOf(children, 1, 0)
+		births := neighbourhoodsOf(children, 1, 0)
 		t.scanBirths(func(n *note) { births.offer(n, birth) })
 		children = nil
 		births.each(func(s seed) {
@@ -99,7 +103,7 @@ func (t *sifting) findContext() {
 			}
 		})
 	}
-	all, same := newLane(seeds, neighbours, neighbours), lanesOf(seeds, kinsfolk, kinsfolk)
+	all, same := newNeighbourhood(seeds, neighbours, neighbours), neighbourhoodsOf(seeds, kinsfolk, kinsfolk)
 	t.scan(func(n *note) {
 		all.offer(n)
 		same.offer(n, kin)
@@ -108,10 +112,11 @@ func (t *sifting) findContext() {
 	same.each(keep)
 }
 
-// A lane finds the records that are nearest in time to each of some seeds, on either side.
-type lane struct {
+// A neighbourhood finds the records that are nearest in time to each of some seeds, on either side.
+type neighbourhood struct {
 	seeds []spot
-	// before has the latest records since the seed before, and after the earliest until the next. Both are in order of time.
+	// before[i] has the latest records between seed i and the previous seed, and after[i] the earliest between it and
+	// the next. Both are in order of time.
 	before, after         [][]seed
 	mostBefore, mostAfter int
 	// next is the first seed after the last record that was offered.
@@ -125,8 +130,8 @@ func compareSpots(a, b spot) int {
 	return a.number - b.number
 }
 
-func newLane(seeds []seed, before, after int) *lane {
-	l := &lane{before: make([][]seed, len(seeds)), after: make([][]seed, len(seeds)), mostBefore: before, mostAfter: after}
+func newNeighbourhood(seeds []seed, before, after int) *neighbourhood {
+	l := &neighbourhood{before: make([][]seed, len(seeds)), after: make([][]seed, len(seeds)), mostBefore: before, mostAfter: after}
 	for _, s := range seeds {
 		l.seeds = append(l.seeds, s.spot)
 	}
@@ -134,7 +139,7 @@ func newLane(seeds []seed, before, after int) *lane {
 	return l
 }
 
-func (l *lane) offer(n *note) {
+func (l *neighbourhood) offer(n *note) {
 	// Logs are mostly in order of time, so a record is likely to fall where the last one did.
 	if l.next > 0 && compareSpots(n.spot, l.seeds[l.next-1]) <= 0 || l.next < len(l.seeds) && compareSpots(n.spot, l.seeds[l.next]) >= 0 {
 		var isSeed bool
@@ -159,8 +164,9 @@ func (l *lane) offer(n *note) {
 	}
 }
 
-// insert keeps a record's leads only in a lane of births, which alone are followed further.
-func (l *lane) insert(near []seed, n *note) []seed {
+// insert adds a record to a list in order of time. It copies the record's leads only in a search for births, which has
+// no mostAfter, since only births are followed further.
+func (l *neighbourhood) insert(near []seed, n *note) []seed {
 	s := seed{spot: n.spot}
 	if l.mostAfter == 0 {
 		s = n.seed(0)
@@ -172,7 +178,7 @@ func (l *lane) insert(near []seed, n *note) []seed {
 	return near
 }
 
-func (l *lane) each(use func(seed)) {
+func (l *neighbourhood) each(use func(seed)) {
 	for i := range l.seeds {
 		for _, s := range slices.Concat(l.before[i], l.after[i]) {
 			use(s)
@@ -180,14 +186,14 @@ func (l *lane) each(use func(seed)) {
 	}
 }
 
-// lanes has one for each process and session of some seeds, in the order of the seeds.
-type lanes struct {
+// neighbourhoods has a neighbourhood for each process and session of some seeds, in the order of the seeds.
+type neighbourhoods struct {
 	keys  []checks.Key
-	byKey map[checks.Key]*lane
+	byKey map[checks.Key]*neighbourhood
 }
 
-func lanesOf(seeds []seed, before, after int) lanes {
-	all, members := lanes{byKey: map[checks.Key]*lane{}}, map[checks.Key][]seed{}
+func neighbourhoodsOf(seeds []seed, before, after int) neighbourhoods {
+	all, members := neighbourhoods{byKey: map[checks.Key]*neighbourhood{}}, map[checks.Key][]seed{}
 	for _, s := range seeds {
 		for _, l := range s.leads {
 			if l.Role != kin {
@@ -200,12 +206,12 @@ func lanesOf(seeds []seed, before, after int) lanes {
 		}
 	}
 	for key, own := range members {
-		all.byKey[key] = newLane(own, before, after)
+		all.byKey[key] = newNeighbourhood(own, before, after)
 	}
 	return all
 }
 
-func (all lanes) offer(n *note, role checks.Role) {
+func (all neighbourhoods) offer(n *note, role checks.Role) {
 	for i, l := range n.leads {
 		if l.Role != role {
 			continue
@@ -216,7 +222,7 @@ func (all lanes) offer(n *note, role checks.Role) {
 	}
 }
 
-func (all lanes) each(use func(seed)) {
+func (all neighbourhoods) each(use func(seed)) {
 	for _, key := range all.keys {
 		all.byKey[key].each(use)
 	}

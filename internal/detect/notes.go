@@ -1,9 +1,10 @@
-// Package detect lets a host's records stream past the rules and checks, and chooses those
-// that a case must keep when there are too many for it: what findings will quote, and its context.
+// Package detect chooses the records that a large case keeps: those that its findings will quote, and their context.
+// The packages below it make and weigh the findings: sigma, checks, behaviour and intel find them, skeptic tries to
+// explain them away, and episode groups them.
 //
-// It works in two steps. On any core, each record is summed up in a note of a few dozen
-// bytes, which depends on that record alone. Then the notes are gone through in order, a few
-// times, with bounded state. So the choice depends on the files' bytes and on nothing else.
+// The choice takes two steps. First [Sieve.Note], on any core, sums each record up in a note of a few dozen bytes,
+// which depends on that record alone. Then [Sieve.Sift] scans the notes in order, a few times, with bounded state. So
+// the choice depends on the files' bytes and on nothing else.
 package detect
 
 import (
@@ -24,43 +25,47 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A Sieve is all that the choice depends on, besides the records.
+// A Sieve chooses a large case's records. Its fields are all that the choice depends on, besides the records.
 type Sieve struct {
 	Rules  *sigma.Set
 	Policy *derive.Policy
 	Intel  *intel.Set
 }
 
-// The roles of the leads that are found here.
+// The roles of the leads that this package adds to those of package checks.
 const (
-	// subject has something that a finding of another origin may be about too, and that origin in its lowest bits.
+	// A subject lead names something that a finding from another kind of evidence may be about too. The lowest bits of
+	// its key are the record's [skeptic.Origin].
 	subject = checks.Roles + iota
-	// script has the one that a record is a part of. A lead of the role part follows, with its number and their total.
+	// A script lead names the script that a record is a part of. A part lead follows it, with the part's number and the
+	// total.
 	script
 	part
-	// milestone has the host, the sort and the minute of an event of a machine's life.
+	// A milestone lead has the host, the sort and the minute of a [skeptic.Milestone].
 	milestone
-	// kin has a process or a logon session that a record belongs to, and birth one that it starts.
+	// A kin lead names a process or a logon session that a record belongs to. A birth lead names one that the record
+	// starts.
 	kin
 	birth
 )
 
 const originBits = 7
 
-// A note is a record's.
+// A note is all that the sifting needs to know of one record.
 type note struct {
 	spot
 	file    int
 	leads   []checks.Lead
 	matches []match
 	ticks   []sigma.Tick
-	// mark sums up its matches. It is not written, since its trace has it.
+	// mark sums up the record's matches. It is not written with the note, since the record's trace has it.
 	mark behaviour.Mark
-	// beside has the records that its match quotes, if that is of several. It is not written.
+	// beside has the records that the match quotes, if it is on a script in several parts. It is not written with the
+	// note.
 	beside []spot
 }
 
-// A spot says where a record is, in time and among the records of all files.
+// A spot says where a record is, in time and among the records of all files, and about how many bytes it takes.
 type spot struct {
 	time   int64
 	number int
@@ -71,28 +76,29 @@ const untimed = math.MinInt64
 
 type match struct {
 	family checks.Key
-	// rank is that of the finding's weight, once the skeptics have tried it by itself.
+	// rank is the [claim.Rank] of the finding, once the skeptics have tried it by itself.
 	rank byte
-	// isNamed is true if the evidence names the family, so that there may be any number of them.
+	// isNamed is true if the family's name comes from the evidence, so that there may be any number of such families.
 	isNamed bool
 	sketch  Sketch
 }
 
-// A desk has the room that noting a stretch needs, which is used again.
-type desk struct {
+// A scratch is the memory for taking the notes on one stretch. It is reused for the next.
+type scratch struct {
 	c                   bundle.Case
 	note                note
 	trace               behaviour.Trace
 	traces, births, all []byte
 }
 
-var desks = sync.Pool{New: func() any { return new(desk) }}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// Note implements [collection.Noter]. It writes the records' tallies and their count, then their traces, then once
-// more, with their places, the notes of the few that start a process or a session, and then every note.
+// Note implements [collection.Noter]. It writes, in this order: the records' tallies; their count and the sizes of the
+// next two sections; their traces; the notes of the few records that start a process or a session, each with its index;
+// and every record's note.
 func (s Sieve) Note(records []bundle.Record) []byte {
-	at := desks.Get().(*desk)
-	defer desks.Put(at)
+	at := scratches.Get().(*scratch)
+	defer scratches.Put(at)
 	at.c.Records, at.births, at.all = slices.Grow(at.c.Records[:0], len(records))[:len(records)], at.births[:0], at.all[:0]
 	at.traces = at.traces[:0]
 	defer clear(at.c.Records)
@@ -101,7 +107,7 @@ func (s Sieve) Note(records []bundle.Record) []byte {
 	}
 	d := &checks.Detector{View: &claim.View{Case: &at.c, Policy: s.Policy}}
 	for i := range records {
-		s.take(&at.note, d, i+1)
+		s.fillNote(&at.note, d, i+1)
 		at.all = at.note.append(at.all)
 		if at.trace.Read(&records[i], i, at.note.mark) {
 			at.traces = at.trace.Append(at.traces)
@@ -121,7 +127,7 @@ func (s Sieve) Note(records []bundle.Record) []byte {
 	return append(append(append(notes, at.traces...), at.births...), at.all...)
 }
 
-func (s Sieve) take(n *note, d *checks.Detector, number int) {
+func (s Sieve) fillNote(n *note, d *checks.Detector, number int) {
 	r := d.Record(number)
 	n.time, n.weight, n.matches, n.mark = untimed, collection.Weight(r), n.matches[:0], behaviour.Mark{}
 	if !r.Time.IsZero() {
@@ -161,23 +167,23 @@ func matchOf(d *checks.Detector, found claim.Finding, isNamed bool) (m match, ma
 	return match{checks.KeyOf(found.Family), byte(claim.Rank(&f)), isNamed, SketchOf(d.View, found.Quotes)}, skeptic.MayCorroborate(&f)
 }
 
-var order = binary.LittleEndian
+var le = binary.LittleEndian
 
 func (n *note) append(b []byte) []byte {
-	b = binary.AppendUvarint(order.AppendUint64(b, uint64(n.time)), uint64(n.weight))
+	b = binary.AppendUvarint(le.AppendUint64(b, uint64(n.time)), uint64(n.weight))
 	b = binary.AppendUvarint(b, uint64(len(n.leads)))
 	for _, l := range n.leads {
-		b = order.AppendUint64(append(b, byte(l.Role)), uint64(l.Key))
+		b = le.AppendUint64(append(b, byte(l.Role)), uint64(l.Key))
 	}
 	b = binary.AppendUvarint(b, uint64(len(n.matches)))
 	for i := range n.matches {
 		m := &n.matches[i]
-		b = append(order.AppendUint64(b, uint64(m.family)), m.rank, 0)
+		b = append(le.AppendUint64(b, uint64(m.family)), m.rank, 0)
 		if m.isNamed {
 			b[len(b)-1] = 1
 		}
 		for _, word := range &m.sketch {
-			b = order.AppendUint64(b, word)
+			b = le.AppendUint64(b, word)
 		}
 	}
 	b = binary.AppendUvarint(b, uint64(len(n.ticks)))
@@ -187,10 +193,10 @@ func (n *note) append(b []byte) []byte {
 	return b
 }
 
-// written is what is left to read of a stretch's notes.
-type written []byte
+// A noteReader is the unread rest of a stretch's notes.
+type noteReader []byte
 
-func (w *written) number() int {
+func (w *noteReader) number() int {
 	if small := (*w)[0]; small < 0x80 {
 		*w = (*w)[1:]
 		return int(small)
@@ -198,19 +204,19 @@ func (w *written) number() int {
 	return w.largeNumber()
 }
 
-func (w *written) largeNumber() int {
+func (w *noteReader) largeNumber() int {
 	n, size := binary.Uvarint(*w)
 	*w = (*w)[size:]
 	return int(n)
 }
 
-func (w *written) word() uint64 {
-	word := order.Uint64(*w)
+func (w *noteReader) word() uint64 {
+	word := le.Uint64(*w)
 	*w = (*w)[8:]
 	return word
 }
 
-func (w *written) read(n *note) {
+func (w *noteReader) read(n *note) {
 	n.time, n.weight, n.leads, n.matches = int64(w.word()), int64(w.number()), n.leads[:0], n.matches[:0]
 	for range w.number() {
 		n.leads = append(n.leads, checks.Lead{Role: checks.Role(w.number()), Key: checks.Key(w.word())})

@@ -9,20 +9,20 @@ import (
 )
 
 const (
-	// MostOfAFamily keeps a noisy rule from burying the rest.
+	// MostOfAFamily bounds the findings of one family, so that a noisy rule cannot bury the rest.
 	MostOfAFamily = 20
-	// Past MostFindings, each further family has one.
+	// Once there are MostFindings findings, each further family gets only one.
 	MostFindings = 2000
-	// mostNamed bounds, for each weight, the families that the evidence itself names, as a sensor's signatures are.
+	// mostNamed bounds, for each rank, the families whose names come from the evidence, such as a sensor's signatures.
 	mostNamed = 8000
 )
 
-// A pool has the most different matches so far of one family and one weight. So no number
-// of lighter matches can displace a heavier one, nor any number that are alike one that is not.
+// A pool holds the matches of one family and one rank that differ most from each other. So no number of lighter matches
+// can displace a heavier one, and no number of similar matches can displace an unusual one.
 type pool struct {
 	poolKey
 	members []member
-	// Of the two members that are most alike, twin is the later and closest is their distance.
+	// Of the two members that are most alike, twin is the index of the later, and closest is their distance.
 	twin, closest int
 }
 
@@ -61,11 +61,12 @@ func (p *pool) findTwin() {
 	}
 }
 
-// pools are those of a case.
+// pools has all the pools of a case.
 type pools struct {
 	all   []*pool
 	byKey map[poolKey]*pool
-	// matches counts each family's, and named the pools of each rank whose family the evidence names.
+	// matches counts each family's matches. named counts, for each rank, the families whose names come from the
+	// evidence.
 	matches map[checks.Key]int
 	named   [math.MaxUint8]int
 }
@@ -88,7 +89,7 @@ func (all *pools) offer(n *note, m *match) {
 	p.offer(n, m)
 }
 
-// chosen returns no more than can become findings, the heaviest first.
+// chosen returns the pools' members that can become findings, the heaviest first.
 func (all *pools) chosen() (seeds []seed) {
 	slices.SortStableFunc(all.all, func(a, b *pool) int {
 		return cmp.Or(int(b.rank)-int(a.rank), a.members[0].number-b.members[0].number, cmp.Compare(a.family, b.family))

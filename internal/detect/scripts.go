@@ -8,14 +8,16 @@ import (
 	"exhibit/internal/detect/claim"
 )
 
-// A note depends on one record, and so has no match of a script that is split over several. It says
-// which part of which script the record is. The parts are then fetched, a batch at a time, and matched together.
+// PowerShell logs a long script in several records. A note depends on one record alone, so it cannot hold a match on
+// the whole script, and only says which part of which script the record is. The parts are then fetched, a batch at a
+// time, and matched together.
 
 func appendPart(leads []checks.Lead, p checks.Part) []checks.Lead {
 	return append(leads, checks.Lead{Role: script, Key: p.Script}, checks.Lead{Role: part, Key: checks.Key(p.Number)<<32 | checks.Key(p.Total)})
 }
 
-// eachScript is a scan that gives take the parts of each script, by their numbers among all records.
+// eachScript scans the notes, and calls take with the parts of each script. Records are numbered among those of all
+// files.
 func (t *sifting) eachScript(take func([]checks.Part)) {
 	j := checks.Joiner{Take: take}
 	t.scan(func(n *note) {
@@ -27,7 +29,7 @@ func (t *sifting) eachScript(take func([]checks.Part)) {
 	j.Finish()
 }
 
-// A round is how many parts one scan lists, and a batch how many bytes of them are in memory at once.
+// roundParts is how many parts one scan lists, and batchWeight how many bytes of them are in memory at once.
 var roundParts, batchWeight = 1 << 19, int64(64 << 20)
 
 // offerScripts offers the matches of every script to the pools.
@@ -60,7 +62,8 @@ func weightOf(script []checks.Part) (weight int64) {
 	return weight
 }
 
-// offerBatch makes a small case of the scripts' records.
+// offerBatch fetches the scripts' records into a small case of their own, matches them, and offers the matches to the
+// pools.
 func (t *sifting) offerBatch(all *pools, scripts [][]checks.Part) {
 	var numbers []int
 	for _, p := range slices.Concat(scripts...) {
@@ -88,7 +91,7 @@ func (t *sifting) offerBatch(all *pools, scripts [][]checks.Part) {
 			continue
 		}
 		for i, q := range found.Finding.Quotes {
-			t.take(&notes[i], d, q.Record)
+			t.fillNote(&notes[i], d, q.Record)
 			notes[i].number = numbers[q.Record-1]
 			notes[0].beside = append(notes[0].beside, notes[i].spot)
 		}
@@ -97,7 +100,7 @@ func (t *sifting) offerBatch(all *pools, scripts [][]checks.Part) {
 	}
 }
 
-// fetch takes rising numbers among all records.
+// fetch returns the records with the given numbers, which rise and count among the records of all files.
 func (t *sifting) fetch(numbers []int) (records []bundle.Part[bundle.Record]) {
 	first := 0
 	for _, f := range t.files {
@@ -119,8 +122,8 @@ func (t *sifting) fetch(numbers []int) (records []bundle.Part[bundle.Record]) {
 	return records
 }
 
-// completeScripts keeps the rest of each script that has a part kept, since the rules will
-// see the kept records alone. Past a third of a bundle's room, a script stays in pieces.
+// completeScripts keeps all parts of each script that has one part kept, since the rules will later see only the kept
+// records. It spends at most a third of a bundle's room on this. A script that does not fit stays incomplete.
 func (t *sifting) completeScripts() {
 	if !t.hasScripts {
 		return

@@ -15,23 +15,24 @@ import (
 // MostWeight is about the most bytes of records that a bundle can hold, beside all else in it.
 const MostWeight = bundle.MaxSize / 4 * 3
 
-// A sifting is one choice in the making.
+// A sifting is the state of one call of [Sieve.Sift].
 type sifting struct {
 	Sieve
 	ctx   context.Context
 	files []*collection.Records
-	// err is the first from a scan. Any later one does nothing.
+	// err is the first error from a scan. Once it is set, further scans do nothing.
 	err    error
 	census Census
 
-	// kept is true, by a record's number, of one that is only context.
+	// kept has the number of each record to keep. The value is true if the record is kept only as context.
 	kept   map[int]bool
 	weight int64
 	seeds  []seed
 	calls  int
 	// hasScripts is true if any record is a part of a script.
 	hasScripts bool
-	// hasTicks is true if any note has one. Those of scripts in several parts are in no note.
+	// hasTicks is true if any note has a tick. The ticks of scripts in several parts are in no note, but in
+	// scriptTicks.
 	hasTicks    bool
 	scriptTicks []sigma.Tick
 }
@@ -46,8 +47,9 @@ type seed struct {
 
 func (n *note) seed(rank byte) seed { return seed{n.spot, rank, slices.Clone(n.leads), n.beside} }
 
-// Sift returns the numbers of the records to keep, for each file, and what the checks need to know of
-// the rest. A file that gave none is nil. With fill, it then goes on keeping records in their order for as long as a bundle has room.
+// Sift returns, for each file, the numbers of the records to keep, and what the checks need to know of the other
+// records. A file that gave no records may be nil. With fill, Sift also keeps further records, in their order, for as
+// long as a bundle has room.
 func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool) ([][]int, *Census, error) {
 	t := &sifting{Sieve: s, ctx: ctx, files: files, kept: map[int]bool{}}
 	t.census.Matches, t.census.Steady = map[checks.Key]int{}, map[checks.Key]bool{}
@@ -84,9 +86,9 @@ func (s Sieve) Sift(ctx context.Context, files []*collection.Records, fill bool)
 	return numbers, &t.census, nil
 }
 
-// scan gives use every note in order, which is its only until it returns.
+// scan calls use with every note, in order. A note is valid only until use returns.
 func (t *sifting) scan(use func(*note)) {
-	t.eachStretch(func(n *note, _, _, all written) {
+	t.eachStretch(func(n *note, _, _, all noteReader) {
 		for ; len(all) > 0; n.number++ {
 			all.read(n)
 			use(n)
@@ -96,7 +98,7 @@ func (t *sifting) scan(use func(*note)) {
 
 // scanBirths is scan for the records that start a process or a session, without their matches.
 func (t *sifting) scanBirths(use func(*note)) {
-	t.eachStretch(func(n *note, _, births, _ written) {
+	t.eachStretch(func(n *note, _, births, _ noteReader) {
 		for first := n.number; len(births) > 0; {
 			n.number = first + births.number()
 			births.read(n)
@@ -105,8 +107,9 @@ func (t *sifting) scanBirths(use func(*note)) {
 	})
 }
 
-// eachStretch gives use a note that has the file and the number of the stretch's first record. It also adds up the tallies.
-func (t *sifting) eachStretch(use func(n *note, traces, births, all written)) {
+// eachStretch calls use with the three sections of each stretch's notes, and with a note that is set to the file and
+// the number of the stretch's first record. It also adds up the tallies.
+func (t *sifting) eachStretch(use func(n *note, traces, births, all noteReader)) {
 	var n note
 	first := 0
 	t.census.Tallies = checks.Tallies{}
@@ -115,7 +118,7 @@ func (t *sifting) eachStretch(use func(n *note, traces, births, all written)) {
 			continue
 		}
 		t.err = f.Notes(t.ctx, t.Sieve, func(notes []byte) {
-			w := written(notes)
+			w := noteReader(notes)
 			for i := range t.census.Tallies {
 				t.census.Tallies[i] += w.number()
 			}
@@ -133,7 +136,7 @@ func (t *sifting) keep(s spot, asContext bool) {
 	}
 }
 
-func (t *sifting) plant(s seed) {
+func (t *sifting) addSeed(s seed) {
 	t.keep(s.spot, false)
 	for _, quoted := range s.beside {
 		t.keep(quoted, false)
@@ -141,25 +144,26 @@ func (t *sifting) plant(s seed) {
 	t.seeds = append(t.seeds, s)
 }
 
-// plantAll makes a seed of each of some records, by their numbers, with its rank.
-func (t *sifting) plantAll(ranks map[int]byte) {
+// addSeeds makes a seed of each record whose number is in ranks, with that rank.
+func (t *sifting) addSeeds(ranks map[int]byte) {
 	if len(ranks) == 0 {
 		return
 	}
 	t.scan(func(n *note) {
 		if rank := ranks[n.number]; rank > 0 {
-			t.plant(n.seed(rank))
+			t.addSeed(n.seed(rank))
 		}
 	})
 }
 
-// numberInCase takes the rising numbers of all the records that are kept.
+// numberInCase returns the number, from 1, that a kept record has in the case. kept has the numbers of all kept
+// records, in rising order.
 func numberInCase(kept []int, number int) int {
 	at, _ := slices.BinarySearch(kept, number)
 	return at + 1
 }
 
-// mostFirsts says, for the roles whose first record with each key is kept from each file, how many are.
+// For these roles, the first record with each key is kept from each file. mostFirsts bounds how many records that is.
 var mostFirsts = [birth + 1]int{checks.Ransomed: 5, checks.StartsFile: 10_000, milestone: 2000}
 
 // survey is the first scan. It finds the records that the findings can be made from.
@@ -194,7 +198,7 @@ func (t *sifting) survey() {
 			}
 		}
 		if isNeeded {
-			t.plant(n.seed(0))
+			t.addSeed(n.seed(0))
 		}
 		for i := range n.matches {
 			all.offer(n, &n.matches[i])
@@ -205,7 +209,7 @@ func (t *sifting) survey() {
 	}
 	t.offerScripts(&all)
 	for _, s := range all.chosen() {
-		t.plant(s)
+		t.addSeed(s)
 	}
 }
 
@@ -216,15 +220,15 @@ type sighting struct {
 	rank byte
 }
 
-// subjects has a bit for each origin that speaks of a subject.
+// subjects has, for each subject, a bit for each origin that names it.
 type subjects map[checks.Key]byte
 
-// hasAnother reports whether an origin other than a subject lead's own does.
+// hasAnother reports whether a lead's subject is also named by an origin other than the lead's own.
 func (s subjects) hasAnother(lead checks.Key) bool {
 	return s[lead&^originBits]&^(1<<(lead&originBits)) != 0
 }
 
-// sought returns the files that the seeds start, and what they are about.
+// sought returns the programs that the seeds set to start by themselves, and the subjects that the seeds are about.
 func (t *sifting) sought() (started map[checks.Key]bool, origins subjects) {
 	started, origins = map[checks.Key]bool{}, subjects{}
 	for _, s := range t.seeds {
@@ -240,8 +244,8 @@ func (t *sifting) sought() (started map[checks.Key]bool, origins subjects) {
 	return started, origins
 }
 
-// findWitnesses keeps what another source says of the things that the seeds are about: the first
-// record in each file that names a program which starts by itself, and the first match on each subject.
+// findWitnesses keeps what other sources say about the seeds. From each file it keeps the first record that names a
+// program which a seed sets to start, and the first match of each rank on a seed's subject.
 func (t *sifting) findWitnesses() {
 	const mostWitnesses = 50_000
 	started, origins := t.sought()
@@ -262,7 +266,7 @@ func (t *sifting) findWitnesses() {
 				t.census.Unfollowed++
 			default:
 				seen[s] = true
-				t.plant(n.seed(rank))
+				t.addSeed(n.seed(rank))
 			}
 		}
 	})

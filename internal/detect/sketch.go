@@ -8,7 +8,8 @@ import (
 	"exhibit/internal/detect/claim"
 )
 
-// A Sketch has a bit for each word of a match's quotes, and then one for each word of the rest of its first record.
+// A Sketch is a small summary of a match, for telling how alike two matches are. Its first half has a bit for each word
+// in the quotes, and its second half for each word in the first quoted record.
 type Sketch [2 * setSize]uint64
 
 const setSize = 8
@@ -28,10 +29,11 @@ func SketchOf(v *claim.View, quotes []claim.Quote) (s Sketch) {
 	return s
 }
 
-// In these a number names someone. In other fields it is mostly a time, an id or a counter.
+// In the identifying fields a number says who or where. In other fields it is mostly a time, an id or a counter, and is
+// left out of a sketch.
 var identifying = []bundle.Text{"Computer", "IpAddress", "SourceIp", "DestinationIp", "User", "SubjectUserName", "TargetUserName"}
 
-// add takes each run of letters and digits, but one with a digit only if asked to.
+// add sets a bit for each run of letters and digits in value. A run with a digit counts only if numbers is true.
 func (w wordSet) add(value bundle.Text, numbers bool) {
 	const offset, prime = 2166136261, 16777619 // of FNV-1a
 	hash, hasDigit := uint32(offset), false
@@ -51,7 +53,7 @@ func (w wordSet) add(value bundle.Text, numbers bool) {
 	}
 }
 
-// Distance is the share of words that only one of two sketches has, in thousandths, for each of the two sets.
+// Distance is the share of words that only one of two sketches has, in thousandths, summed over the two halves.
 func (s *Sketch) Distance(other *Sketch) (distance int) {
 	for start := 0; start < len(s); start += setSize {
 		apart, all := 0, 0

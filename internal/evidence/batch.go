@@ -7,8 +7,8 @@ import (
 	"exhibit/bundle"
 )
 
-// EachLineInStretches is [EachLine] for lines that can be read each by itself. Use
-// runs within a [Sink.Stretch], and so tells only the sink that it is given.
+// EachLineInStretches is [EachLine] for a format whose lines do not depend on each other, and so can be parsed on all
+// cores. The callback runs within a [Sink.Stretch], and must report only to the sink that is passed to it.
 func EachLineInStretches(ctx context.Context, f *File, out *Sink, use func(out *Sink, position, line string) error) error {
 	b := batcher{out: out, use: func(out *Sink, position string, line []byte) error { return use(out, position, string(line)) }}
 	return b.finish(eachLine(ctx, f, b.lose, func(n int, line []byte) error { return b.add(Line(n), line) }))
@@ -25,20 +25,21 @@ func EachFlatInStretches(ctx context.Context, f *File, out *Sink, use func(out *
 	return EachObjectInStretches(ctx, f, out, flattening(use))
 }
 
-// A batcher makes stretches of the entries of a text, which only a reading from
-// the start can tell apart. Losses go with them, and so keep their order.
+// A batcher groups the entries of a text into stretches. Finding where entries end takes one pass from the start, but
+// the batches can then be parsed on all cores. Losses travel in the batches too, so that they are reported in the
+// file's order.
 type batcher struct {
 	out *Sink
 	use func(out *Sink, position string, entry []byte) error
-	// err is that of an earlier stretch, after which no other is made.
+	// err is the error of an earlier stretch. Once it is set, no further stretch is started.
 	err error
 
 	text  []byte
-	items []batched
+	items []batchItem
 }
 
-// A batched is an entry that ends at that place in the batch's text, or a loss.
-type batched struct {
+// A batchItem is either an entry, which ends at offset end in the batch's text, or a loss.
+type batchItem struct {
 	position string
 	end      int
 	lost     error
@@ -51,15 +52,15 @@ func (b *batcher) add(position string, entry []byte) error {
 		b.flush()
 	}
 	b.text = append(b.text, entry...)
-	b.note(batched{position: position, end: len(b.text)})
+	b.note(batchItem{position: position, end: len(b.text)})
 	return b.err
 }
 
 func (b *batcher) lose(position string, cause error) {
-	b.note(batched{position: position, lost: cause})
+	b.note(batchItem{position: position, lost: cause})
 }
 
-func (b *batcher) note(item batched) {
+func (b *batcher) note(item batchItem) {
 	if b.items = append(b.items, item); len(b.items) == batchItems {
 		b.flush()
 	}
@@ -67,8 +68,8 @@ func (b *batcher) note(item batched) {
 
 func (b *batcher) flush() {
 	text, items, use := b.text, b.items, b.use
-	// The next is likely to be as large.
-	b.text, b.items = make([]byte, 0, min(cap(text), batchBytes)), make([]batched, 0, len(items))
+	// The next batch is likely to be as large as this one.
+	b.text, b.items = make([]byte, 0, min(cap(text), batchBytes)), make([]batchItem, 0, len(items))
 	if len(items) == 0 || b.err != nil {
 		return
 	}
@@ -88,14 +89,14 @@ func (b *batcher) flush() {
 	})
 }
 
-// finish hands over what was found before the reading ended, for whatever cause.
+// finish hands over the last batch, even if the reading ended in an error.
 func (b *batcher) finish(cause error) error {
 	b.flush()
 	return cmp.Or(b.err, cause)
 }
 
-// EachFoundInStretches is for a format with its own way of telling entries apart. Find gives
-// each entry or loss in the file's order, and may reuse an entry's bytes once add returns.
+// EachFoundInStretches is [EachLineInStretches] for a format with its own way of telling entries apart. The function
+// find must report each entry and each loss in the file's order. It may reuse an entry's bytes once add returns.
 func EachFoundInStretches(out *Sink, find func(add func(position string, entry []byte) error, lose func(position string, cause error)) error,
 	use func(out *Sink, position string, entry []byte) error,
 ) error {

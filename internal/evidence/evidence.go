@@ -1,6 +1,10 @@
-// Package evidence is the registry of readers, and what they all share. A reader
-// is given bytes and no file name, so formats are told apart by content alone,
-// and a path that names a technique can reach no rule and no agent.
+// Package evidence is the registry of evidence readers, and the code that they share. A [Reader] turns the files of one
+// format into records, and gives those to a [Sink], which also counts what could not be read. The readers are in the
+// packages below this one. Package collection offers each file to them, and package intake sorts their records into
+// cases.
+//
+// A reader is given bytes and no file name. So formats are told apart by content alone, and a path that names a
+// technique can reach no rule and no agent.
 package evidence
 
 import (
@@ -14,18 +18,18 @@ import (
 
 // A Reader turns files of one format into records.
 type Reader interface {
-	// Format names it for people, as in "Zeek log (TSV)".
+	// Format names the format for people, as in "Zeek log (TSV)".
 	Format() string
-	// Recognises goes by the start of the file.
+	// Recognises reports, from the start of the file alone, whether the file has this format.
 	Recognises(f *File) bool
-	// Read gives out every record that can be had, and tells it of each that
-	// cannot. An error ends the file, and the records before it stand.
+	// Read adds every record that it can read to out, and calls [Sink.Lose] for each entry that it cannot. An error
+	// ends the reading of the file, but the records before it are kept.
 	Read(ctx context.Context, f *File, out *Sink) error
 }
 
-// A Selective reader makes records of only some of what its files hold, as of the
-// requests in a capture and not their bodies. Any other keeps every value, or
-// tells its sink of what it loses, skips or removes.
+// A Selective reader makes records of only a part of its files: the requests in a packet capture, say, and not their
+// bodies. Any other reader must keep every value, or tell its sink what it lost, skipped or removed. The difference
+// decides whether a case may include the original file without being asked to.
 type Selective interface{ Selects() }
 
 // A File is a source's bytes, unpacked.

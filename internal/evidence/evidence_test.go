@@ -64,20 +64,20 @@ func TestStretchesKeepTheOrderOfEntriesAndLosses(t *testing.T) {
 		}
 	}
 	var whole, parted []string
-	var plain, batched evidence.Sink
+	var plain, batchItem evidence.Sink
 	note := func(seen *[]string, out *evidence.Sink, position string, object []byte) error {
 		*seen = append(*seen, fmt.Sprint(position, string(object), out.Losses))
 		return nil
 	}
 	f, stretches := evidencetest.File(text.String()), 0
-	batched.Schedule = func(decode func(*evidence.Sink) error) error { stretches++; return decode(&batched) }
+	batchItem.Schedule = func(decode func(*evidence.Sink) error) error { stretches++; return decode(&batchItem) }
 	err := errors.Join(
 		evidence.EachObject(t.Context(), f, &plain, func(position string, object []byte) error { return note(&whole, &plain, position, object) }),
-		evidence.EachObjectInStretches(t.Context(), f, &batched, func(out *evidence.Sink, position string, object []byte) error {
+		evidence.EachObjectInStretches(t.Context(), f, &batchItem, func(out *evidence.Sink, position string, object []byte) error {
 			return note(&parted, out, position, object)
 		}))
-	if err != nil || len(whole) != 5000 || !slices.Equal(parted, whole) || batched.Lost != 5 || stretches < 5 {
-		t.Errorf("%d entries, and %d in %d stretches, which lost %d: %v", len(whole), len(parted), stretches, batched.Lost, err)
+	if err != nil || len(whole) != 5000 || !slices.Equal(parted, whole) || batchItem.Lost != 5 || stretches < 5 {
+		t.Errorf("%d entries, and %d in %d stretches, which lost %d: %v", len(whole), len(parted), stretches, batchItem.Lost, err)
 	}
 	calls := 0
 	err = evidence.EachLineInStretches(t.Context(), f, new(evidence.Sink), func(*evidence.Sink, string, string) error { calls++; return io.ErrClosedPipe })

@@ -1,16 +1,16 @@
 package evidence
 
-// A Gatherer makes stretches of entries that a reader has already told apart.
+// A Gatherer groups entries that a reader has already told apart into stretches, to be decoded on all cores.
 type Gatherer[T any] struct {
 	Out *Sink
-	// Use runs within a [Sink.Stretch], and so tells only the sink that it is given.
+	// Use runs within a [Sink.Stretch], and must report only to the sink that is passed to it.
 	Use func(out *Sink, entry T) error
 
 	waiting []T
 	size    int
 }
 
-// Add takes an entry of about that many bytes, which must not change afterwards.
+// Add queues an entry of about size bytes. The entry must not change afterwards.
 func (g *Gatherer[T]) Add(entry T, size int) error {
 	if g.waiting, g.size = append(g.waiting, entry), g.size+size; g.size < batchBytes && len(g.waiting) < batchItems {
 		return nil
@@ -18,7 +18,7 @@ func (g *Gatherer[T]) Add(entry T, size int) error {
 	return g.Flush()
 }
 
-// Flush hands over what is waiting.
+// Flush hands the queued entries to the sink as one stretch.
 func (g *Gatherer[T]) Flush() error {
 	entries, use := g.waiting, g.Use
 	if g.waiting, g.size = nil, 0; len(entries) == 0 {

@@ -18,7 +18,7 @@ const (
 	MaxEntry = 16 << 20
 	// MaxFields bounds the values of one entry.
 	MaxFields = 1 << 16
-	// Every value repeats its path, so without these a small object could flatten to a huge one.
+	// Every value repeats its path, so without these two limits a small object could flatten to a huge one.
 	maxPath  = 1 << 10
 	maxDepth = 64
 )
@@ -27,8 +27,8 @@ const (
 var ErrLong = fmt.Errorf("it is longer than the limit of %d MiB", MaxEntry>>20)
 
 var (
-	errMalformed = errors.New("it is cut short or is not well-formed JSON")
-	errIntricate = fmt.Errorf("it passes the limit of %d values, %d levels or %d bytes in a name", MaxFields, maxDepth, maxPath)
+	errMalformed  = errors.New("it is cut short or is not well-formed JSON")
+	errTooComplex = fmt.Errorf("it passes the limit of %d values, %d levels or %d bytes in a name", MaxFields, maxDepth, maxPath)
 )
 
 // Evidence is kept as it was found, so JSON that repeats a name or is not UTF-8 is still read.
@@ -58,7 +58,7 @@ func FlattenExcept(object []byte, lists ...string) ([]bundle.Field, []Child, err
 		return nil, nil, errors.New("it is not a JSON object")
 	}
 	switch err := f.value(""); {
-	case errors.Is(err, errIntricate):
+	case errors.Is(err, errTooComplex):
 		return nil, nil, err
 	case err != nil || len(bytes.TrimSpace(f.UnreadBuffer())) > 0:
 		return nil, nil, errMalformed
@@ -86,7 +86,7 @@ func (f *flattener) release() {
 
 func (f *flattener) value(path string) error {
 	if len(path) > maxPath || f.StackDepth() > maxDepth || len(f.fields) >= MaxFields {
-		return errIntricate
+		return errTooComplex
 	}
 	kind := f.PeekKind()
 	if kind == '{' || kind == '[' {
@@ -151,7 +151,8 @@ func (f *flattener) scalar() (string, error) {
 	return f.recent.share(text), nil
 }
 
-// appendUnquoted decodes the escapes alone, since the library would replace bytes that are not UTF-8.
+// appendUnquoted decodes a JSON string's escapes and keeps every other byte. The library alone would replace bytes that
+// are not UTF-8.
 func appendUnquoted(plain, literal []byte) []byte {
 	if whole, err := jsontext.AppendUnquote(plain, literal); err == nil {
 		return whole

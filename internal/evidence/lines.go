@@ -13,7 +13,8 @@ import (
 // Line is the position of a line, counted from 1.
 func Line(n int) string { return "line " + strconv.Itoa(n) }
 
-// EachLine calls use with each line that is not blank, without its line end. One past MaxEntry is lost.
+// EachLine calls use with each line that is not blank, without its line end. A line longer than MaxEntry is reported as
+// lost.
 func EachLine(ctx context.Context, f *File, out *Sink, use func(n int, line string) error) error {
 	return eachLine(ctx, f, out.Lose, func(n int, line []byte) error { return use(n, string(line)) })
 }
@@ -47,8 +48,8 @@ func eachLine(ctx context.Context, f *File, lose func(position string, cause err
 	return ctx.Err()
 }
 
-// lineEnds goes by the first 64 KiB of a text. Where those have a line feed, a carriage return
-// is a part of its line, so that one in a logged value cannot forge a line of the log.
+// lineEnds turns carriage returns into line feeds, but only in a text whose first 64 KiB have no line feed. In any
+// other text a carriage return stays a part of its line, so that one in a logged value cannot forge a line of the log.
 type lineEnds struct {
 	in               io.Reader
 	decided, returns bool

@@ -14,10 +14,9 @@ import (
 	"exhibit/internal/base/lazyregexp"
 )
 
-// EachObject calls use with each entry of JSON lines, of a JSON array, of
-// envelopes such as {"value": […]}, or of objects that follow one another. A damaged
-// entry is told to out, and reading goes on at the next line that starts one.
-// The bytes are use's only until it returns.
+// EachObject calls use with each entry of JSON lines, of a JSON array, of envelopes such as {"value": […]}, or of
+// objects that follow one another. A damaged entry is reported to out, and reading goes on at the next line that starts
+// an entry. The object's bytes are valid only until use returns.
 func EachObject(ctx context.Context, f *File, out *Sink, use func(position string, object []byte) error) error {
 	return eachObject(ctx, f, out, out.Lose, use)
 }
@@ -70,7 +69,7 @@ func flattening(use func(out *Sink, position string, fields []bundle.Field) erro
 
 var jsonStart = lazyregexp.New(`\A\s*[\[{]|\n\{\s*"`)
 
-// MayBeJSON allows for a title or a cut line before the first entry.
+// MayBeJSON reports whether the file starts like JSON. A title or a cut line may come before the first entry.
 func MayBeJSON(f *File) bool { return jsonStart().Match(Head(f.Text(), 64<<10)) }
 
 // FirstObject returns the fields of the file's first whole entry, or nil if it is not JSON.
@@ -101,7 +100,7 @@ func Peek(f *File, match func(object []byte) bool) (found bool) {
 type splitter struct {
 	file *File
 	in   *bufio.Reader
-	// out is told what envelopes say, and report of each loss.
+	// out is told when an envelope says that more exists, and report is called for each loss.
 	out    *Sink
 	report func(position string, cause error)
 	err    error
@@ -112,9 +111,10 @@ type splitter struct {
 	leads bool
 	// lists are the open lists of entries.
 	lists []list
-	// entryIndent is that of the line on which the last entry began, or -1.
+	// entryIndent is the indentation of the line on which the last entry began, or -1. entries counts the entries so
+	// far.
 	entryIndent, entries int
-	// lined is true once an entry has stood on one line, and lost if the last one was damaged.
+	// lined is true if the last sound entry stood on one line. lost is true if the last entry was damaged.
 	lined, lost bool
 	text, open  []byte
 	// inner is where the latest object within the outermost begins in text.
@@ -123,7 +123,7 @@ type splitter struct {
 	pages   pages
 }
 
-// A verdict is on the object that is being scanned, which is judged only once.
+// A verdict says whether the object that is being scanned is an entry or an envelope. Each object is judged only once.
 type verdict int
 
 const (
@@ -132,7 +132,7 @@ const (
 	isEnvelope
 )
 
-// columns returns those of the table whose rows are being read, or nil.
+// columns returns the column names of the table whose rows are being read, or nil.
 func (s *splitter) columns() [][]byte {
 	if len(s.lists) == 0 {
 		return nil
@@ -182,7 +182,8 @@ func (s *splitter) restOfLineHasText() bool {
 	return len(bytes.TrimSpace(rest)) > 0
 }
 
-// skipDamage never stops at a brace that is indented further, which would make an entry of a part of one.
+// skipDamage reports a loss, and moves on to the next entry. It never stops at a brace that is indented further than
+// the entries are, since a nested object would then pass for an entry.
 func (s *splitter) skipDamage() {
 	if !s.lost || s.lined {
 		s.lose(s.here(), errMalformed)
@@ -231,7 +232,8 @@ func (s *splitter) entry(c byte) (position string, whole bool) {
 	return position, !s.lost
 }
 
-// takeLine spares most entries the scan: it takes the rest of the line, if that is one well-formed entry.
+// takeLine is the fast path, which spares most entries the scan. It takes the rest of the line if that is one
+// well-formed entry.
 func (s *splitter) takeLine() bool {
 	if !s.leads || !s.lined {
 		return false
@@ -250,7 +252,8 @@ func (s *splitter) takeLine() bool {
 	return true
 }
 
-// scan stops at the entry's end, at the start of the next, or within the list of an envelope.
+// scan reads to the entry's end or to the start of the next entry. If the object proves to be an envelope, scan stops
+// inside its list and returns true.
 func (s *splitter) scan() (entered bool) {
 	var quoted, escaped, indented bool
 	for last := byte('{'); len(s.open) > 0; {
@@ -262,7 +265,8 @@ func (s *splitter) scan() (entered bool) {
 			break
 		}
 		if !quoted && s.startsEntry(c) {
-			// Only JSON that is written with no indentation puts a list's item here.
+			// A brace here starts the next entry, unless the JSON has no indentation at all and this is an item of a
+			// list.
 			if inList := s.open[len(s.open)-1] == '[' && (last == '[' || last == ','); !inList || indented || s.lined {
 				s.unread()
 				break
@@ -294,7 +298,7 @@ func (s *splitter) scan() (entered bool) {
 	return false
 }
 
-// takePlain passes at once over the bytes of a string that mean nothing to scan.
+// takePlain copies a string's bytes in one step, up to the next quote, backslash or line feed.
 func (s *splitter) takePlain() {
 	ahead, _ := s.in.Peek(s.in.Buffered())
 	n := 0

@@ -7,8 +7,8 @@ import (
 	"exhibit/bundle"
 )
 
-// A Packer writes records compactly for a spool, and reads them back. It keeps the first few
-// thousand names of kinds and fields, so Pack may not run beside any other call.
+// A Packer writes records compactly for a spool, and reads them back. It numbers the first few thousand names of kinds
+// and fields in a table that Pack changes, so Pack must not run at the same time as any other call.
 type Packer struct {
 	numbers map[bundle.Text]int
 	names   []bundle.Text
@@ -66,10 +66,10 @@ func (p *Packer) name(from *Packed) bundle.Text {
 	return bundle.Text(from.Text())
 }
 
-// Packed is what is left to read of bytes that this process wrote. So it is never malformed.
+// Packed is the unread rest of bytes that this process wrote. They are never malformed, so nothing checks them.
 type Packed string
 
-// Number takes what binary.AppendUvarint wrote.
+// Number consumes a number that binary.AppendUvarint wrote.
 func (p *Packed) Number() (n uint64) {
 	for i := 0; ; i++ {
 		c := (*p)[i]
@@ -80,7 +80,7 @@ func (p *Packed) Number() (n uint64) {
 	}
 }
 
-// Text takes a length, and that many bytes.
+// Text consumes a length, and that many bytes.
 func (p *Packed) Text() Packed {
 	size := p.Number()
 	text := (*p)[:size]

@@ -2,8 +2,8 @@ package evidence
 
 import "hash/maphash"
 
-// A recent holds the latest short text for each hash. A log repeats its names and
-// most of its values, and a collection's records are all in memory at once.
+// recent caches short strings by their hash, so that records can share them. A log repeats its names and most of its
+// values, and many records are in memory at once.
 type recent [4096]string
 
 var recentSeed = maphash.MakeSeed()

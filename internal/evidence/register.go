@@ -9,7 +9,7 @@ import (
 // A Priority says when a reader is tried: the lowest first. No two readers have the same.
 type Priority int
 
-// Each reader adds a little to one of these.
+// The bands of priorities. A reader's priority is one of these plus a small number.
 const (
 	// Binary formats are first, since they can hold any text.
 	Binary Priority = 100 * (iota + 1)
@@ -31,8 +31,8 @@ type Ranked struct {
 
 var registered []Ranked
 
-// Register adds readers, which go by the names of their formats, to those that every file is
-// offered to. It is for a package's initialisation, and returns them in the order that they are tried.
+// Register adds readers to those that every file is offered to, and returns them in the order that they are tried. Call
+// it while a package initialises. It panics if a priority or a format's name is taken.
 func Register(readers map[Priority]Reader) (own []Reader) {
 	for _, priority := range slices.Sorted(maps.Keys(readers)) {
 		r := Ranked{readers[priority], priority}

@@ -21,9 +21,9 @@ type Record struct {
 	Grade string
 }
 
-// A Sink takes one file's records, and keeps its account.
+// A Sink takes one file's records, and counts what was read, lost and skipped.
 type Sink struct {
-	// Zone is that of times that name none, or nil if the user has not said.
+	// Zone is the time zone for times that name none, or nil if the user has not said.
 	Zone *time.Location
 	// Year is for times that name none, in a log that does not show it.
 	Year Year
@@ -31,17 +31,17 @@ type Sink struct {
 	Grades bool
 	// Take is given each record. Its error ends the reading.
 	Take func(Record) error
-	// Schedule, if set, takes the stretches that are given to [Sink.Stretch].
+	// Schedule, if set, runs the stretches that are given to [Sink.Stretch]. Without it they run at once.
 	Schedule func(decode func(out *Sink) error) error
 
 	Read, Lost, Skipped int
 	// Untimed counts the records whose time is in a form that is not read.
 	Untimed int
-	// Yearless counts those that have no time because their year is not known.
+	// Yearless counts the records that have no time because their year is not known.
 	Yearless int
-	// Losses gives the places and causes of the first few that were lost.
+	// Losses gives the places and causes of the first few entries that were lost.
 	Losses []string
-	// More has the ways in which the file itself says that it is not all there is.
+	// More has the ways in which the file itself says that more exists, such as a link to a next page.
 	More []string
 	// Removed names the fields that may hold an analyst's answer, and were left out: the first few hundred.
 	Removed []bundle.Text
@@ -49,13 +49,14 @@ type Sink struct {
 	Rows *Rows
 }
 
-// Rows is the rest of the account of a table whose rows each belong to an incident. A run
-// goes on past a refused row only if it is asked to. None of this is sealed, since
-// it can hold a value from one incident, and the file is listed in the cases of others.
+// Rows is what a sink also notes of a table whose rows each belong to an incident. A run goes on past a refused row
+// only if it is asked to. None of this is sealed: it can hold a value from one incident, and the file is also listed in
+// the cases of other incidents.
 type Rows struct {
-	// Refusals gives the places and causes of the first few of those that were lost.
+	// Refusals gives the places and causes of the first few rows that were lost.
 	Refusals []string
-	// Whose names the incidents that lost a row, and Anyones is true if a row does not show its incident.
+	// Whose names the incidents that lost a row. Anyones is true if a lost row does not show which incident it belongs
+	// to.
 	Whose   map[bundle.Text]bool
 	Anyones bool
 	// Titles counts the lines of text above the header, and Unknown names the columns that are not the format's.
@@ -72,10 +73,10 @@ func (s *Sink) Add(r Record) error {
 	return nil
 }
 
-// Stretch hands over a part of the file that can be decoded by itself, such as a chunk of
-// an event log, so that one file can use every core. Decode may run later and on another
-// goroutine, and a second reading skips the stretches that it does not need. So it tells
-// only the sink that it is given, and nothing else may depend on whether it has run.
+// Stretch hands over a part of the file that can be decoded by itself, such as a chunk of an event log, so that one
+// file can use every core. The function decode may run later, on another goroutine, or not at all: a second reading
+// skips the stretches that it does not need. So decode must report only to the sink that is passed to it, and nothing
+// else may depend on whether it has run.
 func (s *Sink) Stretch(decode func(out *Sink) error) error {
 	if s.Schedule == nil {
 		return decode(s)
@@ -95,7 +96,7 @@ func (s *Sink) Lose(position string, cause error) {
 	}
 }
 
-// Merge adds the account of a later part of the same file.
+// Merge adds the counts and notes from the sink of a later part of the same file.
 func (s *Sink) Merge(later *Sink) {
 	s.Read, s.Lost, s.Skipped, s.Untimed = s.Read+later.Read, s.Lost+later.Lost, s.Skipped+later.Skipped, s.Untimed+later.Untimed
 	s.Yearless += later.Yearless

@@ -14,7 +14,7 @@ import (
 // instant, and reports whether it could. The caller keeps the text itself as a field.
 func (s *Sink) SetTime(r *Record, text string) bool { return s.SetTimeInOrder(r, text, EitherOrder) }
 
-// SetTimeInOrder is SetTime for a file whose format, or whose other dates, show the order of day and month.
+// SetTimeInOrder is [Sink.SetTime] for a file whose format, or whose other dates, show the order of day and month.
 func (s *Sink) SetTimeInOrder(r *Record, text string, order DateOrder) bool {
 	if len(text) >= len("2006-01-02T15:04:05Z") && text[10] == 'T' && text[len(text)-1] == 'Z' {
 		if t, err := time.Parse(time.RFC3339, text); err == nil { // most times are so, and this is quicker
@@ -41,7 +41,8 @@ func (s *Sink) SetTimeInOrder(r *Record, text string, order DateOrder) bool {
 	return r.SetTime(wall.Add(-time.Duration(offset) * time.Second))
 }
 
-// setLocal reads a time in the user's zone. That also settles a name such as CST, if the zone then had it.
+// setLocal reads a time in the user's zone. An ambiguous name such as CST is accepted only if that zone had the name at
+// that time.
 func (s *Sink) setLocal(r *Record, wall time.Time, name string) bool {
 	year, month, day := wall.Date()
 	t := time.Date(year, month, day, wall.Hour(), wall.Minute(), wall.Second(), wall.Nanosecond(), cmp.Or(s.Zone, time.UTC))
@@ -61,7 +62,8 @@ func (s *Sink) setLocal(r *Record, wall time.Time, name string) bool {
 	return true
 }
 
-// SetTime leaves out a time that a bundle cannot hold, and the zero of Windows' or Unix's clock.
+// SetTime sets the record's time, and reports whether it did. It refuses a time that a bundle cannot hold, and the zero
+// of Windows' or Unix's clock, which stands for no time.
 func (r *Record) SetTime(t time.Time) bool {
 	if t = t.UTC(); t.Year() <= 1601 || t.Year() > 9999 || t.Unix() == 0 {
 		return false
@@ -70,9 +72,9 @@ func (r *Record) SetTime(t time.Time) bool {
 	return true
 }
 
-// SetUnixTime reads a count since 1970, with no float in between. Its length tells seconds from
-// milliseconds, microseconds and nanoseconds. The lengths that are left out are those of
-// other clocks: Windows' and WebKit's counts since 1601, and YYYYMMDDhhmmss.
+// SetUnixTime reads a count since 1970 exactly, without going through a float. The number of digits tells seconds from
+// milliseconds, microseconds and nanoseconds. Other lengths are refused, since they belong to other clocks: Windows'
+// and WebKit's counts since 1601, and YYYYMMDDhhmmss.
 func (r *Record) SetUnixTime(text string) bool {
 	_, digits := leadingNumber(text)
 	whole, fraction := text[:digits], strings.TrimPrefix(text[digits:], ".")
@@ -119,10 +121,12 @@ func (s *Sink) SetAnyTime(r *Record, text string) bool {
 	return r.SetUnixTime(text) || r.setSince1601(text) || s.SetTime(r, text)
 }
 
-// InUTC reads the times of a format that has them in UTC without saying so. It takes no records.
+// InUTC returns a sink that only reads times, for a format whose times are in UTC without saying so. It takes no
+// records.
 func InUTC() *Sink { return &Sink{Zone: time.UTC} }
 
-// AddTimed adds a record with the time in its field Time, as clock reads it.
+// AddTimed sets a record's time from its field Time, and adds the record. The time is read by clock, which is s itself
+// or [InUTC].
 func (s *Sink) AddTimed(r Record, clock *Sink) error {
 	text := r.Value("Time")
 	clock.SetAnyTime(&r, text)
@@ -130,7 +134,8 @@ func (s *Sink) AddTimed(r Record, clock *Sink) error {
 	return s.Add(r)
 }
 
-// CountIfUntimed notes a record that has no time although its file gave that text for one.
+// CountIfUntimed counts a record in Untimed if it has no time although its file gave one, as text. An empty or zero
+// time does not count.
 func (s *Sink) CountIfUntimed(r *Record, text string) {
 	if r.Time.IsZero() && !zeroTime.MatchString(text) {
 		s.Untimed++

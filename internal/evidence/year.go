@@ -7,15 +7,15 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// A record whose time names no year has YearField, which says where its year came from, or is
-// "none". With none it has no time, and SecondField counts from the start of its log's first year.
+// A record whose time names no year has the field YearField, which says where its year came from, or is "none". If it
+// is "none", the record has no time, and SecondField gives the seconds since the start of its log's first year.
 const (
 	YearField   = coverage.YearField
 	SecondField = coverage.SecondField
 )
 
-// A Year is the user's word on when logs that name no year end, at the latest. Its Number
-// is 0 if there is none, and its Month may be 0.
+// A Year is the user's statement of the latest year, and perhaps month, in which logs that name no year end. Number is
+// 0 if the user has not said, and Month may be 0.
 type Year struct{ Number, Month int }
 
 // ParseYear reads what String writes.

@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// An intruder is taken to be present for so long after a logon, unless someone else logs on.
+	// An intruder is taken to be present for this long after a logon, unless someone else logs on.
 	stay = 2 * hour
-	// A named session is the intruder's for so long. Windows uses its name again after a restart.
+	// A session's id is taken for the intruder's for at most this long, since Windows reuses ids after a restart.
 	longestSession = 12 * hour
-	// An account has a habit once its logons go back so far.
+	// An account has a habit once its logons go back this far.
 	habit = day
-	// A password that was guessed is often used only days later, and by someone else.
+	// A guessed password is often sold, and used up to this much later by someone else.
 	resale = 7 * day
-	// Movement is followed over so many hosts.
+	// Movement is followed across at most this many hosts.
 	mostHops = 4
 )
 
@@ -25,34 +25,35 @@ type entry struct {
 	Trace
 	*sighting
 	story *story
-	// isSure is true if it came from outside after more failures than its owner can have made.
+	// isSure is true if the logon came from outside, after more failures than the account's owner can have made.
 	isSure bool
-	// returns are the later logons of its account from its source, and others those of anyone else to a desktop or a shell.
+	// returns are the later logons of the same account from the same source. others are anyone else's logons to a
+	// desktop or a shell.
 	returns, others []Trace
 }
 
-func (f *following) enter(k *kind, t *Trace, beside ...int) *entry {
-	e := &entry{Trace: *t, sighting: f.see(k, append([]int{t.number}, beside...)...), story: f.newStory(k.trust)}
+func (f *following) addEntry(k *kind, t *Trace, beside ...int) *entry {
+	e := &entry{Trace: *t, sighting: f.addSighting(k, append([]int{t.number}, beside...)...), story: f.newStory(k.trust)}
 	if len(f.entries) < mostStarts {
 		f.entries, f.entriesAt[e.host] = append(f.entries, e), append(f.entriesAt[e.host], e)
-		f.add(e.story, e.records...)
+		f.addToStory(e.story, e.records...)
 	}
 	return e
 }
 
-// isCall is true of a cloud identity's use from outside, which may be with a key and no logon.
+// isCall reports whether a trace is a cloud identity's use from outside. With an access key, that takes no logon.
 func (t *Trace) isCall() bool {
 	return t.way == party.Cloud && t.act == deed && t.account != 0 && t.has(outside)
 }
 
-// anyHost stands in the keys of what is known, in place of one host.
+// anyHost takes the place of a host in the keys of following.known.
 const anyHost key = 1
 
-// cameBefore reports whether a logon's account had logged on from its source, to any host, before some time.
+// cameBefore reports whether a logon's account had logged on from the same source, to any host, before p.
 func (f *following) cameBefore(t *Trace, p point) bool {
 	return slices.ContainsFunc([]key{t.source(), t.station}, func(source key) bool {
 		first, isKnown := f.known[join(anyHost, t.account, source)]
-		// An intruder outside can give a machine any name.
+		// An intruder outside can give a machine any name, so from outside only the address counts.
 		return isKnown && first.compare(p) < 0 && (source == t.source() || !t.has(outside))
 	})
 }
@@ -63,7 +64,7 @@ type regular struct {
 	account key
 }
 
-func (f *following) meetRegular(t *Trace) {
+func (f *following) noteRegular(t *Trace) {
 	all, isKnown := f.regulars[t.address]
 	at := slices.IndexFunc(all, func(r regular) bool { return r.account == t.account })
 	switch {
@@ -78,13 +79,13 @@ func (f *following) meetRegular(t *Trace) {
 	f.regulars[t.address] = all[:min(len(all), fewestSprayed)]
 }
 
-// meet notes where an account logs on from.
-func (f *following) meet(t *Trace) {
+// noteLogon records where an account logs on from.
+func (f *following) noteLogon(t *Trace) {
 	f.keepFirst(f.known, join(t.host, t.account), t.point, mostKnown)
 	f.keepFirst(f.known, join(t.host, t.account, t.source()), t.point, mostKnown)
 	f.keepFirst(f.known, join(anyHost, t.account, t.source()), t.point, mostKnown)
 	if t.address != 0 {
-		f.meetRegular(t)
+		f.noteRegular(t)
 	}
 	if t.station != 0 && t.address != 0 && !t.has(outside) {
 		f.keepFirst(f.known, join(anyHost, t.account, t.station), t.point, mostKnown)
@@ -122,12 +123,12 @@ func (f *following) findComebacks() {
 			return e.isLike(t) && e.isSameSource(t) && e.time-5*second <= t.time && t.time <= e.time+longestSession
 		})
 		if !isFollowed && f.kinds[cameBack] <= mostOfAKind {
-			f.enter(cameBack, t, breakIns[t.address].number)
+			f.addEntry(cameBack, t, breakIns[t.address].number)
 		}
 	}
 }
 
-// keepWitness keeps the best of the logons with one key.
+// keepWitness keeps, of the logons with one key, the one that [isBetterWitness] prefers.
 func (f *following) keepWitness(logons map[key]*Trace, k key, t *Trace) {
 	if first := logons[k]; first == nil && len(logons) == mostDownloads {
 		f.Unfollowed++
@@ -140,7 +141,7 @@ func inOrder(logons map[key]*Trace) []*Trace {
 	return slices.SortedFunc(maps.Values(logons), func(a, b *Trace) int { return a.compare(b.point) })
 }
 
-// findStrangers goes through each account's first logon from each outside network.
+// findStrangers judges each account's first logon from each outside network, and makes entries of the suspect ones.
 func (f *following) findStrangers() {
 	const mostOrdinary = 20
 	guessedEntries, ordinary := slices.Clone(f.entries), 0
@@ -154,25 +155,26 @@ func (f *following) findStrangers() {
 		}
 		at := slices.IndexFunc(guessedEntries, func(e *entry) bool { return e.kind.trust == hostile && follows(e, afterBurst) })
 		sold := slices.IndexFunc(guessedEntries, func(e *entry) bool { return e.isSure && follows(e, resale) })
-		// Guessing that goes on long after a logon had not found the password. Any exposed server has some.
+		// Guessing that goes on long after a logon had not found the password, and is only what any exposed server
+		// sees.
 		blind := slices.IndexFunc(f.unaddressed, func(b *burst) bool {
 			return b.host == t.host && b.covers(t, afterBurst) && b.last.time <= t.time+5*minute && (len(b.accounts) == mostAccounts || slices.Contains(b.accounts, t.account))
 		})
 		first, isKnown := f.known[join(t.host, t.account)]
 		switch {
 		case at >= 0:
-			f.enter(guessedThenOutside, t, guessedEntries[at].number)
+			f.addEntry(guessedThenOutside, t, guessedEntries[at].number)
 		case blind >= 0:
-			f.enter(guessedThenOutside, t, f.unaddressed[blind].first.number)
+			f.addEntry(guessedThenOutside, t, f.unaddressed[blind].first.number)
 		case sold >= 0:
-			f.enter(laterOutside, t, guessedEntries[sold].number)
+			f.addEntry(laterOutside, t, guessedEntries[sold].number)
 		case t.has(onWindows):
-			f.enter(fromOutside, t)
+			f.addEntry(fromOutside, t)
 		case isKnown && t.time-first.time >= habit:
-			f.enter(fromElsewhere, t)
+			f.addEntry(fromElsewhere, t)
 		case t.way != party.Cloud && ordinary < mostOrdinary:
 			ordinary++
-			f.see(firstFromOutside, t.number)
+			f.addSighting(firstFromOutside, t.number)
 		}
 	}
 }
@@ -183,7 +185,7 @@ func (e *entry) isSameSource(t *Trace) bool {
 	return e.address != 0 && e.address == t.address || e.station != 0 && e.station == t.station
 }
 
-// findReturns notes who logged on after each of some entries, and opens the intruder's sessions.
+// findReturns notes who logged on after each of the entries, and marks the intruder's sessions.
 func (f *following) findReturns(entries []*entry) {
 	const most = 200
 	byHost := map[key][]*entry{}
@@ -212,7 +214,7 @@ func (f *following) findReturns(entries []*entry) {
 	for _, e := range entries {
 		slices.SortFunc(e.returns, func(a, b Trace) int { return a.compare(b.point) })
 		for _, t := range append(e.returns, e.Trace) {
-			// Only Windows names a session. Elsewhere it is told by who logged on last.
+			// Only Windows and the cloud have ids for sessions. Elsewhere an act is put down to whoever logged on last.
 			if t.session != 0 && (t.has(onWindows) || t.way == party.Cloud) {
 				f.sessions[t.session] = append(f.sessions[t.session], &life{from: t.time, to: t.time + longestSession, story: e.story, entry: e})
 			}
@@ -224,7 +226,8 @@ func (f *following) findReturns(entries []*entry) {
 	}
 }
 
-// countReturns folds the intruder's later logons, as one log has them, into the entry's finding.
+// countReturns adds the intruder's later logons to the count of the entry's finding. It counts those in one log only,
+// since several logs may have each.
 func (e *entry) countReturns() {
 	for _, t := range e.returns {
 		if t.log == e.log && t.way == e.way && t.compare(e.point) > 0 {
@@ -236,8 +239,9 @@ func (e *entry) countReturns() {
 	}
 }
 
-// isPresent reports whether an act that names no hostile session is the entry's: it is by the entry's account or
-// by no person, and the last logon before it that could have been its author's is the intruder's.
+// isPresent reports whether an act that names no hostile session still belongs to the entry. The act must be by the
+// entry's account or by no known person, and the last logon before it that could have been its author's must be the
+// intruder's.
 func (e *entry) isPresent(t *Trace) bool {
 	isOwn := t.account != 0 && t.account == e.account || t.sid != 0 && t.sid == e.sid
 	isUnknown := t.account == 0 && (t.sid == 0 || e.sid == 0) || t.account == root
@@ -262,7 +266,8 @@ func (f *following) isHostile(logon *Trace) bool {
 	return slices.ContainsFunc(f.entriesAt[logon.host], func(e *entry) bool { return e.isLike(logon) && e.isSameSource(logon) })
 }
 
-// findSessions makes an entry of the logon of each remote session in which something grave was done.
+// findSessions follows each remote session in which something grave was done, and makes a finding of the logon that
+// opened it.
 func (f *following) findSessions() {
 	graves, logons := map[key]*Trace{}, map[key]*Trace{}
 	for i := range f.graves {
@@ -291,8 +296,8 @@ func (f *following) findSessions() {
 		s, from := f.newStory(suspected), g.time-stay
 		if t != nil {
 			from = max(t.time, from)
-			f.see(opening, t.number, g.number)
-			f.add(s, t.number)
+			f.addSighting(opening, t.number, g.number)
+			f.addToStory(s, t.number)
 		}
 		f.sessions[g.session] = append(f.sessions[g.session], &life{from: from, to: g.time + stay, story: s})
 	}
@@ -340,7 +345,8 @@ func (f *following) moveFrom(holds []foothold) {
 		if t.act != logon || t.way != party.Network && t.way != party.Remote || t.has(outside) || t.source() == t.host {
 			return
 		}
-		// Where the account came this way before, it is only at work.
+		// An account that came this way before the intrusion is only at work. The first logon by this key shows whether
+		// it did.
 		k := join(t.host, t.account, t.source())
 		from := t.station
 		if from == 0 {
@@ -348,7 +354,7 @@ func (f *following) moveFrom(holds []foothold) {
 		}
 		for i := range holds {
 			h := &holds[i]
-			// The account's owner is still at work, from where they always were.
+			// The account's owner may still be at work, from their usual source.
 			isFrom := from == h.host || from == 0 && t.account == h.account && h.story.trust == hostile && !f.cameBefore(t, h.at)
 			if isFrom && t.host != h.host && h.at.time <= f.known[k].time && t.time <= h.at.time+stay && h.at.time <= t.time && (moves[k] == nil && len(moves) < mostStarts || moves[k] != nil && isBetterWitness(t, &moves[k].Trace)) {
 				moves[k] = &move{*t, h}
@@ -361,7 +367,7 @@ func (f *following) moveFrom(holds []foothold) {
 			kinds = metController
 		}
 		if !f.isHostile(&m.Trace) {
-			f.enter(kinds[m.from.story.trust == hostile], &m.Trace, m.from.at.number).story.merge(m.from.story)
+			f.addEntry(kinds[m.from.story.trust == hostile], &m.Trace, m.from.at.number).story.merge(m.from.story)
 		}
 	}
 }

@@ -11,18 +11,18 @@ import (
 	"exhibit/internal/detect/party"
 )
 
-// A kind is a sort of sighting.
+// A kind is a sort of finding that this package makes, with its wording.
 type kind struct {
 	rule       claim.Rule
 	severity   bundle.Level
 	techniques string
-	// says may have a place for the failures, in words.
+	// says is the statement. It may have a %s, for the failed logons in words or for a match's title.
 	says bundle.Text
-	// trust is that of the story which it starts.
+	// trust is that of the story which such a finding starts.
 	trust trust
 }
 
-// The rules that others go by.
+// The ids of this package's rules.
 const (
 	Guessing         claim.Rule = "logon/guessing"
 	Spraying         claim.Rule = "logon/spraying"
@@ -66,7 +66,7 @@ var (
 	fromElsewhere    = &kind{FromOutside, bundle.Low, "T1078", "An account was used from an outside network that it had not used in a day or more of these logs.", doubted}
 	firstFromOutside = &kind{FromOutside, bundle.Low, "T1078", "An account logged on from an outside network for the first time in these logs, which show no habit to compare it with.", ordinary}
 
-	// afterEntry is by whether the entry is hostile.
+	// afterEntry is keyed by whether the entry is hostile.
 	afterEntry = map[bool]*kind{
 		true:  {AfterEntry, bundle.High, "", "After the suspect logon, something was set up that can let someone back in: %s.", ordinary},
 		false: {AfterEntry, bundle.Medium, "", "Something that could be a way back in appeared after a logon from a strange place: %s.", ordinary},
@@ -76,14 +76,14 @@ var (
 	acted     = &kind{OrdinaryAct, bundle.Low, "", "This was done in the same session or process tree. It would be ordinary by itself.", ordinary}
 	connected = &kind{OrdinaryAct, bundle.Low, "", "A program in the same process tree connected to this address.", ordinary}
 
-	// remoteShell is by whether there is more to it than a call to the web.
+	// remoteShell is keyed by whether there is more to go on than a call to the web.
 	remoteShell = map[bool]*kind{
 		true:  {RemoteShell, bundle.High, "T1095", "A shell in the same process tree connected to another machine, and was then used to look around.", ordinary},
 		false: {RemoteShell, bundle.Medium, "T1071.001", "A shell in the same process tree called the web, and was then used to look around. That may be a download, or control from afar.", ordinary},
 	}
 
 	reached = &kind{movementAttempts, bundle.Medium, "T1021", "From the same session, someone set out to log on to another host.", ordinary}
-	// moved and metController are by whether the story so far is hostile.
+	// moved and metController are keyed by whether the story so far is hostile.
 	moved = map[bool]*kind{
 		true:  {movementArrives, bundle.High, "T1021", "After the suspect logon, an account logged on to another host by a way that it had not taken before in these logs.", hostile},
 		false: {movementArrives, bundle.Medium, "T1021", "An account logged on for the first time in these logs from a host on which something grave had just been done.", doubted},
@@ -106,7 +106,8 @@ func IsFromGateway(f *bundle.Finding) bool {
 	return IsRule(f.Rule) && strings.HasSuffix(string(f.Statement.Value), atGateway)
 }
 
-// shown are the fields that a reader needs of a record, besides its parties. Of each group the first is quoted.
+// shown are the fields of a record that a reader needs, besides its parties. Of each group, the first that the record
+// has is quoted.
 var shown = [][]bundle.Text{
 	{"TargetFilename", "CommandLine", "NewProcessName", "Image", "Application", "eventName", "Operation", "OperationName", "operationName", "eventType"},
 	{"TargetServerName", "Value", "ObjectId"}, {"DestinationPort", "DestPort"}, {"LogonType", "Method"},
@@ -129,7 +130,7 @@ func quotes(v *claim.View, n int) (list []claim.Quote) {
 		all = append(all, p.Address, p.Account)
 	}
 	for _, q := range append(all, party.First(r, "Message", "payload", "Computer")) {
-		// The last is for a record that has none of the others.
+		// The last quote is a fallback, for a record that has none of the other fields.
 		if q := (claim.Quote{Record: n, Field: q.Field, Value: q.Value, Offset: q.Offset}); v.Holds(q) && (len(list) == 0 || !slices.Contains([]bundle.Text{"Message", "payload", "Computer"}, q.Field) || q.Offset != nil) {
 			list = append(list, q)
 		}
@@ -137,7 +138,8 @@ func quotes(v *claim.View, n int) (list []claim.Quote) {
 	return list
 }
 
-// Findings words what was seen. lasting returns the match for persistence on a record, which a finding on it repeats.
+// Findings puts the sightings into words. The function lasting returns a record's match on a rule for persistence,
+// whose title, techniques and quotes the finding on that record repeats.
 func (r *Result) Findings(v *claim.View, lasting func(record int) *claim.Finding) (findings []claim.Finding) {
 	for _, s := range r.sightings {
 		k := s.kind

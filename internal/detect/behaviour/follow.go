@@ -7,13 +7,14 @@ import (
 	"exhibit/internal/detect/claim"
 )
 
-// A Scan gives use every trace, in the same order each time. A trace is use's only until it returns.
+// A Scan calls use with every trace, in the same order each time. A trace is valid only until use returns.
 type Scan func(use func(*Trace))
 
 // A Result is what the traces show.
 type Result struct {
 	sightings []*sighting
-	// Story is the same, and not 0, for the records of one intrusion's sessions and process trees.
+	// Story maps a record's number to a story's id. The records of one intrusion's sessions and process trees share an
+	// id, which is never 0.
 	Story map[int]int
 	// Unfollowed counts what there was no room to follow.
 	Unfollowed int
@@ -21,16 +22,16 @@ type Result struct {
 	Unsaid, Untold int
 }
 
-// A sighting will be a finding. Its first record gives it its time.
+// A sighting is something that was seen, and will become a finding. It has the time of its first record.
 type sighting struct {
 	kind    *kind
 	records []int
 	// count is how often it happened, and last the record of the last time, or 0.
 	count, last int
-	// failures, accounts and span describe the guessing that it is or follows.
+	// failures, accounts and span describe the guessing that the sighting is of, or comes after.
 	failures, accounts int
 	span               micros
-	// isShared is true if that came from an address which many people use.
+	// isShared is true if the guessing came from an address which many people use.
 	isShared bool
 }
 
@@ -42,14 +43,15 @@ const (
 	mostOfAKind   = 100
 )
 
-// A following is one [Follow] under way.
+// A following is the state of one call of [Follow].
 type following struct {
 	*Result
 	scan     Scan
 	failures int
-	// known has the first logon of each account to each host: from anywhere, from each source, and from each outside network.
-	// It also has the first from each source to anyHost.
-	known     map[key]point
+	// known has the first logon of each account to each host, both from anywhere and from each source. Under anyHost it
+	// also has the account's first logon from each source to any host.
+	known map[key]point
+	// strangers has the first logon of each account to each host from each outside network.
 	strangers map[key]*Trace
 	// regulars has the first few accounts to log on from each address, in order of time.
 	regulars    map[key][]regular
@@ -74,7 +76,7 @@ type following struct {
 	kinds     map[*kind]int
 }
 
-// Follow goes through the traces. It needs no order among them.
+// Follow scans the traces several times, and returns what they show. The traces may come in any order.
 func Follow(scan Scan) *Result {
 	f := &following{
 		Result: &Result{Story: map[int]int{}}, scan: scan, known: map[key]point{}, strangers: map[key]*Trace{}, hostAt: map[key]key{},
@@ -99,13 +101,14 @@ func (f *following) survey() {
 		case t.act == failure:
 			f.failures++
 		case t.act == logon || t.isCall():
-			f.meet(t)
+			f.noteLogon(t)
 		case t.act == download:
 			f.keepFirst(f.downloads, t.file, t.point, mostDownloads)
 		case t.act == injection:
 			f.injections = appendUpTo(f, f.injections, *t, mostStarts)
 		}
-		// Past the bound, a grave record still has its finding. Only its kin are not told.
+		// Past the bound, a grave record still has its own finding. Only its session and its process tree are not
+		// followed.
 		if t.rank >= claim.GraveRank && len(f.graves) < mostStarts {
 			f.graves = append(f.graves, *t)
 		}
@@ -120,7 +123,8 @@ func appendUpTo[T any](f *following, list []T, item T, most int) []T {
 	return append(list, item)
 }
 
-// keepFirst reports whether p is the earliest so far with its key.
+// keepFirst stores p if it is the earliest so far with its key, and reports whether it was. firsts holds at most most
+// keys.
 func (f *following) keepFirst(firsts map[key]point, k key, p point, most int) bool {
 	first, isKnown := firsts[k]
 	if !isKnown && len(firsts) == most {
@@ -134,7 +138,7 @@ func (f *following) keepFirst(firsts map[key]point, k key, p point, most int) bo
 	return true
 }
 
-func (f *following) see(k *kind, records ...int) *sighting {
+func (f *following) addSighting(k *kind, records ...int) *sighting {
 	s := &sighting{kind: k, records: records, count: 1}
 	if f.kinds[k]++; f.kinds[k] > mostOfAKind {
 		f.Unfollowed++
@@ -144,7 +148,7 @@ func (f *following) see(k *kind, records ...int) *sighting {
 	return s
 }
 
-// Records returns, in rising order, those that the findings will quote or the stories hold.
+// Records returns, in rising order, the numbers of the records that the findings will quote or the stories hold.
 func (r *Result) Records() []int {
 	all := slices.Collect(maps.Keys(r.Story))
 	for _, s := range r.sightings {

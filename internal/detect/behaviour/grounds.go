@@ -8,7 +8,8 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// These say, from sealed findings alone, which of this package's only build on others.
+// This file says, from sealed findings alone, which of this package's findings only build on others. Those fall when an
+// examiner refutes what they build on.
 
 func isOf(f *bundle.Finding, rules ...claim.Rule) bool {
 	return slices.Contains(rules, claim.Rule(f.Rule)) && len(f.Quotes) > 0
@@ -16,8 +17,8 @@ func isOf(f *bundle.Finding, rules ...claim.Rule) bool {
 
 func isEntry(f *bundle.Finding) bool { return isOf(f, AfterGuessing, FromOutside, movementArrives) }
 
-// RestsOn reports whether a finding says nothing once another is refuted: a way back in whose logon was no
-// intruder's, or whose own match was no persistence. A logon after guessing is a claim of its own.
+// RestsOn reports whether f says nothing once ground is refuted. A way back in, for example, rests on the intruder's
+// logon and on its own match for persistence. A logon after guessing rests on nothing: it is a claim of its own.
 func RestsOn(f, ground *bundle.Finding) bool {
 	if len(ground.Quotes) == 0 || !isOf(f, AfterEntry, movementAttempts) {
 		return false

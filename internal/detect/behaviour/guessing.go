@@ -10,28 +10,29 @@ import (
 )
 
 const (
-	// A burst is the failures from one source with no pause this long.
+	// A burst of failures ends at a pause this long.
 	longestPause = 30 * minute
-	// It is guessing from manyFailures on, or from fewFailures if they come faster than one in each quickPace.
+	// A burst is guessing if it has manyFailures, or has fewFailures that come faster than one in each quickPace.
 	manyFailures, fewFailures, quickPace = 10, 5, 15 * second
-	// It is spraying from fewestSprayed accounts on, or twice as many if it comes from several sources.
+	// A burst is spraying if it tries fewestSprayed accounts, or twice as many if it comes from several sources.
 	fewestSprayed = 5
-	// Failures of fewer accounts from several sources are guessing from this many on.
+	// Failures from several sources, on too few accounts for spraying, are guessing if there are this many.
 	swarmFailures = 100
 	// No person fails sureFailures times and then gets in from an address that the account never used.
 	sureFailures = 20
-	// A stored password that is out of date fails for retrying or longer, and no faster than once in each storedPace.
+	// A program with an outdated password keeps failing for at least retrying, and no faster than once in each
+	// storedPace.
 	retrying, storedPace = hour, minute
 	// A logon follows a burst if it comes within this of its end.
 	afterBurst = 15 * minute
-	// A burst remembers so many of its accounts.
+	// A burst remembers at most this many of its accounts.
 	mostAccounts = 32
 )
 
-// failuresInATurn bounds memory. The sources are dealt out over as many turns as that takes.
+// failuresInATurn bounds memory. The sources are dealt out over as many scans as that takes.
 var failuresInATurn = 250_000
 
-// A burst is failures from one source or, if it is scattered, at one host from any.
+// A burst is a run of failed logons from one source or, if isScattered, at one host from any source.
 type burst struct {
 	source      key
 	first, last point
@@ -39,11 +40,11 @@ type burst struct {
 	accounts    []key
 	isScattered bool
 	origin
-	// successes are the first logons of each account from its source while it lasted.
+	// successes has each account's first logon from the burst's source, during the burst or just after it.
 	successes []Trace
-	// gotIn has a bit for each of its accounts that logged on meanwhile.
+	// gotIn has a bit for each of accounts that is among those logons.
 	gotIn uint32
-	// gaveDesktop is true if any of those was to a desktop or a shell.
+	// gaveDesktop is true if any of those logons was to a desktop or a shell.
 	gaveDesktop bool
 }
 
@@ -58,7 +59,7 @@ type origin struct {
 func (b *burst) failures() int { return int(slices.Max(b.counts[:])) }
 
 func (b *burst) addAccount(account key) {
-	// Those with the lowest keys are a fair sample, and the same in any order.
+	// The accounts with the lowest keys are a fair sample, and the same in whatever order the failures come.
 	if at, isKnown := slices.BinarySearch(b.accounts, account); account != 0 && !isKnown && at < mostAccounts {
 		b.accounts = slices.Insert(b.accounts[:min(len(b.accounts), mostAccounts-1)], at, account)
 	}
@@ -85,7 +86,7 @@ func (b *burst) isWideSpray() bool { return len(b.accounts) >= 2*fewestSprayed }
 
 func (b *burst) span() micros { return b.last.time - b.first.time }
 
-// isSlowerThan goes by the mean time for a failure.
+// isSlowerThan reports whether the mean time between failures is at least pace.
 func (b *burst) isSlowerThan(pace micros) bool { return b.span() >= micros(b.failures())*pace }
 
 func (b *burst) isGuessing() bool {
@@ -102,7 +103,8 @@ func (b *burst) covers(t *Trace, after micros) bool {
 
 type bursts map[key][]*burst
 
-// around returns the one of a source, whose bursts are in order of time, that a trace is in or just after.
+// around returns the burst of a source that a trace falls in, or follows within after, or nil. A source's bursts must
+// be in order of time.
 func (all bursts) around(source key, t *Trace, after micros) *burst {
 	own := all[source]
 	next, isFirst := slices.BinarySearchFunc(own, t.point, func(b *burst, p point) int { return b.first.compare(p) })
@@ -115,7 +117,8 @@ func (all bursts) around(source key, t *Trace, after micros) *burst {
 	return nil
 }
 
-// findGuessing looks at each source, and then at each host for what came from many.
+// findGuessing looks for bursts from each source, and then, in the remaining failures, for bursts at each host from
+// many sources.
 func (f *following) findGuessing() {
 	var told []*burst
 	turns := (f.failures + failuresInATurn - 1) / failuresInATurn
@@ -152,7 +155,8 @@ func (f *following) findGuessing() {
 	}
 }
 
-// gather counts failures in slots of time, so that neither their order nor their number matters, and then joins the slots.
+// gather returns the bursts that are guessing. It counts failures in slots of time, so that their order does not matter
+// and their number costs no memory, and then joins neighbouring slots.
 func (f *following) gather(sourceOf func(*Trace) (key, bool), isScattered bool) bursts {
 	type slot struct {
 		source key
@@ -180,7 +184,8 @@ func (f *following) gather(sourceOf func(*Trace) (key, bool), isScattered bool) 
 	})
 	var joined []*burst
 	for _, b := range slices.SortedFunc(maps.Values(slots), func(a, b *burst) int { return cmp.Or(cmp.Compare(a.source, b.source), a.first.compare(b.first)) }) {
-		// Everyone's mistakes at a host never pause, so those are judged slot by slot.
+		// At a busy host somebody is always mistyping, so scattered failures are judged slot by slot, and not joined
+		// into one endless burst.
 		if last := len(joined) - 1; last >= 0 && joined[last].source == b.source && b.first.time-joined[last].last.time < longestPause &&
 			(!isScattered || b.last.time-joined[last].first.time < longestPause) {
 			joined[last].add(b)
@@ -227,7 +232,8 @@ func (f *following) findSuccesses(found bursts, sourceOf func(*Trace) (key, bool
 	})
 }
 
-// isBetterWitness prefers the earlier of two logons, but the logon itself to the check of its password a moment before.
+// isBetterWitness reports whether logon a is better to quote than b. The earlier is better, except that a logon itself
+// beats the check of its password a moment before.
 func isBetterWitness(a, b *Trace) bool {
 	if apart := a.time - b.time; -5*second < apart && apart < 5*second && (a.session == 0) != (b.session == 0) {
 		return a.session != 0
@@ -235,13 +241,14 @@ func isBetterWitness(a, b *Trace) bool {
 	return a.compare(b.point) < 0
 }
 
-// isGateway is true where many people log on from one address, and some of them mistype.
-// Where there are more accounts than a burst remembers, half of its sample must have got in.
+// isGateway reports whether a burst is only many people logging on from one address, some of whom mistype. If there are
+// more accounts than a burst remembers, half of its sample must have got in.
 func (b *burst) isGateway() bool {
 	return b.isSpray() && 2*len(b.successes) >= len(b.accounts) && (len(b.accounts) < mostAccounts || 2*bits.OnesCount32(b.gotIn) >= mostAccounts)
 }
 
-// isShared reports whether many people log on from a burst's address: they did before it began, or did while it tried others.
+// isShared reports whether many people log on from a burst's address: either before the burst began, or while it tried
+// only a few accounts.
 func (f *following) isShared(b *burst) bool {
 	earliest := f.regulars[b.source]
 	return b.hasAddress && !b.isScattered &&
@@ -262,7 +269,8 @@ func (b *burst) wins() []Trace {
 	})
 }
 
-// chooseBursts keeps those that led somewhere, and then the largest. An exposed server has thousands.
+// chooseBursts keeps the bursts that may have led to a logon, and then the largest of the others. An exposed server has
+// thousands.
 func (f *following) chooseBursts(all []*burst) []*burst {
 	const mostInVain = 20
 	slices.SortFunc(all, func(a, b *burst) int {
@@ -277,7 +285,8 @@ func (f *following) chooseBursts(all []*burst) []*burst {
 	return all[:kept]
 }
 
-// tellBurst takes, for each account and source, the start of the first burst that may have led to its logon.
+// tellBurst makes the sightings for a burst and for the logons that it may have led to. began has, for each account and
+// source, the start of the first such burst.
 func (f *following) tellBurst(b *burst, began map[key]point) {
 	wins, k, isShared := b.wins(), guessing, f.isShared(b)
 	switch isNoise := b.way == party.Remote && b.is&onWindows == 0 && (b.is&outside != 0 || b.isScattered) && len(wins) == 0; {
@@ -293,7 +302,7 @@ func (f *following) tellBurst(b *burst, began map[key]point) {
 	describe := func(s *sighting) {
 		s.failures, s.accounts, s.span, s.isShared = b.failures(), len(b.accounts), b.span(), isShared
 	}
-	s := f.see(k, b.first.number, b.last.number)
+	s := f.addSighting(k, b.first.number, b.last.number)
 	s.count, s.last = b.failures(), b.last.number
 	describe(s)
 	if !b.hasAddress && b.way != party.Console && b.failures() >= manyFailures && !b.isScattered {
@@ -302,9 +311,10 @@ func (f *following) tellBurst(b *burst, began map[key]point) {
 	for _, t := range wins {
 		k, isSure := guessed, false
 		switch {
-		// The source's own failures of that account, as from a stored password that was changed, end so too.
+		// An account that used this source before may only have had an outdated stored password, which also ends in a
+		// logon.
 		case f.cameBefore(&t, began[join(t.account, t.source())]) || t.source() == t.host:
-			describe(f.see(recovered, t.number, b.first.number))
+			describe(f.addSighting(recovered, t.number, b.first.number))
 			continue
 		case b.mayBeOwners() || isShared && b.isSpray():
 			k = perhapsGuessed
@@ -313,7 +323,7 @@ func (f *following) tellBurst(b *burst, began map[key]point) {
 				k = surelyGuessed
 			}
 		}
-		e := f.enter(k, &t, b.first.number)
+		e := f.addEntry(k, &t, b.first.number)
 		e.isSure = isSure
 		describe(e.sighting)
 	}

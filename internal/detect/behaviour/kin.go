@@ -9,7 +9,7 @@ import (
 	"exhibit/internal/detect/party"
 )
 
-// This file finds any process or session that someone asks about, hostile or not.
+// This file looks up any process or session that a user asks about, hostile or not, with its ancestors and children.
 
 // ReadKin fills in just the process and the session of a record with those parties, and reports whether it has either.
 func (t *Trace) ReadKin(r *bundle.Record, p *party.Parties, number int) bool {
@@ -32,7 +32,7 @@ func (t *Trace) ReadKin(r *bundle.Record, p *party.Parties, number int) bool {
 	}
 	switch {
 	case all.act == start && t.process.id != 0:
-		// Of two logs of one start, the one with more to say is shown.
+		// Where two logs have the same start, the record with more fields is shown. Here t.log holds that count.
 		t.act, t.other, t.log = start, all.other, byte(min(len(r.Fields), math.MaxUint8))
 	case isLogon && t.session != 0:
 		t.act = logon
@@ -42,21 +42,22 @@ func (t *Trace) ReadKin(r *bundle.Record, p *party.Parties, number int) bool {
 	return t.session != 0 || t.process.id != 0
 }
 
-// Number is that of the trace's record.
+// Number returns the number of the trace's record.
 func (t *Trace) Number() int { return t.number }
 
-// Opens reports whether the trace is of a process's start or of a logon. The scans that this file takes need give no others.
+// Opens reports whether the trace is of a process's start or of a logon. A [Scan] that is passed as openings need give
+// no other traces.
 func (t *Trace) Opens() bool { return t.act == start || t.act == logon }
 
 // A Life is one process or session, told apart from the others that had its id.
 type Life struct {
-	// Seen is the record by which it is known: one of its own or, if OfChild, the start of its child.
+	// Seen is the record by which the life is known: one of its own or, if OfChild, the start of its child.
 	Seen    int
 	OfChild bool
 	// Children are filled in by [Life.Descend], in order of time.
 	Children []*Life
 
-	// opener is start or logon, and at is a time at which it was alive.
+	// opener is start for a process and logon for a session. at is a time at which it was alive.
 	opener   act
 	id, name key
 	at       micros
@@ -72,7 +73,7 @@ func (l *Life) Start() int {
 	return l.birth.number
 }
 
-// Span returns the first and last microsecond in which it can have a record.
+// Span returns the first and the last microsecond in which the life can have a record.
 func (l *Life) Span() (from, to int64) { return int64(l.from), int64(l.to) }
 
 // Has reports whether a trace is of the process or in the session.
@@ -91,7 +92,7 @@ func (l *Life) is(p process, at micros) bool {
 
 func (l *Life) mayBeNamed(name key) bool { return l.name == 0 || name == 0 || l.name == name }
 
-// Process returns the one that acted or started in a trace, or nil.
+// Process returns the process that acted or started in a trace, or nil.
 func (t *Trace) Process(openings Scan) *Life {
 	if t.process.id == 0 {
 		return nil
@@ -105,7 +106,8 @@ func (t *Trace) lifeOf(p process) *Life {
 	return &Life{Seen: t.number, opener: start, id: p.id, name: p.name, at: t.time}
 }
 
-// Session returns the one that a trace is in or, if it names only a process, that the process started in. It may be nil.
+// Session returns the session that a trace is in, or nil. If the trace names only a process, that is the session in
+// which the process started.
 func (t *Trace) Session(openings Scan) *Life {
 	if t.session == 0 {
 		if p := t.Process(openings); p != nil && p.birth != nil && p.birth.session != 0 {
@@ -124,7 +126,8 @@ func (t *Trace) Session(openings Scan) *Life {
 // HasParent reports whether the process's start is logged, and names a parent.
 func (l *Life) HasParent() bool { return l.birth != nil && l.birth.other.id != 0 }
 
-// Forebears returns a process's parent, that one's parent and so on, until one's start is not logged or there are eight.
+// Forebears returns a process's parent, grandparent and so on, up to eight. It ends with the first whose start is not
+// logged.
 func (l *Life) Forebears(openings Scan) (all []*Life) {
 	for len(all) < generations && l.HasParent() {
 		child := l.birth
@@ -139,7 +142,8 @@ func (l *Life) Forebears(openings Scan) (all []*Life) {
 	return all
 }
 
-// Descend finds a process's children, and theirs. It is false if there were too many, or too many generations, to follow.
+// Descend finds a process's children, and theirs. It returns false if there were too many processes or generations to
+// follow.
 func (l *Life) Descend(openings Scan) (isWhole bool) {
 	parents, known, room := []*Life{l}, map[int]bool{l.Start(): true}, mostProcesses
 	for generation := 0; len(parents) > 0 && room >= 0 && generation <= generations; generation++ {
@@ -176,7 +180,7 @@ func livesByID(lives []*Life) map[key][]*Life {
 	return byID
 }
 
-// bound finds when each of some lives began, and when its id went to another.
+// bound finds when each life began, and when its id went to another process or session.
 func bound(openings Scan, lives ...*Life) {
 	if len(lives) == 0 {
 		return
@@ -214,13 +218,13 @@ func bound(openings Scan, lives ...*Life) {
 		case other != nil:
 			l.birth, l.from = nil, other.time+1
 		case l.opener == start && l.name == 0:
-			// Only the id is known, and nothing says when it changed hands.
+			// Only the id is known, and nothing says when it was reused, so the life gets a day on each side.
 			l.from, l.to = l.at-day, min(l.to, l.at+day)
 		}
 	}
 }
 
-// isBetterBirth prefers the later start, and of two logs of one start the fuller.
+// isBetterBirth prefers the later of two starts. Where two logs have the same start, it prefers the fuller record.
 func isBetterBirth(t, than *Trace) bool {
 	if apart := t.time - than.time; -slack <= apart && apart <= slack {
 		return cmp.Or(cmp.Compare(t.log, than.log), than.compare(t.point)) > 0

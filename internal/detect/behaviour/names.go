@@ -110,7 +110,7 @@ func isRoutine(r *bundle.Record) bool {
 		!slices.ContainsFunc(taskProgram().FindAllStringSubmatch(string(party.First(r, "TaskContent", "TaskContentNew").Value), -1), isStrange)
 }
 
-// uses are the techniques beside which a command, such as one that a web shell ran, shows a way in at work, and not being made.
+// uses are techniques that show a way in being used, and not being made, as when a web shell runs a command.
 var uses = setOf("T1190 T1059 T1033 T1569 T1068")
 
 // LeavesSomething reports whether a finding on a record is of a way back in that is still there.
@@ -128,7 +128,8 @@ func IsTransient(r *bundle.Record) bool {
 	return startsOnDemand(r) && (IsInterpreter(program) || IsInterpreter(program+".exe") || program == "%comspec%")
 }
 
-// startsOnDemand is true of a service that does not start by itself. Windows translates the start type, but most languages keep this much of it.
+// startsOnDemand reports whether a record is of a service that does not start by itself. Windows translates the start
+// type, but in most languages "automatic" still has "auto" in it.
 func startsOnDemand(r *bundle.Record) bool {
 	kind := strings.ToLower(string(party.First(r, "StartType", "ServiceStartType").Value))
 	return kind != "" && kind != "2" && !strings.Contains(kind, "auto") && !strings.Contains(kind, "авто")

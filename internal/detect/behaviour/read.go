@@ -17,7 +17,7 @@ import (
 	"exhibit/internal/evidence/windows"
 )
 
-// Read fills in the trace of a record, and reports whether it can matter. One with no time cannot.
+// Read fills in the trace of a record, and reports whether the record can matter. A record with no time cannot.
 func (t *Trace) Read(r *bundle.Record, number int, m Mark) bool {
 	read := readerOf(r)
 	if read == nil || m.Rank == 0 && !mayMatter(r) {
@@ -52,7 +52,7 @@ func readerOf(r *bundle.Record) func(*Trace, *bundle.Record) {
 	return nil
 }
 
-// mayMatter is a quick look, which spares most events the rest.
+// mayMatter is a quick test that spares most events the full reading.
 func mayMatter(r *bundle.Record) bool {
 	if r.Kind != windows.KindEvent {
 		return r.Kind == cloud.Kind || r.Get("Action") != "" || r.Get("Image") != ""
@@ -77,7 +77,7 @@ func keyOf(text bundle.Text) key {
 	return checks.KeyOf(text)
 }
 
-// join is the key of several together.
+// join combines several keys into one, which is never 0.
 func join(keys ...key) (all key) {
 	for _, k := range keys {
 		all = (all ^ all>>29 ^ k) * 0x9e3779b97f4a7c15
@@ -123,7 +123,7 @@ func (t *Trace) readAttempt(r *bundle.Record, p *party.Parties) {
 }
 
 func (t *Trace) sessionOf(id bundle.Text) key {
-	// Everything that the system does is in one of the first few.
+	// The ids up to 0x3e7 are the system's own sessions, which relate nothing.
 	if n, _ := strconv.ParseUint(string(id), 0, 64); n > 0x3e7 {
 		return join(t.host, key(n))
 	}
@@ -163,7 +163,8 @@ func (t *Trace) readWindows(r *bundle.Record) {
 	}
 }
 
-// readSysmon reads the events that have Sysmon's names, on Windows or Linux, and their like in the Security log.
+// readSysmon reads the events that have Sysmon's field names, on Windows or Linux, and their counterparts in the
+// Security log.
 func (t *Trace) readSysmon(r *bundle.Record) {
 	id, image := r.Get("EventID"), party.First(r, "SourceImage", "Image", "ProcessName", "Application").Value
 	if id == "1" && r.Get("Image") != "" {
@@ -209,10 +210,10 @@ func (t *Trace) readStart(r *bundle.Record, id, image, parentID, parent bundle.T
 	t.set(typed, shells[name] || shells[parentName] || !isInstalled(image))
 }
 
-// Every member of a domain calls its controller on these.
+// Every member of a domain calls its controller on these ports.
 var domainPorts = strings.Fields("53 88 135 137 389 445 464 636 3268")
 
-// An administrator's shell calls the network's servers on these.
+// An administrator's shell calls the network's servers on these ports.
 var managementPorts = strings.Fields("22 1433 3389 5985 5986 9389")
 
 // isCaller reports whether a program's connections are worth following.
@@ -227,7 +228,7 @@ func (t *Trace) readConnection(image, port bundle.Text) {
 }
 
 func (t *Trace) readLinux(r *bundle.Record) {
-	// Linux's logs give a session no name that they all share.
+	// Linux's logs share no id for a session, so all that an account does on a host counts as one.
 	if t.account != 0 {
 		t.session = join(t.host, t.account)
 	}

@@ -11,8 +11,9 @@ import (
 type trust byte
 
 const (
-	// Of an ordinary story only persistence is told. A doubted one starts with a logon from a strange place,
-	// a suspected one holds something grave, and a hostile one starts with a password that was guessed.
+	// The levels of trust, in rising order. Of an ordinary story only persistence is told. A doubted story starts with
+	// a logon from a strange place, a suspected one holds something grave, and a hostile one starts with a guessed
+	// password.
 	ordinary trust = iota
 	doubted
 	suspected
@@ -23,7 +24,7 @@ const (
 type story struct {
 	id    int
 	trust trust
-	// into is the story that it has become a part of.
+	// into is the story that this one was merged into, or nil.
 	into *story
 }
 
@@ -48,7 +49,7 @@ func (s *story) merge(other *story) {
 	}
 }
 
-func (f *following) add(s *story, records ...int) {
+func (f *following) addToStory(s *story, records ...int) {
 	for _, n := range records {
 		if id := f.Story[n]; id != 0 {
 			f.stories[id-1].merge(s)
@@ -60,9 +61,10 @@ func (f *following) add(s *story, records ...int) {
 // A place is where a trace stands in a story.
 type place struct {
 	story *story
-	// entry is the logon that it comes after, or nil.
+	// entry is the suspect logon that the trace comes after, or nil.
 	entry *entry
-	// isNamed is true if it names the session or the process, or on Linux the account.
+	// isNamed is true if the trace itself names the story's session or process, or on Linux its account. inTree is true
+	// if it names the process.
 	isNamed, inTree bool
 }
 
@@ -87,8 +89,8 @@ func (f *following) placeOf(t *Trace) (p place) {
 	return p
 }
 
-// A told is a record that a story will hold.
-type told struct {
+// A placedTrace is a record that a story will hold, with its place there.
+type placedTrace struct {
 	Trace
 	place
 }
@@ -100,7 +102,7 @@ func (f *following) tell() {
 		return
 	}
 	const mostMatches, mostOrdinary, mostOfAll = 200, 40, 3000
-	var all []told
+	var all []placedTrace
 	matches, others := map[*story]int{}, map[*story]int{}
 	f.scan(func(t *Trace) {
 		if t.act == failure || t.act == logon && t.rank < claim.MediumRank || t.rank == 0 && t.act != reach && t.act != connection && !t.has(notable) {
@@ -114,14 +116,15 @@ func (f *following) tell() {
 		if t.rank == 0 && t.act != reach {
 			counts, most = others, mostOrdinary
 		}
-		// Nothing that an intruder does in bulk may push out the way back in.
+		// Persistence is exempt from the story's limit, so that nothing which an intruder does in bulk can push out the
+		// way back in.
 		if counts[p.story]++; (counts[p.story] <= most || t.has(lasting)) && len(all) < mostOfAll || t.has(lasting) && p.story.whole().trust == hostile && len(all) < 2*mostOfAll {
-			all = append(all, told{*t, p})
+			all = append(all, placedTrace{*t, p})
 		} else {
 			f.Untold++
 		}
 	})
-	slices.SortFunc(all, func(a, b told) int { return a.compare(b.point) })
+	slices.SortFunc(all, func(a, b placedTrace) int { return a.compare(b.point) })
 	seen, steals := map[key]bool{}, map[*story]bool{}
 	for _, t := range all {
 		steals[t.story.whole()] = steals[t.story.whole()] || t.has(stealing)
@@ -146,26 +149,26 @@ func isPartOf(t *Trace, p place) bool {
 	return t.rank > 0 || t.act == reach || p.inTree || t.has(typed) && t.act != connection
 }
 
-func (f *following) tellOne(t *told, earlier []told, seen map[key]bool) {
-	// once tells only the first of the repeats of one thing.
+func (f *following) tellOne(t *placedTrace, earlier []placedTrace, seen map[key]bool) {
+	// once makes a sighting only the first time that the story does this act to this thing.
 	once := func(k *kind, thing key, records ...int) {
 		if thing = join(key(t.story.whole().id), key(t.act), thing); !seen[thing] {
 			seen[thing] = true
-			f.see(k, records...)
-			f.add(t.story, t.number)
+			f.addSighting(k, records...)
+			f.addToStory(t.story, t.number)
 		}
 	}
 	switch {
 	case t.has(lasting) && t.entry != nil:
 		k := afterEntry[t.entry.kind.trust == hostile]
-		f.see(k, t.number, t.entry.number)
-		f.add(t.story, t.number)
+		f.addSighting(k, t.number, t.entry.number)
+		f.addToStory(t.story, t.number)
 	case t.act == reach && t.entry != nil:
 		once(reached, t.station, t.number, t.entry.number)
 	case t.act == reach:
 		once(reached, t.station, t.number)
 	case t.rank > 0:
-		f.add(t.story, t.number)
+		f.addToStory(t.story, t.number)
 	case t.act == connection:
 		if !slices.ContainsFunc(f.runs, func(r *run) bool {
 			return r.call != nil && r.call.address == t.address && r.story.whole() == t.story.whole()
@@ -173,28 +176,28 @@ func (f *following) tellOne(t *told, earlier []told, seen map[key]bool) {
 			once(connected, t.address, t.number)
 		}
 	case t.act != start || !slices.ContainsFunc(earlier[max(len(earlier)-20, 0):], t.isTwin):
-		f.see(acted, t.number)
-		f.add(t.story, t.number)
+		f.addSighting(acted, t.number)
+		f.addToStory(t.story, t.number)
 	}
 }
 
 // tellRemoteShell looks for a shell that connects to another machine and then has children that look around.
 // Administrators' shells call the web all day, so such a call is grave only in a story in which credentials are stolen.
-func (f *following) tellRemoteShell(t *told, later []told, seen map[key]bool, steals bool) {
+func (f *following) tellRemoteShell(t *placedTrace, later []placedTrace, seen map[key]bool, steals bool) {
 	k := remoteShell[steals || t.has(oddPort)]
 	if t.act != connection || !t.has(shell) || !t.inTree || seen[join(t.process.id, keyOf(k.says))] {
 		return
 	}
 	seen[join(t.process.id, keyOf(k.says))] = true
-	if at := slices.IndexFunc(later, func(c told) bool { return c.act == start && c.has(looking) && c.other.id == t.process.id }); at >= 0 {
-		f.see(k, t.number, later[at].number)
-		f.add(t.story, t.number)
+	if at := slices.IndexFunc(later, func(c placedTrace) bool { return c.act == start && c.has(looking) && c.other.id == t.process.id }); at >= 0 {
+		f.addSighting(k, t.number, later[at].number)
+		f.addToStory(t.story, t.number)
 		seen[join(key(t.story.whole().id), key(t.act), t.address)] = true
 	}
 }
 
-// isTwin reports whether another log has the same start.
-func (t *told) isTwin(other told) bool {
+// isTwin reports whether other is the same start of a process, from another log.
+func (t *placedTrace) isTwin(other placedTrace) bool {
 	return other.act == start && other.process == t.process && t.time-other.time <= slack
 }
 
@@ -222,8 +225,8 @@ func (f *following) tellRuns() {
 			records = append(records, r.call.number)
 		}
 		said[join(r.file, keyOf(k.says))] = true
-		if f.see(k, records...); r.story.trust > ordinary {
-			f.add(r.story, records...)
+		if f.addSighting(k, records...); r.story.trust > ordinary {
+			f.addToStory(r.story, records...)
 		}
 	}
 }

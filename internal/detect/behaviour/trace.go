@@ -1,8 +1,9 @@
-// Package behaviour finds what no single record shows: guessing and the logon that follows, what
-// was done in a hostile session or process tree, persistence after entry, movement, and a download that ran.
+// Package behaviour finds what no single record shows: password guessing and the logon that follows, what was done in a
+// hostile session or process tree, persistence after entry, movement between hosts, and a download that ran.
 //
-// Each record that can matter is summed up in a [Trace]. [Follow] goes through the traces a few
-// times, in any order and with bounded state, so a case of any size gets the same findings.
+// Each record that can matter is summed up in a [Trace]. [Follow] scans the traces a few times, in any order and with
+// bounded state, so a case of any size gets the same findings. It starts from suspect logons and grave records, and
+// joins their sessions and process trees into stories: one story for each intrusion.
 package behaviour
 
 import (
@@ -25,15 +26,16 @@ type Trace struct {
 	log  byte
 	rank byte
 	is   flags
-	// times counts the attempts that it stands for.
+	// times counts the attempts to log on that the record stands for.
 	times int
 
-	// account is a person's, and sid the same account's identifier.
+	// account is the key of a person's account name, and sid of the same account's security identifier.
 	host, account, sid key
-	// address and station are the other end's, and network is the block that an outside address is in.
+	// address and station are the address and the computer name of the other end. network is the block that an outside
+	// address is in.
 	address, station, network key
 	session                   key
-	// process acted, or has started. other is its parent, or the process that it wrote into.
+	// process is the one that acted, or has just started. other is its parent, or the process that it wrote into.
 	process, other process
 	// file is the program that started or was downloaded.
 	file key
@@ -47,7 +49,7 @@ type point struct {
 
 func (p point) compare(q point) int { return cmp.Or(cmp.Compare(p.time, q.time), p.number-q.number) }
 
-// A process is known by its host and id. Ids are used again, so its name is compared too, where both sides have one.
+// A process is known by its host and id. Ids are reused, so names are compared too, where both records have one.
 type process struct{ id, name key }
 
 type act byte
@@ -71,12 +73,12 @@ const (
 	outside flags = 1 << iota
 	byKey
 	onWindows
-	// lasting is a match of a rule for persistence, and looking one for discovery.
+	// lasting marks a match on a rule for persistence, and looking a match on a rule for discovery.
 	lasting
 	looking
-	// stealing is a grave match of one for the theft of credentials.
+	// stealing marks a grave match on a rule for the theft of credentials.
 	stealing
-	// notable is worth a step of its own, if it turns out to be the intruder's.
+	// notable marks an act that is worth a step of its own, if it turns out to be the intruder's.
 	notable
 	shell
 	// nameless is a program that does not say who made it, and oddPort a connection that is not to the web.
@@ -101,7 +103,7 @@ func (t *Trace) source() key { return cmp.Or(t.address, t.station, t.host) }
 
 // A Mark sums up the findings that a record gives by itself.
 type Mark struct {
-	// Rank is that of the heaviest.
+	// Rank is the [claim.Rank] of the heaviest finding.
 	Rank                       int
 	Lasting, Looking, Stealing bool
 }
@@ -128,7 +130,7 @@ func (t *Trace) keys() [12]*key {
 	return [...]*key{&t.host, &t.account, &t.sid, &t.address, &t.station, &t.network, &t.session, &t.process.id, &t.process.name, &t.other.id, &t.other.name, &t.file}
 }
 
-// Append writes a trace.
+// Append appends the trace's binary form to b.
 func (t *Trace) Append(b []byte) []byte {
 	order, present := binary.LittleEndian, uint16(0)
 	for i, k := range t.keys() {
@@ -147,7 +149,7 @@ func (t *Trace) Append(b []byte) []byte {
 	return b
 }
 
-// Take reads what Append wrote, adds first to its number, and returns the rest.
+// Take reads a trace that Append wrote, adds first to its record's number, and returns the rest of b.
 func (t *Trace) Take(b []byte, first int) []byte {
 	order := binary.LittleEndian
 	t.point = point{micros(order.Uint64(b)), first + int(order.Uint32(b[8:]))}

@@ -10,13 +10,14 @@ import (
 const (
 	generations   = 8
 	mostProcesses = 5000
-	// Two logs of one start are no further apart than this, and an act may be logged this long before its process's start is.
+	// Two logs' records of one start are at most this far apart. An act may also be logged this long before its
+	// process's start.
 	slack = 3 * second
-	// A process whose start is not logged is taken to have lived so long on either side of what it did.
+	// A process whose start is not logged is taken to have lived this long before and after what it did.
 	unseenLife = 10 * minute
-	// A downloaded file is followed for so long.
+	// A downloaded file is followed for this long.
 	shelfLife = 7 * day
-	// An installer looks around all at once, and a person takes at least this long.
+	// An installer looks around all at once, but a person at a keyboard takes at least this long.
 	typing = minute
 )
 
@@ -25,7 +26,8 @@ type life struct {
 	from, to micros
 	name     key
 	story    *story
-	// entry opened the session, and run is the process's forebear. Either may be nil.
+	// entry is the logon that opened the session, and run the download that the process descends from. Either may be
+	// nil.
 	entry *entry
 	run   *run
 }
@@ -45,10 +47,10 @@ func (f *following) lifeOf(p process, at micros) *life { return lifeAt(f.process
 type run struct {
 	Trace
 	download point
-	// call is its tree's most telling connection. The rest say what else the tree did.
+	// call is the most telling connection from the run's process tree. The flags say what else the tree did.
 	call                     *Trace
 	isGrave, injects, shells bool
-	// firstLook and lastLook are when it looked around, or 0.
+	// firstLook and lastLook are the times of the tree's first and last discovery, or 0.
 	firstLook, lastLook micros
 	story               *story
 }
@@ -59,7 +61,8 @@ func (f *following) findRuns() {
 	}
 	f.scan(func(t *Trace) {
 		if d, isKnown := f.downloads[t.file]; t.act == start && isKnown && d.time <= t.time+slack && t.time <= d.time+shelfLife && t.process.id != 0 {
-			// Of the two logs of one start, only Sysmon's says who made the program.
+			// Both Sysmon and the Security log may have the start, and only Sysmon says who made the program, so their
+			// flags are merged.
 			at := slices.IndexFunc(f.runs, func(r *run) bool { return r.process == t.process && r.file == t.file })
 			if at >= 0 {
 				f.runs[at].is |= t.is
@@ -74,7 +77,7 @@ func (f *following) findRuns() {
 func (f *following) growTrees() {
 	for _, r := range f.runs {
 		r.story = f.newStory(ordinary)
-		f.live(r.process, &life{from: r.time, to: r.time + day, story: r.story, run: r})
+		f.addLife(r.process, &life{from: r.time, to: r.time + day, story: r.story, run: r})
 	}
 	f.descend()
 	var tops []top
@@ -87,15 +90,15 @@ func (f *following) growTrees() {
 		switch {
 		case rootKeys[t.process.name]: // what else it starts is not the intruder's for that
 		case t.birth != nil:
-			f.live(t.process, &life{from: max(t.birth.time, t.at-stay), to: t.at + stay, story: t.story})
+			f.addLife(t.process, &life{from: max(t.birth.time, t.at-stay), to: t.at + stay, story: t.story})
 		default:
-			f.live(t.process, &life{from: t.at - unseenLife, to: t.at + unseenLife, story: t.story})
+			f.addLife(t.process, &life{from: t.at - unseenLife, to: t.at + unseenLife, story: t.story})
 		}
 	}
 	f.descend()
 }
 
-func (f *following) live(p process, l *life) bool {
+func (f *following) addLife(p process, l *life) bool {
 	if earlier := f.lifeOf(p, l.from+slack); earlier != nil {
 		earlier.story.merge(l.story)
 		earlier.to = max(earlier.to, l.to)
@@ -109,7 +112,7 @@ func (f *following) live(p process, l *life) bool {
 	return true
 }
 
-// A top is the oldest forebear so far of a process that did something grave at some time.
+// A top is the oldest ancestor found so far of a process that did something grave, at the time at.
 type top struct {
 	process process
 	at      micros
@@ -117,7 +120,8 @@ type top struct {
 	story   *story
 }
 
-// ascend goes up from each process to the last that is not started by a root, and through an injection to its source.
+// ascend climbs from each process to its ancestors, stopping below a root such as explorer.exe, and from a process that
+// was injected into to the injector. It returns every process on the way.
 func (f *following) ascend(climbing []top) (tops []top) {
 	for generation := 0; len(climbing) > 0; generation++ {
 		wanted := map[key][]int{}
@@ -162,8 +166,8 @@ func (f *following) injectorOf(p process, at micros) (process, bool) {
 	return process{}, false
 }
 
-// descend adds the children of the processes that it has, and those that they write into, a generation at a time.
-// A life ends when its id is used again, which is known only once all the traces have passed.
+// descend adds the children of the processes that are being followed, and the processes that they write into, one
+// generation for each scan. A life ends when its id is reused, which is known only once a scan is over.
 func (f *following) descend() {
 	for grown, generation := len(f.processes) > 0, 0; grown && generation < generations; generation++ {
 		var offspring []Trace
@@ -184,7 +188,7 @@ func (f *following) descend() {
 				span = stay
 			}
 			if l := f.lifeOf(parent, t.time); l != nil && f.lifeOf(child, t.time) == nil {
-				grown = f.live(child, &life{from: t.time, to: t.time + span, story: l.story, run: l.run}) || grown
+				grown = f.addLife(child, &life{from: t.time, to: t.time + span, story: l.story, run: l.run}) || grown
 			}
 		}
 	}
@@ -209,8 +213,8 @@ func (f *following) endLives(t *Trace) {
 	}
 }
 
-// reuses reports whether a start or a logon ends the life that had its id at an earlier time.
-// On Linux, a process keeps its id when it becomes another program.
+// reuses reports whether this start or logon ends the life that began with the same id at from. On Linux a process
+// keeps its id when it becomes another program, so there the gap must be longer.
 func (t *Trace) reuses(from micros) bool {
 	return from+slack < t.time && (t.has(onWindows) || t.act == logon || from+stay < t.time)
 }
@@ -227,7 +231,8 @@ func (r *run) note(t *Trace) {
 	}
 }
 
-// judge weighs a download that ran. Every installer is one, and most call home.
+// judge returns the kind of finding that a download which ran deserves, or nil. It asks for more than a connection,
+// since every installer is a download that ran, and most call home.
 func (r *run) judge() *kind {
 	callsOddly := r.call != nil && r.call.has(oddPort)
 	isOdd, looks := r.has(nameless) || callsOddly, r.lastLook-r.firstLook >= typing || callsOddly && r.firstLook != 0

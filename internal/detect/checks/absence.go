@@ -16,12 +16,14 @@ func where(field bundle.Text, operator bundle.Operator, values ...bundle.Text) [
 	return []bundle.Condition{{Field: field, Operator: operator, Values: values}}
 }
 
-// Each statement has a place for the number of records that were searched.
+// absences are the things whose absence a case can claim. Each statement has a %d for the number of records that were
+// searched.
 var absences = [...]struct {
 	rule claim.Rule
 	says string
 	bundle.Query
-	// elsewhere finds the same thing outside the query's scope, beside which the claim would be true and would mislead.
+	// elsewhere finds the same thing outside the query's scope. If there is any, the claim would be true but
+	// misleading, and is not made.
 	elsewhere func(*bundle.Record) bool
 }{
 	{"absence/ransom-extension", "No mass renaming to a known ransom extension, among %d file records.",
@@ -34,7 +36,8 @@ var absences = [...]struct {
 		bundle.Query{Kind: memory.Process, Scope: where("Plugin", bundle.Equals, "psxview"), Match: where("InPslist", bundle.Equals, "false")}, nil},
 }
 
-// isClearing goes by the provider, since an export may translate the channel's name and other logs have a 1102 of their own.
+// isClearing reports whether an event says that the Security log was cleared. It goes by the provider, since an export
+// may translate the channel's name, and other logs have an event 1102 of their own.
 func isClearing(r *bundle.Record) bool {
 	if r.Kind != windows.KindEvent || r.Get("EventID") != "1102" {
 		return false
@@ -47,7 +50,8 @@ func isInstalling(r *bundle.Record) bool {
 	return r.Kind == windows.KindEvent && (r.Get("EventID") == "7045" || r.Get("EventID") == "4697")
 }
 
-// Absences claims only what a search bears out, and nothing where evidence that could hold the thing went unexamined.
+// Absences returns the findings that something did not happen. It claims only what a search bears out, and nothing if
+// evidence that could hold the thing went unexamined.
 func (d *Detector) Absences() (findings []claim.Finding) {
 	for i, a := range &absences {
 		own := d.census.Tallies[absenceTallies+3*i:]

@@ -34,7 +34,7 @@ func (d *Detector) quoteAutostart(a autostart) []claim.Quote {
 	return d.quotes(a.record, a.name, a.command)
 }
 
-// autostartsIn returns those that record n sets, some of which may have no command.
+// autostartsIn returns the autostarts that record n sets. Some may have no command.
 func (d *Detector) autostartsIn(n int) []autostart {
 	switch d.Record(n).Kind {
 	case registry.Kind:
@@ -85,8 +85,9 @@ func (d *Detector) isDormant(n int) bool {
 	return d.source(n) == artefact.Task && (d.is(n, "Enabled", "false") || !slices.ContainsFunc(d.Record(n).Fields, recurs))
 }
 
-// followedPrograms returns the normal paths of the files in a command that are looked for elsewhere.
-// A large case cannot keep every event, so of an event's it has only those that any user could have put there.
+// followedPrograms returns the normal paths of the files in an autostart's command that are looked for in other
+// evidence. A large case cannot keep every event, so from an event it takes only the files that any user could have put
+// there.
 func (d *Detector) followedPrograms(a autostart) (paths []string) {
 	for _, p := range winpath.Programs(d.get(a.record, a.command)) {
 		if path := winpath.Normal(p); winpath.IsWritable(path) || d.Record(a.record).Kind != windows.KindEvent {
@@ -103,13 +104,14 @@ func (d *Detector) writablePrograms(a autostart) []string {
 var (
 	scripted = lazyregexp.New(`(?i)\b(powershell|pwsh)(\.exe)?"?\s.*([-/]e(c|n[a-z]*)?\s+["']?[a-z0-9+/]{16}|iex\b|invoke-expression|downloadstring|frombase64string)|` +
 		`\bmshta(\.exe)?"?\s+"?(https?:|javascript:|vbscript:)|\bregsvr32(\.exe)?"?\s.*/i:\s*https?:|\brundll32(\.exe)?"?\s+javascript:`)
-	// Tools for remote execution make services so. In a task it is an ordinary way to run a batch file.
+	// Tools for remote execution make services with such a command. In a task it is an ordinary way to run a batch
+	// file.
 	viaShell      = lazyregexp.New(`(?i)%comspec%\s+/[a-z]`)
 	usualLogon    = lazyregexp.New(`(?i)^\s*([a-z]:\\[a-z]+\\(system32\\)?|%[a-z]+%\\(system32\\)?)?(explorer|userinit)\.exe\s*,?\s*$`)
 	accessibility = lazyregexp.New(`(?i)\\(sethc|utilman|osk|magnify|narrator|displayswitch|atbroker)\.exe$`)
 )
 
-// autostarts leaves events to the Sigma rules.
+// autostarts checks the commands that start by themselves. It leaves those in events to the Sigma rules.
 func (d *Detector) autostarts() []claim.Finding {
 	var found byCheck
 	for _, a := range d.allAutostarts() {

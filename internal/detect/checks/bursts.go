@@ -34,7 +34,7 @@ func (d *Detector) correlate(rules *sigma.Set, t *tally) map[*sigma.Rule][]sigma
 	return bursts
 }
 
-// describe makes a correlation's finding that of one burst.
+// describe adds a burst's count, duration and measure to its correlation's finding.
 func describe(f *claim.Finding, rule *sigma.Rule, b *sigma.Burst) {
 	f.Count = b.Count
 	if f.Statement += text(" It stands for %s", display.Count(b.Count, "event")); b.Count > 1 {

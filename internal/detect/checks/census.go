@@ -16,15 +16,17 @@ type Census struct {
 	Tallies Tallies
 	// Kinds counts each source's records.
 	Kinds []coverage.Kinds
-	// IsContext is true, by a record's number less 1, of those that are kept only to be read beside others.
+	// IsContext[n-1] is true if record n is kept only as context for others. It is nil if the case holds all its
+	// records.
 	IsContext []bool
-	// Matches counts the records that each family of findings matched. Those of the families that there was no room for are under 0.
+	// Matches counts the records that each family of findings matched. Key 0 has the matches of all families that there
+	// was no room for.
 	Matches map[Key]int
 	// Steady has the series of calls that are beacons.
 	Steady map[Key]bool
 	// Correlated has what the correlations found. Its samples are numbered among the kept records.
 	Correlated []sigma.Correlated
-	// Unfollowed counts the records with a lead to another file that there was no room to keep.
+	// Unfollowed counts the records that had a lead to another file, but that there was no room to keep.
 	Unfollowed int
 }
 
@@ -34,11 +36,12 @@ type Tallies [absenceTallies + 3*len(absences)]int
 const (
 	bareCreations = iota
 	ransomed
-	// Each absence has three: the records in its scope, its matches, and the same thing elsewhere.
+	// From here on, each absence has three tallies: the records in its scope, its matches, and the same thing
+	// elsewhere.
 	absenceTallies
 )
 
-// Tally counts among some records.
+// Tally returns the tallies of some records.
 func Tally(records []bundle.Part[bundle.Record]) (t Tallies) {
 	kinds := map[string]bool{}
 	for i := range records {
@@ -71,7 +74,8 @@ func Tally(records []bundle.Part[bundle.Record]) (t Tallies) {
 // BareCreations counts the events of a process's creation that have no command line.
 func (d *Detector) BareCreations() int { return d.census.Tallies[bareCreations] }
 
-// IsGiven is false of a record that a large case keeps only as context, whose matches the census has counted.
+// IsGiven reports whether the rules and checks should see record n. It is false for a record that a large case keeps
+// only as context, whose matches the census has already counted.
 func (d *Detector) IsGiven(n int) bool { return d.census.IsContext == nil || !d.census.IsContext[n-1] }
 
 // Count returns the number of records of some kinds that were read.
@@ -84,7 +88,8 @@ func (d *Detector) Count(kinds ...string) (n int) {
 	return n
 }
 
-// Unkept counts the matches of a family that are in no record which the checks were given, if its findings cover so many.
+// Unkept returns how many of a family's matches are in records that the checks were not given. covered is how many its
+// findings stand for.
 func (d *Detector) Unkept(family string, covered int) int {
 	return max(d.census.Matches[KeyOf(family)]-covered, 0)
 }
@@ -92,10 +97,11 @@ func (d *Detector) Unkept(family string, covered int) int {
 // Crowded counts the matches of families that a large case had no room to tell apart.
 func (d *Detector) Crowded() int { return d.census.Matches[0] }
 
-// Unfollowed is the census's.
+// Unfollowed returns [Census.Unfollowed].
 func (d *Detector) Unfollowed() int { return d.census.Unfollowed }
 
-// atLeast words a count of records, to which those that a large case does not keep may add.
+// atLeast puts a count of records into words. In a large case it says "at least", since records that were not kept may
+// add to it.
 func (d *Detector) atLeast(n int, noun string) string {
 	if d.census != nil && d.census.IsContext != nil {
 		return "at least " + display.Count(n, noun)

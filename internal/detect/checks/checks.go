@@ -1,9 +1,7 @@
-// Package checks turns the records of a collection into findings: by Sigma
-// rules, and by checks that need several records or sources. It reads fields
-// and never a file's name. "exhibit help checks" lists them.
+// Package checks turns the records of a collection into findings: by Sigma rules, and by checks that need several
+// records or sources. It reads fields and never a file's name. "exhibit help checks" lists the checks.
 //
-// A statement never repeats a value from the evidence. Values stand in quotes,
-// where the verifier can look them up.
+// A statement never repeats a value from the evidence. Values stand in quotes, where the verifier can look them up.
 package checks
 
 import (
@@ -27,7 +25,7 @@ type Detector struct {
 	census *Census
 }
 
-// New sorts the records by kind. The census is nil if the case holds all that are at hand.
+// New returns a detector for a case. The census is nil if the case holds all of its records.
 func New(v *claim.View, census *Census) *Detector {
 	if census == nil {
 		census = &Census{Tallies: Tally(v.Case.Records), Kinds: coverage.KindsOf(v.Case), Matches: map[Key]int{}}
@@ -41,14 +39,14 @@ func New(v *claim.View, census *Census) *Detector {
 	return d
 }
 
-// Signs returns what one kind of evidence shows by itself.
+// Signs returns the findings that one kind of evidence gives by itself.
 func (d *Detector) Signs() []claim.Finding {
 	return slices.Concat(d.toolDetections(d.byKind[windows.KindDetection]), d.hiddenProcesses(), d.oddParents(), d.misplacedPrograms(), d.injections(),
 		d.autostarts(), d.weakenedDefences(), d.networkAlerts(d.byKind[network.Alert]), d.beacons(), d.ransomedFiles(),
 		d.oddPrograms(), d.yaraMatches(d.artefacts(artefact.Yara)))
 }
 
-// Crossings returns what only two kinds of evidence together show.
+// Crossings returns the findings that take two kinds of evidence together.
 func (d *Detector) Crossings() []claim.Finding {
 	return slices.Concat(d.injectedCallers(), d.hiddenCallers(), d.autostartsSeenElsewhere(), d.flaggedCallers(), d.matchedAndRun())
 }
@@ -65,7 +63,8 @@ func (d *Detector) isWhole(n int) bool {
 	return d.Case.Intake.Sources[d.Record(n).Source-1].Status == bundle.WhollyRead
 }
 
-// quotes leaves out a field that is absent or says nothing, since its quote would not hold.
+// quotes quotes fields of record n. It leaves out a field that is absent or says nothing, since its quote would not
+// hold.
 func (d *Detector) quotes(n int, fields ...bundle.Text) (quotes []claim.Quote) {
 	for _, field := range fields {
 		if q := d.Quote(n, field); d.Holds(q) {
@@ -83,7 +82,7 @@ type check struct {
 	says      string
 }
 
-// findings makes one for each list of quotes.
+// findings makes a finding for each list of quotes that is not empty.
 func (c check) findings(each [][]claim.Quote) (findings []claim.Finding) {
 	each = slices.DeleteFunc(each, func(quotes []claim.Quote) bool { return len(quotes) == 0 })
 	for _, quotes := range each {
@@ -98,7 +97,7 @@ func (c check) findings(each [][]claim.Quote) (findings []claim.Finding) {
 
 func text(format string, args ...any) bundle.Text { return bundle.Text(fmt.Sprintf(format, args...)) }
 
-// group keeps the order in which keys first occur. It leaves out the key "".
+// group groups records by key, in the order in which the keys first occur. It leaves out the key "".
 func group(records []int, key func(n int) string) (groups [][]int) {
 	places := map[string]int{}
 	for _, n := range records {

@@ -15,7 +15,8 @@ import (
 	"exhibit/internal/evidence/windows"
 )
 
-// matchCommandLines puts the commands that are in no event to the rules, as the events that they would have caused.
+// matchCommandLines runs the rules on commands from memory, tasks, shortcuts and histories. Each is dressed as the
+// event that it would have caused.
 func (d *Detector) matchCommandLines(rules *sigma.Set, t *tally) {
 	hasCommand := func(n int) bool { return d.get(n, "CommandLine") != "" && !d.isStockTask(n) }
 	records := filter(slices.Concat(d.byKind[memory.Process], d.artefacts(artefact.Task, artefact.History, artefact.Shortcut)), hasCommand)
@@ -40,8 +41,9 @@ func (d *Detector) matchCommandLines(rules *sigma.Set, t *tally) {
 
 var bareCommand = lazyregexp.New(`^[^\s"]+( [/-]?[A-Za-z]+)?$`)
 
-// isStockTask is true of a task in Windows' own folder that starts one of its programs with at most a word.
-// Some rules match such a command on every machine. Since an intruder chooses a task's name, any longer one is put to them.
+// isStockTask reports whether record n is a task in Windows' own folder that starts one of Windows' programs with at
+// most one word after it. Some rules match such a command on every machine. An intruder can choose a task's name, so
+// any longer command is still matched.
 func (d *Detector) isStockTask(n int) bool {
 	return strings.HasPrefix(d.get(n, "TaskName"), `\Microsoft\Windows\`) && bareCommand.MatchString(d.get(n, "CommandLine")) &&
 		winpath.IsProtected(winpath.Normal(d.get(n, "Image")))
@@ -54,7 +56,7 @@ func field(name bundle.Text, value string) bundle.Field {
 	return bundle.Field{Name: name, Value: bundle.Text(value)}
 }
 
-// firedBy counts only a match on the command itself. Such an event has no
+// firedBy returns the rules that fire on the command itself, in an event that is made up for it. Such an event has no
 // parent or user, so a rule that fires on what is missing would fire wrongly.
 func firedBy(rules *sigma.Set, channel, id string, command bundle.Field, others ...bundle.Field) (fired []sigma.Match) {
 	event := bundle.Record{Kind: windows.KindEvent, Fields: slices.Concat([]bundle.Field{field("EventID", id), field("Channel", channel)}, others, []bundle.Field{command})}

@@ -35,7 +35,7 @@ func HoldsCode(region *bundle.Record) bool {
 	return slices.ContainsFunc(codeStarts, func(code string) bool { return strings.HasPrefix(start, code) })
 }
 
-// regions returns one for each process, with code in it if any has.
+// regions returns one suspect region for each process: a region that starts with code, or else its least innocent one.
 func (d *Detector) regions() (withCode, others []int) {
 	for _, same := range group(d.byKind[memory.Region], d.identity) {
 		if at := slices.IndexFunc(same, func(n int) bool { return HoldsCode(d.Record(n)) }); at >= 0 {
@@ -47,7 +47,8 @@ func (d *Detector) regions() (withCode, others []int) {
 	return withCode, others
 }
 
-// innocence ranks a region as the skeptics will, so that one which they explain cannot stand for one which they do not.
+// innocence ranks a region as the skeptics will, so that a region which they explain away cannot hide one which they do
+// not.
 func innocence(region *bundle.Record) int {
 	return slices.Index([]bool{IsBlank(region), IsHeap(region)}, true)
 }
@@ -86,7 +87,7 @@ func quoteEach(records []int, quote func(n int) []claim.Quote) [][]claim.Quote {
 	return each
 }
 
-// outsideConnections are by process id.
+// outsideConnections returns the connections to outside addresses, by process id.
 func (d *Detector) outsideConnections() map[string][]int {
 	byID := map[string][]int{}
 	for _, n := range d.byKind[memory.Connection] {
@@ -97,7 +98,8 @@ func (d *Detector) outsideConnections() map[string][]int {
 	return byID
 }
 
-// owns goes by the name too where the plugin gives one, since ids are used again.
+// owns reports whether a connection with a process's id is really that process's. Ids are reused, so it compares the
+// names too, if the plugin gives one.
 func (d *Detector) owns(process, connection int) bool {
 	owner := d.get(connection, "ProcessName")
 	return owner == "" || winpath.Short(owner) == winpath.Short(d.get(process, "ProcessName"))

@@ -15,11 +15,11 @@ import (
 	"exhibit/internal/evidence/windows"
 )
 
-// A Key stands for some texts, whatever the case of their ASCII letters. Two that are
-// taken for the same can change which records a case keeps, but not what is said of those.
+// A Key is a hash of some texts that ignores the case of ASCII letters. A collision can change which records a case
+// keeps, but not what is said of those.
 type Key uint64
 
-// KeyOf is FNV-1a, since a replay must get the same on any machine.
+// KeyOf hashes texts with FNV-1a. It has no seed, since a replay must get the same key on any machine.
 func KeyOf[T ~string](texts ...T) Key {
 	const offset, prime = 14695981039346656037, 1099511628211
 	k := Key(offset)
@@ -36,7 +36,7 @@ func KeyOf[T ~string](texts ...T) Key {
 	return k
 }
 
-// A Lead says how a record may matter to a check that needs several.
+// A Lead says how a record may matter to a check that needs several records, so that a large case can keep it.
 type Lead struct {
 	Role Role
 	Key  Key
@@ -45,22 +45,22 @@ type Lead struct {
 // A Role is a kind of lead.
 type Role byte
 
-// The roles. Others may be numbered from Roles on.
+// The roles. Another package may number its own from Roles on.
 const (
-	// Whole is for the lists that the checks compare with each other, of which no line can be spared.
+	// Whole marks a record of a list that the checks compare with another list, and that so must be kept whole.
 	Whole Role = iota
-	// Ransomed is for a file with such an ending.
+	// Ransomed marks a file with an ending that ransomware gives.
 	Ransomed
-	// StartsFile has a file that starts by itself or ran, and is looked for elsewhere. NamesFile has
-	// one that a user could have put there, or that YARA matches.
+	// The key of StartsFile is a file that starts by itself or ran, and is looked for in other evidence. The key of
+	// NamesFile is a file that a user could have put there, or that YARA matches.
 	StartsFile
 	NamesFile
-	// Call has the series that a connection to an outside address belongs to.
+	// The key of Call is the series that a connection to an outside address belongs to.
 	Call
 	Roles
 )
 
-// AppendLeads adds those of record n.
+// AppendLeads appends the leads of record n.
 func (d *Detector) AppendLeads(leads []Lead, n int) []Lead {
 	r, source := d.Record(n), d.source(n)
 	switch {

@@ -19,7 +19,7 @@ var (
 	priorities = map[string]bundle.Level{"1": bundle.High, "2": bundle.Medium}
 )
 
-// networkAlerts makes a finding of each signature between each two addresses.
+// networkAlerts makes one finding for each signature and pair of addresses.
 func (d *Detector) networkAlerts(records []int) (findings []claim.Finding) {
 	for _, same := range group(records, func(n int) string {
 		return strings.Join([]string{d.get(n, "Signature"), d.get(n, "Severity"), d.get(n, "Category"), d.get(n, "SourceIp"), d.get(n, "DestinationIp")}, "\x00")
@@ -46,14 +46,14 @@ func (d *Detector) networkAlerts(records []int) (findings []claim.Finding) {
 	return findings
 }
 
-// BeaconFamily is that of the findings on steady series of calls.
+// BeaconFamily is the family, and the statement, of the findings on steady series of calls.
 const BeaconFamily = "A host calls the same outside address again and again at a steady interval, as an implant does, and as some updaters do."
 
 var beacon = check{"network/beacon", bundle.Medium, "T1071", BeaconFamily}
 
-// series is the same for the flows from one host to one outside address and port, and "" for any other.
+// series returns a key that the flows from one host to one outside address and port share, or "" for any other flow.
 func (d *Detector) series(n int) string {
-	// Name and time servers are asked on a clock by design.
+	// DNS and NTP servers are called at steady intervals by design.
 	if to := d.get(n, "DestinationIp"); !d.Record(n).Time.IsZero() && indicator.IsOutside(to) && !d.is(n, "DestinationPort", "53", "123") {
 		return d.get(n, "SourceIp") + " " + to + " " + d.get(n, "DestinationPort")
 	}
@@ -84,18 +84,19 @@ func (d *Detector) beacons() []claim.Finding {
 	return findings
 }
 
-// QuotedCalls returns the first three of a series, and the last.
+// QuotedCalls returns the calls of a series that its finding quotes: the first three and the last.
 func QuotedCalls[T any](series []T) []T {
 	first := min(3, len(series)-1)
 	return append(series[:first:first], series[len(series)-1])
 }
 
-// IsSteady asks that four in five intervals between some calls, in order of time, lie within a fifth of their median.
+// IsSteady reports whether calls come at a steady interval: four in five intervals must lie within a fifth of their
+// median. The function at gives the calls' times, in rising order.
 func IsSteady(calls int, at func(i int) time.Time) bool {
 	const fewestIntervals, shortest = 9, 5 * time.Second
 	var intervals []time.Duration
 	for i := 1; i < calls; i++ {
-		// Less than a second is the same call, as two sensors saw it.
+		// A gap of less than a second is one call that two sensors saw.
 		if gap := at(i).Sub(at(i - 1)); gap >= time.Second {
 			intervals = append(intervals, gap)
 		}

@@ -30,7 +30,8 @@ var (
 		"A process has the name of a part of Windows, but runs from another folder."}
 )
 
-// identity is what two plugins agree on. Their offsets are in different address spaces.
+// identity identifies a process by its id and name, which two plugins agree on. Their offsets do not, being in
+// different address spaces.
 func (d *Detector) identity(n int) string {
 	return d.get(n, "ProcessId") + " " + winpath.Short(d.get(n, "ProcessName"))
 }
@@ -63,7 +64,8 @@ func (d *Detector) hiddenProcesses() []claim.Finding {
 	return hidden.findings(each)
 }
 
-// missingFromList goes only by lists that are of the same image as the scan, and were read whole.
+// missingFromList returns the processes that a scan found and the kernel's list lacks. It trusts only lists that were
+// read whole, and that share enough processes with the scan to be of the same image.
 func (d *Detector) missingFromList(scan []int) []int {
 	scanned, listed := map[string]bool{}, map[string]bool{}
 	for _, n := range scan {

@@ -36,7 +36,8 @@ func isInContainer(path string) bool {
 	return isImage && strings.Contains(path, `\files\windows\`)
 }
 
-// oddPrograms has one finding for each path, which says that it ran if any record shows that.
+// oddPrograms makes one finding for each program in an odd place. The finding says that the program ran if any record
+// shows that.
 func (d *Detector) oddPrograms() []claim.Finding {
 	var found byCheck
 	records := slices.Concat(d.artefacts(artefact.Prefetch), d.artefacts(artefact.Amcache, artefact.ShimCache))

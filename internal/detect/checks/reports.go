@@ -17,7 +17,7 @@ var toolLevels = map[string]bundle.Level{
 	"info": bundle.Informational, "informational": bundle.Informational, "": bundle.Informational,
 }
 
-// toolDetections passes on what Hayabusa and Chainsaw found, but for their informational lines.
+// toolDetections passes on what Hayabusa and Chainsaw found, except their informational lines.
 func (d *Detector) toolDetections(records []int) (findings []claim.Finding) {
 	for _, same := range group(records, func(n int) string {
 		if title := d.get(n, "RuleTitle"); title != "" {

@@ -17,9 +17,9 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// A tally has what the rules made of some records.
+// A tally collects the rules' matches in some records.
 type tally struct {
-	// quotes has those of each match.
+	// quotes has the quotes of each match.
 	quotes map[outcome][][]claim.Quote
 	ticks  []sigma.Tick
 }
@@ -29,7 +29,7 @@ type outcome struct{ rule, filter *sigma.Rule }
 
 func newTally() *tally { return &tally{quotes: map[outcome][][]claim.Quote{}} }
 
-// add takes a match in record n, with no quotes if it is only for correlations.
+// add adds a match in record n. A match that only feeds correlations has no quotes.
 func (t *tally) add(m *sigma.Match, n int, quotes []claim.Quote) {
 	if o := (outcome{m.Rule, m.SilencedBy}); m.Quotes != nil {
 		t.quotes[o] = append(t.quotes[o], quotes)
@@ -40,8 +40,8 @@ func (t *tally) add(m *sigma.Match, n int, quotes []claim.Quote) {
 	}
 }
 
-// compare puts rules with no UUID last. They go by what the ledger shows anyway,
-// since the order of their digests would tell of their texts.
+// compare orders rules by id, and puts those with no UUID last. Those are ordered by what the ledger shows anyway,
+// since the order of their digests would give away something of their texts.
 func (t *tally) compare(x, y outcome) int {
 	a, b := x.rule, y.rule
 	if a != b && (a.HasUUID() || b.HasUUID()) {
@@ -88,7 +88,7 @@ func (d *Detector) Match(rules *sigma.Set) (findings []claim.Finding, needed []*
 	return append(findings, silenced...), rules.WithKin(needed)
 }
 
-// covers is 1 for a match that a large case counts as its records pass.
+// covers returns 1 for a match that a large case's census counts, which is any match in a record that rules run on.
 func (d *Detector) covers(quotes []claim.Quote) int {
 	if len(quotes) > 0 && sigma.Reads(d.Record(quotes[0].Record).Kind) {
 		return 1
@@ -99,7 +99,7 @@ func (d *Detector) covers(quotes []claim.Quote) int {
 // FilterRule is the rule of a finding that tells what a filter silenced.
 const FilterRule claim.Rule = "filter/silenced"
 
-// silenced makes one finding for all that a filter took from a rule.
+// silenced makes one finding for all the matches of a rule that a filter silenced.
 func (d *Detector) silenced(o outcome, matches [][]claim.Quote) claim.Finding {
 	f := o.finding(matches[0])
 	for _, quotes := range matches {
@@ -148,7 +148,8 @@ func techniques(ids []string) (list []claim.Technique) {
 	return list
 }
 
-// matchAlone leaves a part of a script to be matched with the others.
+// matchAlone runs the rules on one record, unless it is a part of a script, which is matched together with the other
+// parts.
 func matchAlone(rules *sigma.Set, r *bundle.Record) []sigma.Match {
 	if _, isPart := PartOf(r); isPart {
 		return nil
@@ -156,7 +157,7 @@ func matchAlone(rules *sigma.Set, r *bundle.Record) []sigma.Match {
 	return rules.Examine(r)
 }
 
-// matchEvents gives each core a stretch, and joins them in order.
+// matchEvents runs the rules on all cores, and joins the results in the order of the records.
 func (d *Detector) matchEvents(rules *sigma.Set) *tally {
 	var events []int
 	for kind, records := range d.byKind {

@@ -24,15 +24,15 @@ const scriptText = "ScriptBlockText"
 
 // A Part is one event of a script that has several.
 type Part struct {
-	// Script stands for its computer and its ScriptBlockId.
+	// Script is a key for the event's computer, channel and ScriptBlockId.
 	Script        Key
 	Number, Total uint32
-	// Record is its number among some records, and Weight that record's.
+	// Record is the event's number, and Weight its [collection.Weight].
 	Record int
 	Weight int64
 }
 
-// PartOf reports whether a record is a part. The caller sets its Record and Weight.
+// PartOf reports whether a record is a part of a script. The caller sets the part's Record and Weight.
 func PartOf(r *bundle.Record) (Part, bool) {
 	if r.Kind != windows.KindEvent || r.Get("EventID") != "4104" {
 		return Part{}, false
@@ -53,9 +53,9 @@ const (
 	mostCopies = 8
 )
 
-// A Joiner puts parts together as they pass, with bounded state.
+// A Joiner collects the parts of scripts as the records stream past, with bounded state.
 type Joiner struct {
-	// Take is given each script's parts in their order, once it has all or no more can be waited for.
+	// Take is called with each script's parts in order, once all have come or the Joiner cannot wait any longer.
 	Take func([]Part)
 
 	// open has the scripts that lack a part, the oldest first, and waiting counts their parts.
@@ -118,14 +118,15 @@ func (j *Joiner) close(e *list.Element) {
 type ScriptMatch struct {
 	sigma.Match
 	Finding claim.Finding
-	// First is the record of the script's first part, which its ticks stand for.
+	// First is the record of the script's first part, at which correlations count the match.
 	First int
 }
 
-// matchScripts adds the matches of the case's scripts, in the order of their first quotes among the others.
+// matchScripts adds the matches of the case's scripts to the tally, keeping each rule's matches in the order of their
+// first quotes.
 func (d *Detector) matchScripts(rules *sigma.Set, t *tally) {
 	var scripts [][]Part
-	// The parts that a large case keeps as context belong to the script too.
+	// A script is matched if any part is given. Parts that a large case keeps only as context still belong to it.
 	isQuoted := func(p Part) bool { return d.census.IsContext == nil || !d.census.IsContext[p.Record-1] }
 	j := Joiner{Take: func(parts []Part) {
 		if slices.ContainsFunc(parts, isQuoted) {
@@ -162,7 +163,7 @@ func (d *Detector) MatchScripts(rules *sigma.Set, scripts [][]Part) []ScriptMatc
 					if m.Quotes != nil {
 						own.Finding = outcome{m.Rule, m.SilencedBy}.finding(s.quotes(m))
 					}
-					// Its quotes would keep the whole script's text in memory.
+					// The match's own quotes would keep the whole script's text in memory.
 					clear(own.Quotes)
 					found[i] = append(found[i], own)
 				}
@@ -179,7 +180,8 @@ type script struct {
 	parts []Part
 }
 
-// match joins some of the parts. A line end stands for any that are missing, so that no word is made across a gap.
+// match runs the rules on some of the parts, joined. A line end stands for any missing parts, so that no word forms
+// across a gap.
 func (s script) match(parts []Part) []sigma.Match {
 	var text strings.Builder
 	for i, p := range parts {
@@ -194,7 +196,7 @@ func (s script) match(parts []Part) []sigma.Match {
 	return s.rules.Examine(&whole)
 }
 
-// needed leaves out ever shorter runs of parts, for as long as the rule still fires.
+// needed returns the parts that a rule needs in order to fire. It tries leaving out ever shorter runs of parts.
 func (s script) needed(rule *sigma.Rule) []Part {
 	const mostTries = 64
 	parts, tries := s.parts, 0
@@ -212,7 +214,7 @@ func (s script) needed(rule *sigma.Rule) []Part {
 	return parts
 }
 
-// quotes has the text of each part that the match needs, since a quote must hold in one record.
+// quotes quotes each part that the match needs separately, since a quote must hold in one record.
 func (s script) quotes(m sigma.Match) (quotes []claim.Quote) {
 	const mostParts = 8
 	first := s.parts[0].Record

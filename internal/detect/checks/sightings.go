@@ -61,7 +61,8 @@ func (d *Detector) normal(n int, path string) string {
 	return winpath.Normal(path)
 }
 
-// isSameSource takes ShimCache for another source than the rest of its hive, as it is when a tool has made a table of it.
+// isSameSource reports whether two records are from one source. ShimCache counts as a different source from the rest of
+// its hive, as it would if a tool had exported it as a table.
 func (d *Detector) isSameSource(a, b int) bool {
 	return d.Record(a).Source == d.Record(b).Source && d.Record(a).Kind == d.Record(b).Kind
 }
@@ -88,7 +89,8 @@ func (d *Detector) sightings(wanted map[string]bool) map[string][]sighting {
 	return found
 }
 
-// autostartsSeenElsewhere looks only at files that any user could have put there.
+// autostartsSeenElsewhere finds autostarts whose file another source shows too. It looks only at files that any user
+// could have put there.
 func (d *Detector) autostartsSeenElsewhere() []claim.Finding {
 	all, wanted := d.allAutostarts(), map[string]bool{}
 	for _, a := range all {
@@ -99,7 +101,7 @@ func (d *Detector) autostartsSeenElsewhere() []claim.Finding {
 	if len(wanted) == 0 {
 		return nil
 	}
-	// A path has one finding, which a task that does little must not take from one that does more.
+	// Each path gets one finding, for its first autostart, so tasks go last and dormant tasks last of all.
 	slices.SortStableFunc(all, func(a, b autostart) int { return d.taskOrder(a) - d.taskOrder(b) })
 	var found byCheck
 	seen := d.sightings(wanted)
@@ -139,8 +141,9 @@ func (d *Detector) taskOrder(a autostart) int {
 	return 0
 }
 
-// isGrave spares two kinds of task that ordinary machines have: those that Windows leaves
-// behind when it runs an installer again, and those of programs that are run where they were downloaded.
+// isGrave reports whether an autostart runs from a staging folder. It excepts two kinds of task that ordinary machines
+// have: those that Windows leaves behind when it runs an installer again, and those of programs that are run where they
+// were downloaded.
 func (d *Detector) isGrave(a autostart, path string) bool {
 	isOrdinary := d.isDormant(a.record) || a.category == "task" && strings.HasPrefix(path, `\users\*\downloads\`)
 	return winpath.IsStaging(path) && !isOrdinary

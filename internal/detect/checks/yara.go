@@ -13,7 +13,8 @@ import (
 // MatchedAndRun is the rule for a file that YARA matches, and that ran or starts by itself.
 const MatchedAndRun claim.Rule = "yara/match-on-what-runs"
 
-// yaraLevel is medium, since a rule may as well describe a packer as malware, unless the rule gives itself a low score.
+// yaraLevel returns medium, since a rule may as well describe a packer as malware, or low if the rule gives itself a
+// low score.
 func (d *Detector) yaraLevel(n int) bundle.Level {
 	const leastTelling = 60
 	if score, err := strconv.Atoi(d.get(n, "Meta.score")); err == nil && score < leastTelling {
@@ -34,7 +35,8 @@ func (d *Detector) yaraMatches(records []int) (findings []claim.Finding) {
 	return findings
 }
 
-// matchedAndRun weighs a match less in Windows' own and installed programs, which broad rules match on any machine.
+// matchedAndRun finds the files that YARA matches and that ran or start by themselves. A match in a protected folder
+// weighs less, since broad rules match Windows' own and installed programs on any machine.
 func (d *Detector) matchedAndRun() []claim.Finding {
 	matches := filter(d.artefacts(artefact.Yara), func(n int) bool { return d.yaraLevel(n) != bundle.Low })
 	if len(matches) == 0 {

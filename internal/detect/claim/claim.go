@@ -1,4 +1,5 @@
-// Package claim has what a rule, a check or an agent says of a case's records, and looks it up.
+// Package claim has the findings and quotes that a rule, a check or an agent makes, before they are checked. A [View]
+// looks them up in the case's records, and turns them into the types that a bundle seals.
 package claim
 
 import (
@@ -16,7 +17,7 @@ type Quote struct {
 	Offset *int        `json:"offset,omitempty" jsonschema:"for an excerpt of long text, the byte at which it starts"`
 }
 
-// QuoteOf returns the claim that a citation was made from.
+// QuoteOf returns the quote that a citation was made from.
 func QuoteOf(c bundle.Citation) Quote {
 	q := c.Quote.Value
 	return Quote{Record: c.Record, Field: q.Field, Value: q.Value, Offset: q.Offset}
@@ -30,17 +31,18 @@ type Finding struct {
 	Techniques []Technique   `json:"techniques"`
 	Quotes     []Quote       `json:"quotes"`
 	Absence    *bundle.Query `json:"absence,omitempty" jsonschema:"a search that is claimed to find nothing"`
-	// Family tells apart the findings of one rule that must not stand in for each other.
+	// Family tells apart the findings of one rule that must not stand in for each other when there are too many to
+	// keep.
 	Family string `json:"-"`
-	// Covers counts the records of a stream that it stands for.
+	// Covers counts the matching records that the finding stands for.
 	Covers int `json:"-"`
-	// Count is how many events it stands for, if it is about a burst of them. Otherwise it is 0.
+	// Count is how many events the finding stands for, if it is about a burst of them. Otherwise it is 0.
 	Count int `json:"-"`
 	// Last is the quoted record of the last of those events, or 0.
 	Last int `json:"-"`
 	// SearchedInAll is set for an absence that was looked for in more records than the case keeps.
 	SearchedInAll int `json:"-"`
-	// Author is for code to set. Empty stands for the rules.
+	// Author is set by code, never by a model. Empty means the rules.
 	Author bundle.Author `json:"-"`
 }
 
@@ -49,7 +51,7 @@ func Credit(author bundle.Author) bundle.Credit {
 	return bundle.Credit{Author: cmp.Or(author, bundle.ByRules)}
 }
 
-// SortGravestFirst keeps the order of findings that are as grave as each other.
+// SortGravestFirst sorts by severity, and keeps the order of findings that are equally grave.
 func SortGravestFirst(findings []Finding) {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return b.Severity.Rank() - a.Severity.Rank()

@@ -29,19 +29,19 @@ func (v *View) Quote(n int, field bundle.Text) Quote {
 	return Quote{Record: n, Field: field, Value: v.Record(n).Get(field)}
 }
 
-// Holds looks a quote up.
+// Holds reports whether a quote is really in its record.
 func (v *View) Holds(q Quote) bool {
 	r := v.Case.Record(q.Record)
 	return r != nil && v.Policy.QuoteHolds(&r.Value, bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset})
 }
 
-// Locate works out the offset of an excerpt, since neither people nor models count bytes. It
-// mends nothing: a quote that is not in the record stays as it is, and does not hold.
+// Locate works out the offset of an excerpt, since neither people nor models count bytes. It corrects nothing else: a
+// quote that is not in the record is returned as it is, and does not hold.
 func Locate(p *derive.Policy, r *bundle.Record, q Quote) (_ Quote, holds bool) {
 	if holds = p.QuoteHolds(r, bundle.Quote{Field: q.Field, Value: q.Value, Offset: q.Offset}); holds || q.Offset != nil {
 		return q, holds
 	}
-	// The marks of a cut may have been copied along with the excerpt.
+	// The ellipses that mark a cut may have been copied along with the excerpt.
 	excerpt := bundle.Quote{Field: q.Field, Value: bundle.Text(strings.Trim(string(q.Value), "…"))}
 	tries := 256 // bounds the work on a value that is one letter over and over
 	for _, f := range r.Fields {
@@ -59,7 +59,7 @@ func Locate(p *derive.Policy, r *bundle.Record, q Quote) (_ Quote, holds bool) {
 	return q, false
 }
 
-// Spans returns some records' numbers as a ledger lists what was seen.
+// Spans joins record numbers into ranges, which is how a ledger lists the records that a stage saw.
 func Spans(records []int) (spans [][2]int) {
 	for _, n := range slices.Sorted(slices.Values(records)) {
 		if last := len(spans) - 1; last >= 0 && n <= spans[last][1]+1 {
@@ -80,7 +80,8 @@ func (v *View) Cite(q Quote) bundle.Citation {
 	return citation
 }
 
-// Ground looks up all that a finding rests on. One that does not hold is quarantined.
+// Ground looks up a finding's quotes and its absence, and returns the finding as it is sealed. A finding that they do
+// not support is quarantined.
 func (v *View) Ground(said Finding) bundle.Finding {
 	f := bundle.Finding{
 		Rule: string(said.Rule), Severity: said.Severity, Status: bundle.Upheld, Statement: bundle.Hold(said.Statement),
@@ -117,8 +118,8 @@ func (v *View) AnyQuote() []Quote {
 	return nil
 }
 
-// AppendEntities appends the entities that record n names. One account has names
-// in several spaces; the policy's first rule for a kind picks the space.
+// AppendEntities appends the entities that record n names. One account has names in several name spaces, so for each
+// kind of entity only the space of the policy's first matching rule is used.
 func (v *View) AppendEntities(entities []bundle.Entity, n int) []bundle.Entity {
 	var room [8]*derive.EntityRule
 	taken := room[:0]

@@ -1,5 +1,5 @@
-// Package episode puts a case's findings together into episodes, tells each as steps in
-// order of time, and says what each shows. "exhibit help checks" has the rules in words.
+// Package episode groups a case's findings into episodes, tells each episode as steps in order of time, and judges
+// whether it shows an attack. "exhibit help checks" has the rules in words.
 package episode
 
 import (
@@ -14,9 +14,10 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A Context is what the findings' makers knew, and a sealed finding does not say.
+// A Context is what was known when the findings were made, and a sealed finding does not say.
 type Context struct {
-	// Story is the same, and not 0, for the records of one intrusion's sessions and process trees.
+	// Story maps a record's number to a story's id. The records of one intrusion's sessions and process trees share an
+	// id, which is never 0.
 	Story map[int]int
 	// Bursts has the findings that stand for several events.
 	Bursts map[Origin]Burst
@@ -31,7 +32,7 @@ type Origin struct {
 // A Burst is how many events a finding stands for, and the record of the last.
 type Burst struct{ Count, Last int }
 
-// Note takes in what some findings stand for.
+// Note remembers which of the findings stand for several events.
 func (c *Context) Note(findings []claim.Finding) {
 	for _, f := range findings {
 		if f.Count < 2 || len(f.Quotes) == 0 {
@@ -48,19 +49,20 @@ func (c *Context) Note(findings []claim.Finding) {
 type member struct {
 	*bundle.Finding
 	number int
-	// record is its first, which gives it its start and its parties.
+	// record is the first record that the finding quotes. The member's start and parties come from it.
 	record     int
 	start, end time.Time
 	parties    party.Parties
 	burst      Burst
 	ties       []tie
-	// with leads to the member that stands for its group.
+	// with links the members of a group, as in a union-find. Following it leads to the group's leader.
 	with *member
 }
 
 func (m *member) weighs(level bundle.Level) bool { return derive.AtLeast(m.Weight(), level) }
 
-// stands reports whether a member can make an episode by itself, as an examiner's finding of any weight can.
+// stands reports whether a member can make an episode by itself. That takes medium weight, or an examiner as its
+// author.
 func (m *member) stands() bool { return m.weighs(bundle.Medium) || m.Author == bundle.ByExaminer }
 
 // IsAttempt reports whether a finding is of logons that failed. Its host and its account may be unharmed.
@@ -94,7 +96,7 @@ func Tell(v *claim.View, c Context) (episodes []bundle.Episode) {
 	return episodes
 }
 
-// membersOf returns the findings that can be told, in order of time.
+// membersOf returns the findings that can be in an episode, in order of time.
 func membersOf(v *claim.View, c Context) (members []*member) {
 	for i, f := range v.Case.Findings() {
 		if !f.HasWeight() || len(f.Quotes) == 0 {
@@ -109,14 +111,14 @@ func membersOf(v *claim.View, c Context) (members []*member) {
 		if m.end = m.start; m.burst.Last != 0 && !m.start.IsZero() && party.Moment(v.Record(m.burst.Last)).After(m.start) {
 			m.end = party.Moment(v.Record(m.burst.Last))
 		}
-		// The checks on logons say which of them matter.
+		// A light match on a logon is left out, since package behaviour says which logons matter.
 		if m.parties.Attempt.Times > 0 && !m.stands() && !behaviour.IsRule(f.Rule) {
 			continue
 		}
 		m.ties = tiesOf(v, m, c)
 		members = append(members, m)
 	}
-	// What has no real time comes last, since no order between it and the rest is known.
+	// Findings whose record has no time of its own come last, since their order among the rest is not known.
 	class := func(m *member) int {
 		switch {
 		case !v.Record(m.record).Time.IsZero():

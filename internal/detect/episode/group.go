@@ -27,10 +27,11 @@ type tie struct {
 type tieSort int
 
 const (
-	// These join findings of any weight, at any time. standing is for what was all there at once, when the host was collected.
+	// These ties join findings of any weight, however far apart in time.
 	record tieSort = iota
 	story
-	// These join findings of medium weight or more.
+	// These join findings of medium weight or more. standing ties everything that was present at once when the host was
+	// collected, such as its memory and its registry.
 	file
 	standing
 	address
@@ -42,13 +43,13 @@ const (
 
 const forever = time.Duration(1<<63 - 1)
 
-// reaches are how far apart two grave findings may be, for each tie to join them.
+// reaches says, for each sort of tie, how far apart two grave findings may be and still be joined.
 var reaches = [...]time.Duration{
 	record: forever, story: forever, file: forever, standing: forever,
 	address: 24 * time.Hour, account: 6 * time.Hour, host: 2 * time.Hour, anyHost: 2 * time.Hour,
 }
 
-// A lighter finding joins only what is this near.
+// A finding that is not grave is joined only to findings within this time.
 const near = 30 * time.Minute
 
 func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
@@ -66,7 +67,7 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 	if a := party.Address(p.Address.Value); a.IsValid() && (p.Attempt.Times > 0 || indicator.IsOutside(p.Address.Value) || r.Kind == cloud.Kind) {
 		add(address, a.String())
 	}
-	// Everyone guesses at the same few accounts of the same hosts.
+	// Attackers everywhere guess at the same few accounts of the same hosts, so those tie an attempt to nothing.
 	if IsAttempt(m.Finding) {
 		return ties
 	}
@@ -90,7 +91,7 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 	return ties
 }
 
-// Records returns those that a finding quotes, in the order of its quotes.
+// Records returns the numbers of the records that a finding quotes, each once, in the order of its quotes.
 func Records(f *bundle.Finding) (records []int) {
 	for _, q := range f.Quotes {
 		if !slices.Contains(records, q.Record) {
@@ -110,7 +111,8 @@ func (m *member) leader() *member {
 
 func join(a, b *member) { b.leader().with = a.leader() }
 
-// isWithin reports whether a tie joins two members that are at most so far apart. Where only one has a time, only a file or an address does.
+// isWithin reports whether a tie joins two members, which must be no further apart than most or the tie's own reach. If
+// only one member has a time, only an address or a tie that reaches forever joins them.
 func (t tie) isWithin(a, b *member, most time.Duration) bool {
 	switch reach := reaches[t.sort]; {
 	case reach == forever:
@@ -145,13 +147,14 @@ func indexOf(members []*member, isWanted func(*member) bool) index {
 	return all
 }
 
-// chain joins each two that share a tie up to last, and are near enough.
+// chain joins every two members that share a tie of a sort up to last, and are no further apart than most.
 func (all index) chain(last tieSort, most time.Duration) {
 	// The order of joining decides which member leads a group.
 	for _, t := range slices.SortedFunc(maps.Keys(all), func(a, b tie) int { return cmp.Or(int(a.sort-b.sort), strings.Compare(a.value, b.value)) }) {
 		members := all[t]
 		for i := 1; i < len(members) && t.sort <= last; i++ {
-			// A burst that began earlier may have lasted until now, so more than the one before is tried.
+			// A burst that began earlier may have lasted until now, so several earlier members are tried, and not only
+			// the last.
 			for _, earlier := range members[max(i-32, 0):i] {
 				if t.isWithin(earlier, members[i], most) {
 					join(earlier, members[i])
@@ -161,7 +164,7 @@ func (all index) chain(last tieSort, most time.Duration) {
 	}
 }
 
-// find returns the first member that m shares a tie with, by its firmest ties first.
+// find returns the first member that shares a tie with m and that isNear accepts. The firmest ties are tried first.
 func (all index) find(m *member, isNear func(tie, *member) bool) *member {
 	for _, t := range slices.SortedStableFunc(slices.Values(m.ties), func(a, b tie) int { return int(a.sort - b.sort) }) {
 		if at := slices.IndexFunc(all[t], func(other *member) bool { return isNear(t, other) }); at >= 0 {
@@ -173,7 +176,8 @@ func (all index) find(m *member, isNear func(tie, *member) bool) *member {
 
 func (m *member) isGrave() bool { return m.weighs(bundle.High) }
 
-// heavy returns a test for the members of the groups that have such a finding, as the groups are now.
+// heavy returns a function that reports whether a member's group has a member that isHeavy accepts. Later joins do not
+// change its answers.
 func heavy(members []*member, isHeavy func(*member) bool) func(*member) bool {
 	leaders, found := map[*member]bool{}, map[*member]bool{}
 	for _, m := range members {
@@ -185,8 +189,8 @@ func heavy(members []*member, isHeavy func(*member) bool) func(*member) bool {
 	return func(m *member) bool { return found[m] }
 }
 
-// group returns the episodes' members, each in order of time. Only grave findings carry an episode on.
-// Lighter ones are added to it afterwards, so that a host's daily noise cannot join two days into one.
+// group returns the members of each episode, in order of time. Only grave findings can extend an episode. Lighter ones
+// are attached to it afterwards, so that a host's daily noise cannot join two days into one.
 func group(members []*member) (groups [][]*member) {
 	indexOf(members, func(*member) bool { return true }).chain(story, forever)
 	indexOf(members, (*member).isGrave).chain(anyHost, forever)
@@ -219,7 +223,8 @@ func group(members []*member) (groups [][]*member) {
 	return groups
 }
 
-// addOrdinary adds a low finding to a grave episode if it lies between its first step and its last, and has its account or its address.
+// addOrdinary adds a low finding to a grave episode if the finding lies between the episode's first step and its last,
+// and shares an account or an address with it.
 func addOrdinary(members []*member) {
 	inGrave, isTold := heavy(members, (*member).isGrave), heavy(members, (*member).stands)
 	first, last := map[*member]time.Time{}, map[*member]time.Time{}

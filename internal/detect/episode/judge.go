@@ -11,14 +11,17 @@ import (
 
 // A Judgement says whether an episode shows an attack.
 type Judgement struct {
-	// Confidence is 0 if it does not. It only ranks the grounds, and is no measured probability.
+	// Confidence is 0 if the episode shows no attack. Otherwise it only ranks the grounds, and is no measured
+	// probability.
 	Confidence int
-	// Decisive are the findings that it rests on.
+	// Decisive has the numbers of the findings that the judgement rests on.
 	Decisive []int
 	Reasons  bundle.Text
 }
 
-// Judge takes the first ground that an episode's findings meet. One grave match is not enough, since ordinary logs have those.
+// Judge returns the first of three grounds that an episode's findings meet: a grave finding that is corroborated,
+// several independent grave findings, or a critical one. One grave match alone is not enough, since ordinary logs have
+// those.
 func Judge(findings []*bundle.Finding, numbers []int) Judgement {
 	grave := slices.DeleteFunc(slices.Clone(numbers), func(n int) bool { return !derive.AtLeast(findings[n-1].Weight(), bundle.High) })
 	if at := slices.IndexFunc(grave, func(n int) bool { return IsCorroborated(findings[n-1]) }); at >= 0 {
@@ -41,9 +44,10 @@ func IsCorroborated(f *bundle.Finding) bool {
 // preparing are the techniques of turning off a machine's protection, its firewall or its logging, and of clearing its logs.
 var preparing = []string{"T1685", "T1685.001", "T1685.005", "T1686", "T1686.003"}
 
-// independent returns findings that each have a rule and a record of their own: two, if they have
-// no technique in common, or else three. Twin rules on twin events, as when two logs are cleared, are one
-// observation made over and over. Nor is it enough that defences were lowered, as they are to prepare a machine.
+// independent returns findings that are separate signs of an attack, or nil. Each must have a rule and a record of its
+// own, since twin rules on twin events, as when two logs are cleared, are one observation made over and over. Two are
+// enough if they share no technique, and otherwise it takes three. At least one must be about more than lowered
+// defences, since administrators lower those too, to prepare a machine.
 func independent(findings []*bundle.Finding, numbers []int) []int {
 	rulesOf := map[int][]string{}
 	for _, n := range numbers {
@@ -78,8 +82,8 @@ func independent(findings []*bundle.Finding, numbers []int) []int {
 	return nil
 }
 
-// shareTechnique goes by today's ids, and by the parents of sub-techniques.
-// A logon and a way back in are two things, though both may be filed as the use of a valid account.
+// shareTechnique reports whether two findings have a technique in common, comparing today's ids and ignoring
+// sub-techniques. A logon and a way back in count as different, though both may be filed as the use of a valid account.
 func shareTechnique(a, b *bundle.Finding) bool {
 	parent := func(id string) string { return attack.Current(id)[:len("T0000")] }
 	onlyOneLasts := behaviour.IsLasting(a.Techniques) != behaviour.IsLasting(b.Techniques)
@@ -88,7 +92,7 @@ func shareTechnique(a, b *bundle.Finding) bool {
 	})
 }
 
-// Tactics returns those of a finding's techniques.
+// Tactics returns the tactics of a finding's techniques.
 func Tactics(f *bundle.Finding) (tactics []attack.Tactic) {
 	for _, id := range f.Techniques {
 		technique, _ := attack.Lookup(id)

@@ -33,7 +33,7 @@ func Recall(v *claim.View) Context {
 			groupOf[m.number] = i + 1
 		}
 	}
-	// Where the other ties do not hold an episode together, a story did.
+	// If the other ties do not hold an episode together, its findings must have shared a story.
 	for i := range v.Case.Triage.Episodes {
 		own := Findings(&v.Case.Triage.Episodes[i])
 		if !slices.ContainsFunc(own, func(n int) bool { return groupOf[n] != groupOf[own[0]] || groupOf[n] == 0 }) {
@@ -50,7 +50,8 @@ func Recall(v *claim.View) Context {
 
 var firstCount = lazyregexp.New(`[0-9][0-9,]*`)
 
-// recallBursts shares a step's count among its events. Of several bursts, each one's statement starts with its own count.
+// recallBursts works out how many of a step's count each of its events stood for. A burst's count is the first number
+// in its statement.
 func (c *Context) recallBursts(s bundle.Step, events []event) {
 	if len(events) == 0 || len(events) >= s.Count {
 		return
@@ -76,8 +77,9 @@ func (c *Context) recallBursts(s bundle.Step, events []event) {
 	}
 }
 
-// BuiltOn returns the findings that have weight, and nothing to rest on now that an examiner has refuted
-// some others. Each maps to one of those. The case's episodes must still be those from before.
+// BuiltOn returns the findings that still have weight, but have nothing to rest on now that an examiner has refuted
+// others. It maps the number of each to that of the refuted finding that it rested on. The case's episodes must still
+// be those from before the refutation.
 func BuiltOn(c *bundle.Case, refuted []int) map[int]int {
 	findings, fallen := c.Findings(), map[int]int{}
 	stands := func(n int) bool { return findings[n-1].HasWeight() && fallen[n] == 0 }
@@ -86,7 +88,7 @@ func BuiltOn(c *bundle.Case, refuted []int) map[int]int {
 			if !stands(i+1) || !behaviour.RestsOn(f, findings[n-1]) {
 				continue
 			}
-			// Another finding on the same logon, or another match, may still give it that ground.
+			// Another finding on the same logon, or another match on the same record, may still support it.
 			if !slices.ContainsFunc(findings, func(g *bundle.Finding) bool {
 				return g.HasWeight() && behaviour.RestsOn(f, g) && behaviour.IsRule(g.Rule) == behaviour.IsRule(findings[n-1].Rule)
 			}) {

@@ -19,10 +19,11 @@ type narrator struct {
 	names map[bundle.Text]claim.Quote
 }
 
-// An event is the findings on one record, or on the records of one thing in two logs. The first has the lowest number.
+// An event is the findings on one record, or on the records that two logs wrote of the same act. The finding with the
+// lowest number comes first.
 type event []*member
 
-// events takes members in order of time.
+// events groups members, which must be in order of time, into events.
 func (n *narrator) events(members []*member) (all []event) {
 	for _, m := range members {
 		at := len(all) - 1
@@ -38,7 +39,7 @@ func (n *narrator) events(members []*member) (all []event) {
 	for _, e := range all {
 		slices.SortFunc(e, func(a, b *member) int { return a.number - b.number })
 	}
-	// The finding that leads may be on the later of two records.
+	// An event's first finding may be on the later of its records, so the events are sorted again.
 	places := map[*member]int{}
 	for i, m := range members {
 		places[m] = i
@@ -72,7 +73,7 @@ func isEcho(r *bundle.Record) bool {
 	return strings.Contains(string(r.Get("Channel")), "PowerShell") || strings.HasSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier")
 }
 
-// likeness is the same for equal matches.
+// likeness returns a key that is the same for equal matches, which become one step with a count.
 func (n *narrator) likeness(m *member) string {
 	all := []string{m.Rule, behaviour.Title(m.Statement.Value), string(m.parties.Host.Value), string(m.parties.Account.Value), string(m.parties.Address.Value)}
 	for _, q := range m.Quotes {
@@ -116,7 +117,7 @@ func (n *narrator) cite(record int, q bundle.Quote) *bundle.Citation {
 	return nil
 }
 
-// account gives a name in place of a security identifier, from a record that has both.
+// account returns a citation of a step's account. It replaces a security identifier by a name, if some logon has both.
 func (n *narrator) account(m *member) *bundle.Citation {
 	a := m.parties.Account
 	if m.Rule == string(behaviour.Spraying) {
@@ -157,7 +158,8 @@ var (
 	}
 )
 
-// stageOf claims less of an episode that is not grave, since a forgotten password gives one.
+// stageOf returns the words for what a finding is about. Failed logons are not called guessing in an episode that is
+// not grave, since a forgotten password causes them too.
 func stageOf(m *member, isGrave bool) string {
 	if IsAttempt(m.Finding) && !isGrave {
 		return "many failed logons"
@@ -174,7 +176,8 @@ func stageOf(m *member, isGrave bool) string {
 	return ""
 }
 
-// title names the stages of a grave episode in order, and any other by its first finding. Like a statement, it repeats no value from the evidence.
+// title names a grave episode by its stages, in order, and any other episode by its first finding. Like a statement, a
+// title repeats no value from the evidence.
 func title(members []*member) bundle.Text {
 	const most = 5
 	var stages, titles []string

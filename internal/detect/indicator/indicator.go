@@ -41,9 +41,9 @@ var finders = func() map[bundle.Text]func(string, add) {
 
 type add func(kind bundle.IndicatorKind, value string)
 
-// Of returns the indicators in the records that a case's findings of medium
-// weight or more quote and, in an export, in the other records of their alerts.
-// Where the case has episodes, it takes only the findings of the gravest.
+// Of returns a case's indicators. They come from the records that findings of medium weight or more quote and, in an
+// export, from the other records of the same alerts. If the case has episodes, only the findings of the gravest episode
+// count.
 func Of(c *bundle.Case) (all []bundle.Indicator) {
 	const most = 200
 	quoted, alerts := map[int]bool{}, map[bundle.Text]bool{}
@@ -95,8 +95,8 @@ func In(r *bundle.Record, n int) (found []bundle.Indicator) {
 			})
 		}
 	}
-	// The hash of a part of Windows that was put to bad use would flag every host.
-	// So would that of the mark which Windows puts on each download.
+	// Two hashes would flag every host: that of a part of Windows which was put to bad use, and that of the mark which
+	// Windows puts on each download.
 	if strings.HasSuffix(string(r.Get("TargetFilename")), ":Zone.Identifier") || winpath.IsProtected(winpath.Normal(cmp.Or(r.Get("ImageLoaded"), r.Get("TargetFilename"), r.Get("Image")))) {
 		return slices.DeleteFunc(found, func(i bundle.Indicator) bool { return i.Kind == bundle.HashIndicator })
 	}

@@ -1,7 +1,7 @@
 // Package installed keeps the ZIPs of Sigma rules that a user has installed.
 //
-// Each lies in the folder as it came, named by its SHA-256, so that a case which names one can be replayed
-// with it after an update. One small file says which is in use. It is replaced last, and whole or not at all.
+// Each ZIP is stored unchanged and named by its SHA-256, so that a case which names one can still be replayed after an
+// update. One small file says which ZIP is in use. That file is replaced last, and atomically.
 package installed
 
 import (
@@ -19,7 +19,7 @@ import (
 	"exhibit/internal/detect/sigma"
 )
 
-// A Folder need not exist yet.
+// A Folder is the path where the ZIPs are kept. It need not exist yet.
 type Folder string
 
 const inUseFile = "in-use.json"
@@ -27,7 +27,7 @@ const inUseFile = "in-use.json"
 // A Release is the ZIP that is in use.
 type Release struct {
 	SHA256 bundle.Digest `json:"sha256"`
-	// From is a host or a file's name. A whole URL may hold a key.
+	// From is the host or the file that the ZIP came from. It is never a whole URL, which may hold a key.
 	From      string    `json:"from"`
 	Installed time.Time `json:"installed"`
 }
@@ -37,7 +37,7 @@ func (f Folder) Path(digest bundle.Digest) string {
 	return filepath.Join(string(f), digest.String()+".zip")
 }
 
-// InUse returns nil if no rules are installed.
+// InUse returns the release that is in use, or nil if no rules are installed.
 func (f Folder) InUse() (*Release, error) {
 	path := filepath.Join(string(f), inUseFile)
 	text, err := files.ReadText(path, files.Small)
@@ -53,7 +53,7 @@ func (f Folder) InUse() (*Release, error) {
 	return &r, nil
 }
 
-// Read returns the ZIP with a digest, having checked that.
+// Read returns the ZIP with a digest, after checking that it still has that digest.
 func (f Folder) Read(digest bundle.Digest) ([]byte, error) {
 	data, err := files.ReadWhole(f.Path(digest), sigma.MaxZIPSize)
 	if err == nil && bundle.Sum(data) != digest {
@@ -62,7 +62,7 @@ func (f Folder) Read(digest bundle.Digest) ([]byte, error) {
 	return data, err
 }
 
-// Install puts a ZIP to use. The earlier ones are kept.
+// Install stores a ZIP, and makes it the one in use. The earlier ones are kept.
 func (f Folder) Install(data []byte, from string, now time.Time) error {
 	r := Release{bundle.Sum(data), from, now.UTC().Truncate(time.Second)}
 	text, err := json.Marshal(r)

@@ -29,7 +29,7 @@ const (
 	MaxIndicators = 5_000_000
 )
 
-// An Indicator is one thing to look for, in the one spelling that records are compared in.
+// An Indicator is one thing to look for, in the normal spelling that records are compared in.
 type Indicator struct {
 	Kind  Kind   `json:"kind"`
 	Value string `json:"value"`
@@ -46,7 +46,7 @@ type Listing struct {
 	Rated Rating    `json:"rated,omitzero"`
 }
 
-// A Rating is a feed's own, where that is not middling.
+// A Rating is a feed's own rating of an indicator. It is "" for a middling one.
 type Rating string
 
 // The ratings.
@@ -57,10 +57,10 @@ const (
 
 // A Feed is one file's indicators.
 type Feed struct {
-	// File is how a case lists it. Its Reason has the counts.
+	// File is the feed as a case lists it. Its Reason has the counts of indicators and of what was left out.
 	File       bundle.File
 	Indicators []Indicator
-	// Marking is the strictest that the file gives to anything in it, or "".
+	// Marking is the strictest TLP marking that the file gives to anything in it, or "".
 	Marking bundle.Marking
 
 	leftOut map[cause]int
@@ -68,7 +68,7 @@ type Feed struct {
 	firstUnread int
 }
 
-// A cause is why an entry gave no indicator. It follows a count.
+// A cause is why an entry gave no indicator. It is worded to follow a count.
 type cause string
 
 const (
@@ -82,7 +82,8 @@ const (
 	unheaded      cause = "in further columns, with no header to say what they are"
 )
 
-// Parse reads a file of any of the formats, which it knows by the content. It is an error if that gives no indicator.
+// Parse reads a feed in any of the formats, which it tells apart by content. A feed with no usable indicator is an
+// error.
 func Parse(name string, data []byte) (*Feed, error) {
 	if len(data) > MaxSize {
 		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxSize>>20)
@@ -116,7 +117,7 @@ func Parse(name string, data []byte) (*Feed, error) {
 	return f, nil
 }
 
-// omissions names no value, since it is sealed.
+// omissions says what was left out. It names no value from the feed, since the text is sealed.
 func (f *Feed) omissions() string {
 	var counts []string
 	for _, why := range slices.Sorted(maps.Keys(f.leftOut)) {
@@ -155,7 +156,7 @@ func (f *Feed) list(i Indicator, l *Listing) {
 	}
 }
 
-// mark takes a tag such as tlp:amber.
+// mark raises the feed's marking, if a tag such as tlp:amber is stricter.
 func (f *Feed) mark(tag string) {
 	if m := bundle.Marking(strings.ToUpper(tag)); slices.Index(bundle.Markings, m) > slices.Index(bundle.Markings, f.Marking) {
 		f.Marking = m

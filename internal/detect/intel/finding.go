@@ -13,7 +13,7 @@ import (
 
 const rulePrefix = "intel/"
 
-// IsRule reports whether a finding's rule is that of a match.
+// IsRule reports whether a finding's rule is that of a match on threat intelligence.
 func IsRule[T ~string](rule T) bool { return strings.HasPrefix(string(rule), rulePrefix) }
 
 // A Match is the finding that one indicator gives in one record.
@@ -22,7 +22,7 @@ type Match struct {
 	entry entry
 }
 
-// Match returns those of record n, in the order of its fields. Each value counts once, by the listing that weighs most.
+// Match returns the matches in record n, in the order of its fields. Each value matches once, by its heaviest listing.
 func (s *Set) Match(v *claim.View, n int) (matches []Match) {
 	if s == nil {
 		return nil
@@ -32,7 +32,8 @@ func (s *Set) Match(v *claim.View, n int) (matches []Match) {
 	if scan.search(r); len(scan.found) == 0 {
 		return nil
 	}
-	// A record that turns one address away may also have it as a destination, which is no mere attempt.
+	// A record of a refusal may also have the listed address as its destination. Then the host called out, which is no
+	// mere attempt.
 	isCalled, seen := map[int32]bool{}, map[int32]bool{}
 	for _, found := range scan.found {
 		isCalled[found.entry] = isCalled[found.entry] || isDestination(r.Fields[found.field].Name)
@@ -52,7 +53,8 @@ func (s *Set) Match(v *claim.View, n int) (matches []Match) {
 	return matches
 }
 
-// heaviest chooses among the listings of one value. Of those that weigh the same it takes the first.
+// heaviest returns the heaviest of one value's listings that is valid at a time, and the first of those that weigh the
+// same.
 func (s *Set) heaviest(last int32, at time.Time) (best entry, isValid bool) {
 	most := -1
 	for n := last; n >= 0; n = s.entries[n].earlier {
@@ -64,8 +66,9 @@ func (s *Set) heaviest(last int32, at time.Time) (best entry, isValid bool) {
 	return best, most >= 0
 }
 
-// weigh goes by the record's time, if it has one, and never by the clock. The level is "" once the indicator has expired.
-// One that is not valid yet still counts a little, since a feed mostly learns of an intrusion after it began.
+// weigh returns an indicator's level at a record's time, and never goes by the clock. The level is "" once the
+// indicator has expired. An indicator that is not valid yet still counts a little, since a feed mostly learns of an
+// intrusion after it began.
 func (i *Indicator) weigh(at time.Time) (level bundle.Level, because string) {
 	switch {
 	case !at.IsZero() && !i.Until.IsZero() && !at.Before(i.Until):
@@ -90,8 +93,8 @@ var statements = map[Kind]string{
 	File:    "A file's name or path in this record is listed",
 }
 
-// findingOf gives each indicator a family of its own, so that a noisy one cannot bury another. Those that
-// only knocked share one: an exposed host turns thousands of listed addresses away.
+// findingOf gives each indicator a family of its own, so that a noisy one cannot bury another. Addresses that were only
+// turned away share one family, since an exposed host turns away thousands of listed addresses.
 func (s *Set) findingOf(e entry, at time.Time, isRefused bool) claim.Finding {
 	i, feed := s.indicator(e), s.feeds[e.feed]
 	level, because := i.weigh(at)
@@ -104,7 +107,8 @@ func (s *Set) findingOf(e entry, at time.Time, isRefused bool) claim.Finding {
 	return claim.Finding{Rule: claim.Rule(rule), Severity: level, Statement: bundle.Text(statement), Family: family, Covers: 1}
 }
 
-// quotesOf takes the token alone where the policy allows an excerpt, and otherwise its field.
+// quotesOf quotes just the matching token of a long field, if the policy allows that excerpt, and otherwise the whole
+// field.
 func quotesOf(v *claim.View, n int, found sighting) []claim.Quote {
 	fields := v.Record(n).Fields
 	f := fields[found.field]
@@ -112,7 +116,7 @@ func quotesOf(v *claim.View, n int, found sighting) []claim.Quote {
 	if found.beside > 0 {
 		return []claim.Quote{q, {Record: n, Field: fields[found.beside-1].Name, Value: fields[found.beside-1].Value}}
 	}
-	// A short field says more whole: a file's name has its folder.
+	// A short field is more useful whole: a file's name then has its folder.
 	const longestWhole = 120
 	excerpt := bundle.Quote{Field: f.Name, Value: f.Value[found.start:found.end], Offset: &found.start}
 	if len(f.Value) > longestWhole && v.Policy.QuoteHolds(&bundle.Record{Fields: fields[found.field : found.field+1]}, excerpt) {
@@ -121,7 +125,8 @@ func quotesOf(v *claim.View, n int, found sighting) []claim.Quote {
 	return []claim.Quote{q}
 }
 
-// MatchAll returns the findings in some records, and for each feed that matched the text that a case seals of it.
+// MatchAll returns the findings in the wanted records. For each feed that matched, it also returns the matching
+// indicators, as the text that a case seals.
 func (s *Set) MatchAll(v *claim.View, isWanted func(n int) bool) (findings []claim.Finding, sealed []bundle.Text) {
 	var matched []entry
 	for n := 1; s != nil && n <= len(v.Case.Records); n++ {

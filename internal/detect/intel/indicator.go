@@ -19,7 +19,7 @@ import (
 	"exhibit/internal/base/winpath"
 )
 
-// A Kind of indicator also ends the rule of its findings.
+// A Kind is a kind of indicator. Its findings have the rule "intel/" and the kind.
 type Kind string
 
 // The kinds.
@@ -43,8 +43,8 @@ var (
 	extension = lazyregexp.New(`[^.\s]\.[0-9]?[a-z][a-z0-9]{0,5}$`)
 )
 
-// normal returns the indicator that a term spells, without a listing. A feed's word for the kind
-// settles only whether it is a file's name, since feeds call an address a domain or a URL often enough.
+// normal returns the indicator that a term spells, without a listing. The kind that the feed states is trusted only for
+// files and hashes, since feeds often call an address a domain or a URL.
 func (t term) normal() (Indicator, bool) {
 	text := strings.ToLower(strings.Trim(t.text, " \t\u00a0\u200b\"'"))
 	if strings.ContainsAny(text, "[({") {
@@ -95,7 +95,7 @@ func isHash[T string | []byte](text T) bool {
 
 func isHex(c byte) bool { return letters.IsDigit(c) || 'a' <= c && c <= 'f' }
 
-// networkOf takes an address, with or without a port, or a network.
+// networkOf parses an address, with or without a port, or a network.
 func networkOf(text string) (Indicator, bool) {
 	if !letters.IsDigit(text[0]) && !strings.Contains(text, ":") {
 		return Indicator{}, false
@@ -114,8 +114,8 @@ func networkOf(text string) (Indicator, bool) {
 	return Indicator{Kind: Address, Value: a.Unmap().WithZone("").String()}, true
 }
 
-// placeOf takes a domain, an e-mail address or a URL. A URL loses its scheme, user, port and
-// fragment, and one with nothing else left is its host. isStated lets a domain have any ending.
+// placeOf parses a domain, an e-mail address or a URL. A URL loses its scheme, user, port and fragment, and becomes its
+// host if nothing else is left. With isStated, a domain may have any ending.
 func placeOf(text string, isStated bool) (Indicator, bool) {
 	hasScheme := strings.Contains(text, "://") && scheme.MatchString(text)
 	if hasScheme {
@@ -156,13 +156,13 @@ func hostOf(text string, isStated bool) (Indicator, bool) {
 	if strings.Trim(port, "0123456789") != "" || ending == name || letters.IsDigit(ending[0]) || tokenEnd([]byte(name), 0) != len(name) {
 		return Indicator{}, false
 	}
-	// Logs have a name as DNS does.
+	// Logs have international names in Punycode, as DNS does.
 	name, err := idna.Punycode.ToASCII(name)
 	suffix, isListed := publicsuffix.PublicSuffix(name)
 	return Indicator{Kind: Domain, Value: name}, err == nil && (isStated || isListed || strings.Contains(suffix, ".") || slices.Contains(unlistedEndings, ending))
 }
 
-// fileOf leaves off a path what differs from host to host: its drive, and the folder of a user.
+// fileOf parses a file's name or path. It drops what differs from host to host: the drive, and a user's folder.
 func fileOf(text string) (Indicator, bool) {
 	if !strings.HasPrefix(text, "/") {
 		text = strings.TrimPrefix(winpath.Normal(strings.TrimPrefix(text, "~")), `\users\*`)
@@ -186,9 +186,11 @@ var (
 		}
 		return hashes
 	}()
-	// ownNetworks are in lists that are made for firewalls, and would match a host's every neighbour.
+	// ownNetworks are private and reserved. Lists that are made for firewalls have them, and they would match all of a
+	// host's neighbours.
 	ownNetworks = prefixes("0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 224.0.0.0/3 ::/8 fc00::/6")
-	// ownPrograms are Windows'. Malware takes their names, so feeds list them, but only a path tells the two apart.
+	// ownPrograms are Windows' own. Feeds list them because malware takes their names, but only a path tells the two
+	// apart.
 	ownPrograms = strings.Fields("svchost.exe services.exe lsass.exe csrss.exe smss.exe wininit.exe winlogon.exe explorer.exe spoolsv.exe cmd.exe " +
 		"powershell.exe rundll32.exe regsvr32.exe conhost.exe dllhost.exe msiexec.exe taskhost.exe taskhostw.exe dwm.exe wmiprvse.exe " +
 		"wscript.exe cscript.exe mshta.exe schtasks.exe net.exe ntdll.dll kernel32.dll")
@@ -202,7 +204,8 @@ func prefixes(list string) (all []netip.Prefix) {
 	return all
 }
 
-// isEverywhere reports whether a match would say nothing of a host. One private address does say something: a team may list a host of its own.
+// isEverywhere reports whether an indicator would match on any host. A single private address is not such a one: a team
+// may list a host of its own.
 func isEverywhere(i Indicator) bool {
 	switch i.Kind {
 	case Hash:

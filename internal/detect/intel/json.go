@@ -13,7 +13,7 @@ import (
 	"exhibit/internal/base/lazyregexp"
 )
 
-// jsonStart is not met by a list that starts with an IPv6 address in brackets.
+// jsonStart matches the start of JSON, but not a list that starts with an IPv6 address in brackets.
 var jsonStart = lazyregexp.New(`^(?:\{|\[\s*(?:[{"\]]|$))`)
 
 // A scalar is a string, number or truth value as text. MISP writes each of those in any of the three ways.
@@ -64,7 +64,7 @@ func (doc *document) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 	return json.UnmarshalDecode(d, (*fields)(doc))
 }
 
-// readJSON takes any number of values, one after another, and returns the format's name.
+// readJSON reads any number of JSON values, one after another, and returns the name of their format.
 func (f *Feed) readJSON(text []byte) (format string, _ error) {
 	var objects []*stixObject
 	var take func(doc *document)
@@ -107,7 +107,7 @@ func (f *Feed) readJSON(text []byte) (format string, _ error) {
 			}
 		}
 		if err := json.UnmarshalDecode(d, &documents); err != nil {
-			// The library's words may hold a value from the feed.
+			// The library's error is not passed on, since it may hold a value from the feed.
 			return "", fmt.Errorf("it is not STIX or MISP's JSON, or is damaged or cut short, near line %d", 1+bytes.Count(text[:d.InputOffset()], []byte("\n")))
 		}
 		for _, doc := range documents {

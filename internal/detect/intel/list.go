@@ -21,7 +21,8 @@ const (
 	detectColumn
 )
 
-// roles goes by a column's name, folded. A source or a reference is not among them, since that is a URL or a name too.
+// roles maps a column's folded name to its role. Columns such as "source" and "reference" are left out on purpose:
+// their URLs and names are no indicators.
 var roles = func() map[string]role {
 	byName := map[string]role{}
 	for r, names := range map[role]string{
@@ -40,13 +41,13 @@ var roles = func() map[string]role {
 	return byName
 }()
 
-// A list is a text being read.
+// A list is the state of reading a feed that is plain text or a table.
 type list struct {
 	*Feed
 	separator string
 	// columns is nil until a header is met.
 	columns []role
-	// isOneRow is true of indicators that are pasted on one line.
+	// isOneRow is true if all the indicators are on one line.
 	isOneRow bool
 	plain    Listing
 }
@@ -95,7 +96,7 @@ func opensCell(line string) bool {
 
 const separators = "\t,;|"
 
-// newList finds the separator: the one in most of the first lines, if any is in half of them.
+// newList guesses the separator: the one that most of the first lines have, provided that half of them do.
 func newList(f *Feed, text string) *list {
 	const sample = 200
 	var counts [len(separators)]int
@@ -177,7 +178,8 @@ func (l *list) takeHeader(cells []string) bool {
 	for i, cell := range cells {
 		columns[i] = roles[evidence.Fold(cell)]
 	}
-	// A row may have its indicator's type, such as "domain", beside a value that is not understood.
+	// A row of data may have a type such as "domain" beside a value that is not understood, and must not pass for a
+	// header.
 	isNamed := slices.Contains(columns, valueColumn)
 	if !isNamed && (len(l.columns) > 1 && !slices.Equal(columns, l.columns) || !slices.Contains(columns, kindColumn) && !slices.Contains(columns, fileColumn)) ||
 		!isNamed && len(cells) > 1 && l.columns == nil && len(l.Indicators) > 0 {
@@ -228,7 +230,8 @@ func (l *list) takeRow(cells []string) {
 	case roles[evidence.Fold(stated)] == fileColumn && !isHash(strings.ToLower(terms[0].text)):
 		terms[0].kind = File
 	}
-	// A hash says which file is meant. Its name may be anyone's.
+	// If a row has a hash, its file's name is left out. The hash says which file is meant, and the name may be any
+	// file's.
 	hasHash := slices.ContainsFunc(terms, func(t term) bool { return isHash(strings.ToLower(t.text)) })
 	for _, t := range terms {
 		if t.kind != File || !hasHash {
@@ -237,8 +240,8 @@ func (l *list) takeRow(cells []string) {
 	}
 }
 
-// takeLoose reads cells that have no header. The first indicator counts, and any address or hash after
-// it. A further name or URL may as well say who reported it.
+// takeLoose reads cells that have no header. It takes the first indicator, and any address or hash after it. A further
+// name or URL is left out, since it may only say who reported the first.
 func (l *list) takeLoose(cells []string) {
 	var found []Indicator
 	for _, cell := range cells {
@@ -253,7 +256,7 @@ func (l *list) takeLoose(cells []string) {
 		l.leftOut[notUnderstood]++
 		return
 	}
-	// A name such as Trojan.Agent passes for a file's.
+	// A malware's name such as Trojan.Agent passes for a file's, so any other kind of indicator is preferred.
 	first := max(slices.IndexFunc(found, func(i Indicator) bool { return i.Kind != File }), 0)
 	for n, i := range found {
 		if n == first || i.Kind == Hash || i.Kind == Address || i.Kind == Network || l.isOneRow && len(found) == len(cells) {
@@ -264,8 +267,8 @@ func (l *list) takeLoose(cells []string) {
 	}
 }
 
-// appendLoose takes an indicator with or without a label before it and words after it. So it takes
-// the lines of a hosts file, of an ad blocker's list and of sha256sum too.
+// appendLoose reads an indicator that may have a label before it and words after it. That also covers the lines of a
+// hosts file, of an ad blocker's list and of sha256sum.
 func (l *list) appendLoose(found []Indicator, cell string) []Indicator {
 	for _, comment := range []string{" #", "\t#", " //", " ;"} {
 		cell, _, _ = strings.Cut(cell, comment)

@@ -2,7 +2,8 @@ package intel
 
 import "strings"
 
-// These have what is used of MISP's core format. An attribute that a search gave names its own event.
+// These types have the parts of MISP's core format that are used. An attribute from a search's results names its own
+// event.
 type (
 	mispEvent struct {
 		Info        scalar               `json:"info"`
@@ -29,8 +30,8 @@ type (
 	}
 )
 
-// mispTypes has the kind of each part of a value, or "" for a part that is not looked for:
-// a port, or the name beside a file's hash, which says by itself which file is meant.
+// mispTypes gives, for each of MISP's types, the kind of each part of its value. It is "" for a part that is not looked
+// for: a port, or the name beside a file's hash.
 var mispTypes = func() map[string][]Kind {
 	types := map[string][]Kind{"domain|ip": {Domain, Address}, "malware-sample": {"", Hash}}
 	for kind, names := range map[Kind]string{
@@ -75,7 +76,8 @@ func (f *Feed) markAll(tags []mispTag) {
 	}
 }
 
-// addAttribute's event may be nil. A low threat level lowers nothing: it says that the malware is common, not that the listing is unsure.
+// addAttribute adds an attribute of event e, which may be nil. A low threat level does not lower the rating: it says
+// that the malware is common, not that the listing is unsure.
 func (f *Feed) addAttribute(a *mispAttribute, e *mispEvent) {
 	const highThreat = "1"
 	switch {

@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// parsePattern returns the values of which any one meets a STIX pattern, and whether nothing else does.
-// What needs two things at once, or several events, is not widened into its parts: either may be harmless alone.
+// parsePattern returns the values that each satisfy a STIX pattern by themselves, and whether those are all that
+// satisfies it. A pattern that needs two things at once, or several events, is not split into its parts, since each may
+// be harmless alone.
 func parsePattern(pattern string) (terms []term, isWhole bool) {
 	p := &patternParser{rest: pattern}
 	p.next()
@@ -21,7 +22,8 @@ func parsePattern(pattern string) (terms []term, isWhole bool) {
 type expression struct {
 	terms     []term
 	isPartial bool
-	// isDetail is true of a test that only narrows another, as of a port or a size, and is passed over beside it.
+	// isDetail is true for a test that only narrows another, such as a port or a size. It is ignored beside that other
+	// test.
 	isDetail bool
 	// folder is set by a test of the folder that a file is in.
 	folder string
@@ -102,7 +104,7 @@ func (p *patternParser) alternatives(depth int) expression {
 		isDetail := e.isDetail && other.isDetail
 		e = expression{append(e.terms, other.terms...), !isDetail && (e.isPartial || other.isPartial || len(e.terms) == 0 || len(other.terms) == 0), isDetail, ""}
 	}
-	// This binds last, so it takes all that is around it.
+	// FOLLOWEDBY has the lowest precedence, so it makes everything around it unusable.
 	for p.takes("FOLLOWEDBY") {
 		for p.conjunction(depth); p.takes("OR"); {
 			p.conjunction(depth)

@@ -7,10 +7,10 @@ import (
 	"exhibit/bundle"
 )
 
-// A sign is met by a record that has, in each of its fields, one of the values.
+// A sign matches a record that has, in each of the named fields, one of the listed values.
 type sign map[bundle.Text][]bundle.Text
 
-// refusals are the records of a caller who was turned away, or got no further than the door.
+// refusals match the records of a caller who was turned away, or who connected and got no further.
 var refusals = []sign{
 	// A logon failed: at Windows, at Kerberos, at SQL Server.
 	{"EventID": {"4625", "4771"}, "Channel": {"Security"}},

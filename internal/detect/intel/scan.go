@@ -10,7 +10,7 @@ import (
 	"exhibit/internal/base/letters"
 )
 
-// shortestValue is that of any indicator, as in t.co.
+// shortestValue is the length of the shortest indicator, such as t.co.
 const shortestValue = 4
 
 var isWordByte = func() (is [256]bool) {
@@ -37,8 +37,8 @@ func wordSize(text []byte, i int) int {
 	return 0
 }
 
-// tokenEnd returns the end of the token that starts at i, or i. As in a quote, a dot or some hyphens
-// between letters or digits belong to it: so 1.2.3.4 is not in 11.2.3.45, nor evil.com in not-evil.com.
+// tokenEnd returns the end of the token that starts at i, or i if none does. As in a quote, a dot or hyphens between
+// letters or digits belong to the token. So 1.2.3.4 is not found in 11.2.3.45, nor evil.com in not-evil.com.
 func tokenEnd(text []byte, i int) int {
 	for start := i; ; {
 		for i < len(text) && isWordByte[text[i]] {
@@ -75,15 +75,15 @@ func lastToken(text string) string {
 
 // A sighting is a listed value in a record.
 type sighting struct {
-	// entry is the last of the set's with that value.
+	// entry is the index of the set's last entry with that value.
 	entry      int32
 	field      int
 	start, end int
-	// beside is the place of the field with the rest of a URL, or 0.
+	// beside is the index, from 1, of the field that has the rest of a URL, or 0.
 	beside int
 }
 
-// A scan has the room that searching a record needs, which is used again.
+// A scan is the memory for searching one record. It is reused for the next.
 type scan struct {
 	*Set
 	record    *bundle.Record
@@ -105,7 +105,7 @@ func (s *scan) search(r *bundle.Record) {
 	}
 }
 
-// appendFolded keeps each character at its offset.
+// appendFolded appends a value in lower case, keeping each character at its offset.
 func appendFolded(b []byte, value bundle.Text) []byte {
 	b = append(b, value...)
 	added, all := b[len(b)-len(value):], byte(0)
@@ -154,7 +154,7 @@ func (s *scan) searchText() {
 	}
 }
 
-// searchToken looks up the text from start to end, and would quote it from quoted.
+// searchToken looks up the text from start to end. A quote of a match would begin at quoted.
 func (s *scan) searchToken(quoted, start, end int) {
 	token := s.text[start:end]
 	if len(token) >= 32 && len(s.byValue[hashes]) > 0 {
@@ -196,7 +196,7 @@ func isInMailbox(c byte) bool {
 	return isWordByte[c] || c == '.' || c == '-' || c == '+' || c == '\'' || c >= utf8.RuneSelf
 }
 
-// searchHashes takes each piece of a token, since samples are named after their hashes.
+// searchHashes looks up each piece of a token, since samples of malware are named after their hashes.
 func (s *scan) searchHashes(token []byte, start, end int) {
 	for piece := range bytes.FieldsFuncSeq(token, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
 		if len(piece) == 44 { // as Amcache has a SHA-1
@@ -250,7 +250,8 @@ func (s *scan) searchIPv6() {
 	}
 }
 
-// searchURL looks up a host that ends at end with what follows it, up to each of its first few boundaries.
+// searchURL looks up the URLs that begin with a host, which ends at offset end. It tries the text up to each of the
+// first few boundaries after the host.
 func (s *scan) searchURL(host []byte, start, end int) {
 	rest := s.text[end:min(len(s.text), end+longestValue)]
 	if port := bytes.TrimLeft(bytes.TrimPrefix(rest, []byte(":")), "0123456789"); len(port) < len(rest)-1 {
@@ -305,7 +306,8 @@ func (s *scan) searchRequest() {
 	}
 }
 
-// searchPaths goes back from a token that some names or paths end in, and looks up the text at each of their lengths.
+// searchPaths looks up the listed names and paths that end in a token. It walks back from the token's end, and tries
+// the text at each length that such a path has.
 func (s *scan) searchPaths(token []byte, end int) {
 	lengths := s.pathLengths[string(token)]
 	if lengths == nil {

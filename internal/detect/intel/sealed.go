@@ -10,10 +10,11 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// heading starts the text of the indicators that matched from the feed with a digest. A line of JSON follows for each.
+// heading returns the first line of the sealed text for one feed. A line of JSON follows for each indicator that
+// matched.
 func heading(feed bundle.Digest) string { return coverage.MatchedHeading + feed.String() + "\n" }
 
-// seal takes entries in the order of their feeds.
+// seal returns the text that a case seals for each feed that matched. The entries must be sorted by feed.
 func (s *Set) seal(matched []entry) (texts []bundle.Text) {
 	for len(matched) > 0 {
 		feed := matched[0].feed
@@ -37,7 +38,8 @@ func Recall(c *bundle.Case) (feeds []*Feed) {
 				continue
 			}
 			for line := range strings.Lines(lines) {
-				// A line that is no indicator will not be sealed again, which a replay then finds.
+				// A line that is no indicator is skipped. It will then be missing from the replayed case, which shows
+				// the difference.
 				if i := (Indicator{Listing: new(Listing)}); json.Unmarshal([]byte(line), &i) == nil && statements[i.Kind] != "" {
 					f.Indicators = append(f.Indicators, i)
 				}
@@ -48,8 +50,8 @@ func Recall(c *bundle.Case) (feeds []*Feed) {
 	return feeds
 }
 
-// Supersedes reports whether the set stands in for a recalled feed: it has that file, or one of
-// that name, which is then a later edition and may withdraw an indicator, or all that had matched.
+// Supersedes reports whether the set makes a recalled feed needless. It does if it has the same file; or a file of the
+// same name, which is taken for a later edition and may withdraw an indicator; or every indicator that had matched.
 func (s *Set) Supersedes(earlier *Feed) bool {
 	lacking := map[Indicator]bool{}
 	for _, i := range earlier.Indicators {

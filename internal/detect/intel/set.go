@@ -18,7 +18,8 @@ const (
 	urls
 	emails
 	hashes
-	// paths match at the end of a longer one, so on any drive or mounted image. Those of Unix are rootedPaths.
+	// paths match at the end of a longer path, and so on any drive or mounted image. Unix's absolute paths are
+	// rootedPaths.
 	paths
 	rootedPaths
 	indexes
@@ -33,17 +34,17 @@ func familyOf(a netip.Addr) int {
 	return ipv6
 }
 
-// A Set is the indicators of some feeds, ready to match. It is safe for concurrent use, and nil has none.
+// A Set is the indicators of some feeds, ready to match. It is safe for concurrent use. A nil Set has no indicators.
 type Set struct {
 	feeds   []*Feed
 	entries []entry
 	// byValue and byNetwork give the last entry with a value. An address is a network of one.
 	byValue   [indexes]map[string]int32
 	byNetwork map[netip.Prefix]int32
-	// bits has the sizes of the networks of each family, and hosts those of the URLs.
+	// bits has the prefix lengths of the listed networks, for IPv4 and IPv6. hosts has the hosts of the listed URLs.
 	bits  [2][]int
 	hosts map[string]bool
-	// pathLengths has, by their last token, the lengths of the paths. They rise.
+	// pathLengths has, for each token that listed paths end in, the lengths of those paths in rising order.
 	pathLengths map[string][]int
 	scans       sync.Pool
 }
@@ -51,7 +52,8 @@ type Set struct {
 // An entry is an indicator, by its feed and its place there. earlier is the entry before it with the same value, or -1.
 type entry struct{ feed, place, earlier int32 }
 
-// NewSet takes each file once, in the order of their digests, so that neither names nor the order of flags matter.
+// NewSet makes a set of feeds, or nil if there are none. It takes each file once, in the order of their digests, so
+// that neither their names nor the order of flags matters.
 func NewSet(feeds []*Feed) *Set {
 	if len(feeds) == 0 {
 		return nil
@@ -109,7 +111,7 @@ func (s *Set) add(i Indicator, e entry) {
 	}
 }
 
-// with adds a number to those that rise, unless they have it.
+// with inserts n into a sorted list, unless it is there already.
 func with(numbers []int, n int) []int {
 	if at, has := slices.BinarySearch(numbers, n); !has {
 		return slices.Insert(numbers, at, n)
@@ -117,7 +119,7 @@ func with(numbers []int, n int) []int {
 	return numbers
 }
 
-// link leaves out an entry that could never be chosen over the one before it.
+// link adds an entry to the chain of those with its value, unless it could never be chosen over the one before it.
 func link[K comparable](s *Set, last map[K]int32, key K, e entry) {
 	earlier, isKnown := last[key]
 	if e.earlier = earlier; !isKnown {
@@ -130,7 +132,7 @@ func link[K comparable](s *Set, last map[K]int32, key K, e entry) {
 
 func (s *Set) indicator(e entry) *Indicator { return &s.feeds[e.feed].Indicators[e.place] }
 
-// Feeds returns the set's, in the order in which a case lists them.
+// Feeds returns the set's feeds, in the order in which a case lists them.
 func (s *Set) Feeds() []*Feed {
 	if s == nil {
 		return nil

@@ -42,7 +42,7 @@ var markings = map[scalar]string{
 	"marking-definition--e828b379-4e03-4974-9ac4-e53a884c97c1": "tlp:red",
 }
 
-// stixTime is zero for a time that is absent or not understood, which then sets no bound.
+// stixTime returns zero for a time that is absent or not understood, which then sets no bound.
 func stixTime(text scalar) time.Time {
 	var r evidence.Record
 	if clock := evidence.InUTC(); text != "" && !clock.SetTime(&r, string(text)) {
@@ -102,7 +102,7 @@ func (o *stixObject) listing() *Listing {
 	return l
 }
 
-// terms returns an observable's. A file is known by its hashes, if it has any.
+// terms returns an observable's values. A file is known by its hashes if it has any, and otherwise by its name.
 func (o *stixObject) terms() (terms []term) {
 	if kind := valueKinds[string(o.Type)]; kind != "" {
 		return []term{{kind, string(o.Value)}}
@@ -121,8 +121,8 @@ func (o *stixObject) terms() (terms []term) {
 	return terms
 }
 
-// addObserved passes over an observable that an indicator speaks of. Platforms export both,
-// and the observable would match where the indicator is revoked or has expired.
+// addObserved adds the observables that no indicator names. Platforms export both, and the observable would go on
+// matching after its indicator is revoked or has expired.
 func (f *Feed) addObserved(observed []term, objects []*stixObject) {
 	if len(observed) == 0 {
 		return

@@ -24,9 +24,9 @@ import (
 
 const (
 	commandKey, settingKey = "command", "setting"
-	// mostLines bounds the memory for one text. What follows them is one last line.
+	// mostLines bounds the memory for one script. Whatever follows that many lines is treated as one last line.
 	mostLines = 1 << 14
-	// mostValues is where settings stop being added.
+	// Once an event has mostValues values, no more settings are added.
 	mostValues = 4 * mostLines
 )
 
@@ -40,7 +40,8 @@ var actionFeeds = slices.Concat(
 	translated(auditedValueAction, events(security, "4657")),
 )
 
-// processAction falls back on the program, since Security 4688 has a command line only by policy.
+// processAction reads a process's command line, or else its program: Security 4688 has a command line only if a policy
+// asks for it.
 func processAction(program string) func(*event, []value) []value {
 	return func(e *event, values []value) []value {
 		source := e.as("", "commandline")
@@ -55,7 +56,7 @@ func processAction(program string) func(*event, []value) []value {
 // when it is loaded, and what these define says nothing of what was run.
 var stockScript = lazyregexp.New(`(?i)^c:\\(windows\\(sys(tem32|wow64)\\windowspowershell\\v1\.0\\modules|diagnostics)|program files\\powershell\\7\\modules|programdata\\microsoft\\windows defender advanced threat protection)\\`)
 
-// inPowerShell stands for the program in logs that name none, so that a rule's exclusions can be decided.
+// inPowerShell is the Image of PowerShell's events, which name no program, so that a rule's exclusions can be decided.
 var inPowerShell = value{key: "image", text: "powershell.exe"}
 
 func scriptAction(e *event, values []value) []value {
@@ -71,7 +72,8 @@ func pipelineAction(e *event, values []value) []value {
 	return appendScript(append(values, inPowerShell), source, invocations(source.text))
 }
 
-// classicAction reads the host's command line from a start, and from a pipeline its text and its details.
+// classicAction reads PowerShell's classic log: the host's command line from the event of a start, and the text and
+// details from the event of a pipeline.
 func classicAction(e *event, values []value) []value {
 	values = append(values, inPowerShell)
 	isPipeline := e.as("", idKey).text == "800"
@@ -149,7 +151,7 @@ func appendCommandLine(values []value, source value, line string) []value {
 
 var continuations = strings.NewReplacer("`\r\n", " ", "`\n", " ")
 
-// appendScript leaves out comments, where help texts give examples of commands.
+// appendScript adds each line of a script, but not its comments, where help texts give examples of commands.
 func appendScript(values []value, source value, script string) []value {
 	script = continuations.Replace(script)
 	for n := 0; script != "" && n < mostLines; n++ {
@@ -166,7 +168,8 @@ func appendScript(values []value, source value, script string) []value {
 	return appendLine(values, source, script)
 }
 
-// exported is a line that only names a function. Windows writes one for each of its CIM cmdlets, in a script with no path.
+// exported matches a line that only exports a function. Windows writes one for each of its CIM cmdlets, in a script
+// with no path.
 var exported = lazyregexp.New(`^ (microsoft\.powershell\.core\\)?export-modulemember( -(function|alias) [\w*-]+)+ $`)
 
 func appendLine(values []value, source value, line string) []value {
@@ -223,7 +226,8 @@ func plainSpelling(line string) string {
 	return plain.String()
 }
 
-// withBarePrograms makes a program's name a word, without its folder and ".exe", as it is when typed.
+// withBarePrograms splits a program's name from its folder and drops ".exe", so that the name is a word, as it is when
+// typed.
 func withBarePrograms(line string) string {
 	var bare strings.Builder
 	for {

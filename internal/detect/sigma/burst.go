@@ -13,7 +13,8 @@ import (
 // Correlated is what one correlation found.
 type Correlated struct {
 	Rule *Rule
-	// Bursts are in order of time. They are the largest of each group first, up to a limit, and Total counts them all.
+	// Bursts are in order of time. If there are more than MostBursts, the largest of each group are preferred. Total
+	// counts them all.
 	Bursts []Burst
 	Total  int
 }
@@ -30,7 +31,7 @@ type Burst struct {
 
 	group      uint64
 	start, end int64
-	// rank counts the larger bursts of its partition.
+	// rank counts the larger bursts in the same partition.
 	rank int
 }
 
@@ -40,21 +41,23 @@ type Sample struct {
 	branch *branch
 }
 
-// Rule returns the one that the event matched.
+// Rule returns the rule that the event matched.
 func (s Sample) Rule() *Rule { return s.branch.base }
 
 const (
-	// MostBursts is how many are kept for one correlation.
+	// MostBursts is how many bursts are kept for one correlation.
 	MostBursts = 100
-	// mostSamples allows for each step of a sequence, and usualSamples is for any other burst.
+	// A burst has usualSamples samples, or up to mostSamples to show each step of a sequence.
 	mostSamples, usualSamples = 10, 5
 )
 
-// ticksInAPiece is how many of a partition's are judged together. A turn sorts at least so many, and at most mostInATurn.
+// ticksInAPiece is how many ticks of one partition are judged together. One turn sorts at least that many, and at most
+// mostInATurn.
 var ticksInAPiece, mostInATurn = 1 << 17, 1 << 21
 
-// Correlate returns the correlations that fire, in the order of their ids. Each time that it is called, scan must give use
-// the ticks of all matches, in any order. It is called again for each turn, which takes the next ticks in their own order.
+// Correlate returns the correlations that fire, in the order of their ids. To bound memory it works in turns, each of
+// which takes the next ticks in sorted order. It calls scan once for each turn, and scan must give the ticks of all
+// matches every time, in any order.
 func (s *Set) Correlate(scan func(use func(Tick))) []Correlated {
 	// Larger turns keep a large case from being scanned too often. Their size changes no result.
 	const usualTurns = 16
@@ -75,7 +78,7 @@ func (s *Set) Correlate(scan func(use func(Tick))) []Correlated {
 	return slices.DeleteFunc(j.found, func(c Correlated) bool { return c.Total == 0 })
 }
 
-// leastTicks returns, in order, so many of the first ticks that are not before from, and counts all that there are.
+// leastTicks returns, sorted, the first most ticks that are not before from. It also counts all the ticks.
 func leastTicks(ticks []Tick, from Tick, most int, scan func(func(Tick))) (_ []Tick, total int) {
 	isFull := false
 	shorten := func() {
@@ -95,18 +98,18 @@ func leastTicks(ticks []Tick, from Tick, most int, scan func(func(Tick))) (_ []T
 	return ticks, total
 }
 
-// A judge takes all ticks in their order.
+// A judge is given all the ticks in sorted order, and finds the bursts in them.
 type judge struct {
 	trees []*tree
 	found []Correlated
-	// bursts are those of the partition in hand, which has the tick own.
+	// bursts are those of the current partition, and own is one of that partition's ticks.
 	own    Tick
 	bursts []Burst
 }
 
 func samePartition(a, b *Tick) bool { return a.tree == b.tree && a.partition == b.partition }
 
-// turn returns where the next one starts, if there are more.
+// turn judges the ticks of one turn. If there are more, it returns the tick at which the next turn starts.
 func (j *judge) turn(ticks []Tick, more bool) (next *Tick) {
 	for len(ticks) > 0 {
 		end := 1
@@ -131,8 +134,9 @@ func (j *judge) turn(ticks []Tick, more bool) (next *Tick) {
 	return nil
 }
 
-// resume returns where a partition goes on after a piece of it. That is one timespan before the
-// piece's end, so that no window is lost, but in its second half and after all that it has reported.
+// resume returns the index at which a long partition goes on after one piece of it. The pieces overlap by one timespan,
+// so that no window is lost. But the overlap never reaches into the piece's first half, or into a burst that was
+// already reported.
 func (t *tree) resume(piece []Tick, runs []run) int {
 	at := len(piece) / 2
 	for _, r := range runs {
@@ -144,7 +148,7 @@ func (t *tree) resume(piece []Tick, runs []run) int {
 	return at
 }
 
-// add joins a burst to one of an earlier piece that it goes on from.
+// add turns a piece's runs into bursts. A burst that continues one from an earlier piece is joined to it.
 func (j *judge) add(t *tree, piece []Tick, runs []run) {
 	before := len(j.bursts)
 	for _, r := range runs {
@@ -173,7 +177,8 @@ func (j *judge) endPartition() {
 	j.bursts = j.bursts[:0]
 }
 
-// pruned goes by rank first, which keeps one busy group from crowding out the others.
+// pruned keeps the first MostBursts by rank and then by size. Going by rank keeps one busy group from crowding out the
+// others.
 func pruned(bursts []Burst) []Burst {
 	slices.SortStableFunc(bursts, func(a, b Burst) int { return cmp.Or(a.rank-b.rank, b.Count-a.Count, earlier(a, b)) })
 	return bursts[:min(len(bursts), MostBursts)]
@@ -197,10 +202,11 @@ func (t *tree) burstOf(r run, ticks []Tick) Burst {
 	return b
 }
 
-// decimalText has up to ten digits.
+// decimalText writes a number with up to ten significant digits.
 func decimalText(n float64) string { return strconv.FormatFloat(n, 'g', 10, 64) }
 
-// samplesOf takes the first and the last, the first of each rule, then some with other values, and then some at even steps.
+// samplesOf chooses the events to quote: the first and the last, the first of each rule, then some with other values,
+// and then some at even steps.
 func samplesOf(events []int32, ticks []Tick) []int32 {
 	chosen := slices.Compact([]int32{events[0], events[len(events)-1]})
 	addUnless := func(most int, from []int32, isSame func(a, b *Tick) bool) {
@@ -217,8 +223,8 @@ func samplesOf(events []int32, ticks []Tick) []int32 {
 	return chosen
 }
 
-// Quote returns what to quote of each of a burst's samples: the correlation's own fields, and those that it groups by and
-// measures. The first of each rule also has the quotes of its match.
+// Quote returns what to quote of each of a burst's samples: the fields that the correlation lists, groups by and
+// measures. The first sample of each rule also has the quotes of its own match.
 func (s *Set) Quote(b *Burst, record func(n int) *bundle.Record) (quotes [][]bundle.Quote) {
 	e := s.scratch.Get().(*event)
 	defer s.scratch.Put(e)
@@ -226,7 +232,7 @@ func (s *Set) Quote(b *Burst, record func(n int) *bundle.Record) (quotes [][]bun
 		r, base := record(sample.Record), sample.Rule()
 		l := e.layoutOf(s, r)
 		e.reset(r, l)
-		// Of a script in several parts this is the first, on which the rule alone may not fire.
+		// For a script in several parts this record is the first part, on which the rule may not fire by itself.
 		e.view(asRecorded)
 		for _, route := range l.routes {
 			if route.feed.admits(r) && slices.Contains(route.index.rules, base) {

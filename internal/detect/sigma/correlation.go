@@ -11,15 +11,15 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// A correlation is a rule about several matches of others, which are its inputs.
+// A correlation is a rule about several matches of other rules, which are its inputs.
 type correlation struct {
 	kind *correlationKind
-	// inputs are their ids or names.
+	// inputs has the ids or names of those rules.
 	inputs []string
-	// generate is true if they are to fire alone too.
+	// generate is true if the inputs should also fire by themselves.
 	generate bool
 	groupBy  []string
-	// aliases has, by a key and then by an input's id or name, the key that it stands for there.
+	// aliases[alias][input] is the key of the field that the alias stands for in that input.
 	aliases map[string]map[string]string
 	// span is in microseconds.
 	span int64
@@ -43,7 +43,7 @@ func (c *correlation) holds(measure float64) bool {
 // A correlationKind is a type of correlation.
 type correlationKind struct {
 	gauge func(c *correlation, items []item) gauge
-	// says words its measure for a reader, given the fields. It is "" where the count of events tells all.
+	// says is a format for the measure in words, with a %s for the fields. It is "" if the count of events says enough.
 	says string
 	// isNumeric is true if its field is a number, and isTemporal if it counts its inputs.
 	isNumeric, isTemporal bool

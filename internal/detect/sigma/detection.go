@@ -12,9 +12,10 @@ import (
 type detection struct {
 	names    []string
 	searches map[string]*node
-	// left bounds what aliases, modifiers and repeated names may unfold into.
+	// left is a budget that bounds what YAML aliases, modifiers and repeated names can unfold into.
 	left int
-	// blanks are the values that the readers of its log source leave out, and which so match an absent field.
+	// blanks are the values that the evidence readers of this log source leave out. A rule that asks for one matches an
+	// absent field.
 	blanks []string
 }
 

@@ -11,30 +11,33 @@ import (
 	"exhibit/internal/evidence/network"
 )
 
-// A dialect has the names that rules use for the fields of some logs, besides the records' own.
+// A dialect has the other names and spellings by which rules know the fields of some logs.
 type dialect struct {
 	renames []rename
 	// prefix may stand before any name.
 	prefix string
 	// nests is true if a name also stands for all that the object of that name holds.
 	nests bool
-	// added are the fields that its reader adds. No keyword is found in them, since the log does not say so.
+	// added are the fields that the evidence reader adds. Keywords are not searched for in them, since the log itself
+	// does not have them.
 	added []string
-	// respell returns, for a key, what gives a value as rules may also spell it, or nil. They see both.
+	// respell returns, for a key, a function that gives another spelling of a value, or nil. Rules see both spellings.
 	respell func(key string) func(string) string
 	derived []derivation
 }
 
-// A rename gives the names that rules have for some of a record's fields. Both lists have spaces between.
+// A rename gives the names that rules use (theirs) for some of a record's fields (ours). Both are lists, separated by
+// spaces.
 type rename struct {
 	theirs, ours string
-	// read, if set, gives the part of the value that they mean, or "".
+	// read, if set, returns the part of the value that the rules' names mean, or "".
 	read func(string) string
-	// isAside is true if that is not what the name strictly means.
+	// isAside is true if some rules use the name in this way, although it strictly means something else.
 	isAside bool
 }
 
-// A derivation appends values that follow from several fields. It is skipped unless a rule asks for its key, if it has one.
+// A derivation appends values that are worked out from several fields. If it has a key, it runs only when some rule
+// asks for that key.
 type derivation struct {
 	key string
 	add func(*event, []value) []value
@@ -45,11 +48,11 @@ type alias struct {
 	key  string
 	read func(string) string
 	role role
-	// respells is true if it gives nothing where read changes nothing.
+	// respells is true if the alias gives no value when read changes nothing.
 	respells bool
 }
 
-// aliasesOf returns a field's own alias, and then those of its others that are asked for.
+// aliasesOf returns a field's own name as an alias, and then its other aliases that some rule asks for.
 func (d *dialect) aliasesOf(name string, asked map[string]bool) []alias {
 	key := fieldKey(name)
 	aliases := []alias{{key: key}}
@@ -81,7 +84,7 @@ func (d *dialect) aliasesOf(name string, asked map[string]bool) []alias {
 		}
 	}
 	if d.nests {
-		// Such a rule searches the object's JSON, in which a value follows its name.
+		// A rule that names the whole object searches its JSON, in which each value follows its name.
 		before := `"` + name[strings.LastIndexByte(name, '.')+1:] + `":"`
 		for i := range len(key) {
 			if key[i] == '.' && i > 0 {
@@ -109,7 +112,8 @@ func dialectOf(o origin) *dialect {
 	return cmp.Or(dialects[o.channel], dialects[product], nestedDialect)
 }
 
-// hashes lets Sysmon's list be found by each algorithm's name, and such fields as a list.
+// hashes lets a rule find one hash in Sysmon's list of hashes by its algorithm's name, and a field with one hash as if
+// it were such a list.
 var hashes = func() []rename {
 	renames := []rename{{theirs: "Hashes", ours: "Hash"}, {theirs: "Hash", ours: "Hashes"}}
 	for _, algorithm := range []string{"MD5", "SHA1", "SHA256", "IMPHASH"} {
@@ -148,7 +152,7 @@ var addedFields = []string{"LogSource", "Tool", "Time", "Action", "Outcome", "Ye
 
 var nestedDialect = &dialect{added: addedFields, nests: true}
 
-// dialects are by LogSource, or else by its product.
+// dialects is keyed by a record's LogSource, or by just the product in that.
 var dialects = map[string]*dialect{
 	"linux": {added: addedFields, renames: hashes},
 	"aws":   {added: addedFields, nests: true, derived: []derivation{{"status", awsStatus}}},
@@ -193,7 +197,7 @@ func awsStatus(e *event, values []value) []value {
 	return append(values, status)
 }
 
-// microsoftStatus has one word for each workload's own.
+// microsoftStatus turns each workload's own words for a result into "success" or "failure".
 func microsoftStatus(result string) string {
 	switch strings.ToLower(result) {
 	case "succeeded", "successful", "partiallysucceeded", "true":
@@ -269,7 +273,8 @@ var addressNames = []rename{
 	{theirs: "dst_ip s-ip destination.ip", ours: "DestinationIp"}, {theirs: "dst_port s-port destination.port", ours: "DestinationPort"},
 }
 
-// requestNames are those that rules for web servers and for proxies share. Many mean the whole URL by its query.
+// requestNames are the names that rules for web servers and for proxies share. Many rules say "query" when they mean
+// the whole URL.
 var requestNames = slices.Concat(addressNames, []rename{
 	{theirs: "c-uri cs-uri Url", ours: "Url Uri"},
 	{theirs: "c-uri-stem", ours: "Url Uri", read: stemOf},
@@ -290,7 +295,7 @@ var webDialect = &dialect{added: addedFields, renames: slices.Concat(requestName
 	{theirs: "cs-user-agent c-useragent", ours: "cs-user-agent", read: plusAsSpace, isAside: true}, // as IIS writes one
 })}
 
-// networkDialects are by kind.
+// networkDialects is keyed by the kind of record.
 var networkDialects = map[string]*dialect{
 	network.TLS: networkDialect(network.TLS, addressNames), network.Alert: networkDialect(network.Alert, addressNames),
 	network.Other: networkDialect(network.Other, addressNames),
@@ -332,7 +337,7 @@ func addressFamily(address string) string {
 	return "ipv4"
 }
 
-// answered takes it that a flow got through if it had an answer, other than a refusal. Of any other, nothing is said.
+// answered marks a flow as accepted if it had an answer that was not a refusal. Any other flow gets no verdict.
 func answered(e *event, values []value) []value {
 	if packets := e.as("", "destinationpackets").text; packets == "" || packets == "0" || e.as("", "state").text == "REJ" {
 		return values

@@ -23,7 +23,7 @@ var encoders = map[string]func(string) []string{
 	"utf16":        wide(binary.LittleEndian, "\xff\xfe"),
 }
 
-// encode returns the one run of each text that a value may be encoded as.
+// encode returns each text that a value may be encoded as, in the form of a pattern with one run.
 func (m *modifiers) encode(runs []string) (variants [][]string, err error) {
 	if len(runs) > 1 {
 		return nil, errors.New("a value with wildcards cannot be encoded")

@@ -15,7 +15,8 @@ const (
 
 var dropSeparators = strings.NewReplacer(" ", "", "_", "")
 
-// fieldKey lets a rule's NewValue or Feature_Name find Defender's "New Value" and "Feature Name".
+// fieldKey folds a field's name, so that a rule's NewValue or Feature_Name finds Defender's "New Value" and "Feature
+// Name".
 func fieldKey(name string) string {
 	if key := strings.ToLower(dropSeparators.Replace(name)); key != "" {
 		return key
@@ -35,11 +36,11 @@ func keysOf(names []string) (keys []string) {
 // A value is a field's text as rules see it.
 type value struct {
 	key, text string
-	// from has the places in the record that it was made from, counted from 1.
+	// from has the indexes, counted from 1, of the record's fields that the value was made from.
 	from [2]int32
-	// forms is its place among the event's, counted from 1, once a test has asked for one.
+	// forms is the value's index in event.forms, counted from 1, or 0 until a test asks for a form.
 	forms int32
-	// slot is its place in the layout, counted from 1, unless it was worked out from the event's other values.
+	// slot is the value's index in the layout's slots, counted from 1, or 0 if it was worked out from other values.
 	slot int32
 	role role
 }
@@ -50,11 +51,12 @@ type role uint8
 const (
 	// recorded is a field under its own name. Only these are searched for keywords.
 	recorded role = iota
-	// renamed is one under another name, or one that a reader added.
+	// renamed is a field under another name, or a field that the evidence reader added.
 	renamed
-	// member is one under the name of an object that holds it. It is no value to group by.
+	// member is a field under the name of an object that holds it. Correlations do not group by it.
 	member
-	// aside is what rules may also mean by a name. It is not grouped by, nor does it make the field exist.
+	// aside is a field under a name that rules use for it only loosely. Correlations do not group by it, and it does
+	// not make that name exist.
 	aside
 )
 
@@ -67,20 +69,21 @@ func (v *value) appendPlaces(places []int) []int {
 	return places
 }
 
-// An event is a record as one log source shows it, and memory that is reused for the next.
+// An event is a record as one log source shows it. Its memory is reused for the next record.
 type event struct {
-	// shown has the values that rules see: own, or else translated. If partial, nothing is known of any other field.
+	// shown has the values that rules see, which are own, translated or widened. If partial is true, a field that is
+	// not shown is unknown, and not absent.
 	own, translated, widened, shown []value
 	partial                         bool
 	forms                           [][loosest + 1]string
 	sieve                           sieve
 	digested                        []byte
-	// referenced is the value that the test in hand compares with.
+	// referenced is the value that the current fieldref test compares with.
 	referenced *value
 
 	layouts map[heading]*layout
 	namings map[naming][]alias
-	// names counts what those two hold.
+	// names counts the field names in layouts and namings, to bound their memory.
 	names int
 }
 
@@ -122,7 +125,8 @@ func (e *event) view(f *feed) {
 	}
 }
 
-// widen adds the record's own fields to a translated view, for filters and correlations: their writers see those in the quotes.
+// widen adds the record's own fields to a translated view. Filters and correlations need them, since their authors go
+// by the names in a finding's quotes.
 func (e *event) widen() {
 	if !e.partial {
 		return
@@ -136,7 +140,7 @@ func (e *event) widen() {
 	e.shown = e.widened
 }
 
-// in returns a value in that form, and works it out once.
+// in returns a value's text in form f, and caches it.
 func (e *event) in(v *value, f form) string {
 	if v.forms == 0 {
 		e.forms = append(e.forms, [loosest + 1]string{})
@@ -167,7 +171,7 @@ func (e *event) first(field string) *value {
 	return nil
 }
 
-// as returns the record's own field under another key.
+// as returns the first of the record's own values with the key own, renamed to key. Its text is "" if there is none.
 func (e *event) as(key, own string) value {
 	for i := range e.own {
 		if v := &e.own[i]; v.key == own {

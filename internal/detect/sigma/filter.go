@@ -12,7 +12,7 @@ import (
 
 // A filter silences some matches of other rules. Its Rule's condition holds for the events that it silences.
 type filter struct {
-	// targets are their ids or names. With none, it is for every rule of its log source.
+	// targets has the ids or names of those rules. With none, the filter is for every rule of its log source.
 	targets []string
 	feeds   []feed
 }
@@ -41,15 +41,16 @@ func (r *Rule) parseFilter(n *yaml.Node) (err error) {
 	if r.condition, err = parseDetection(&searches, len(r.Text), r.logSource); err != nil {
 		return err
 	}
-	// The specification's example names the events to silence, as "selection". pySigma joins the condition to the rule's, so
-	// its users write "not selection". Both mean the same, and neither can be taken to silence all but its selection.
+	// The specification's example has a condition that holds for the events to silence: "selection". pySigma joins the
+	// condition to the rule's, so its users write "not selection". Both are read as silencing the selection, and
+	// neither can silence everything else.
 	if r.condition.decide(func(*test) truth { return no }) == yes {
 		r.condition = negate(r.condition)
 	}
 	return nil
 }
 
-// covers reports whether a log source says nothing that another does not.
+// covers reports whether s is the same log source as other, or a more general one.
 func (s logSource) covers(other logSource) bool {
 	agrees := func(own, theirs string) bool { return own == "" || own == theirs }
 	return agrees(s.Product, other.Product) && agrees(s.Category, other.Category) && agrees(s.Service, other.Service)
@@ -61,8 +62,9 @@ func (o origin) meets(other origin) bool {
 	return o.kind == other.kind && agrees(o.channel, other.channel) && agrees(o.id, other.id)
 }
 
-// appliesTo reports whether a filter is for a rule that it names, or that its "any" may mean. A rule of another log source
-// counts where both see the same events, if it is named or built in: a team cannot know how the built-in rules are filed.
+// appliesTo reports whether filter f applies to r, which it names or covers with "any". A rule of another log source
+// counts too if both see the same events, provided that the rule is named or built in: a team cannot know which log
+// sources the built-in rules have.
 func (f *Rule) appliesTo(r *Rule) bool {
 	return r.matchesEvents() && (f.logSource.covers(r.logSource) || (r.isBuiltin || f.filter.targets != nil) &&
 		slices.ContainsFunc(r.logSource.feeds(), func(its feed) bool {
@@ -70,8 +72,8 @@ func (f *Rule) appliesTo(r *Rule) bool {
 		}))
 }
 
-// silences reports whether a filter holds for an event that a rule matched in one feed. One that hangs on an unknown field does not.
-// It leaves the event in any view.
+// silences reports whether a filter holds for an event that a rule matched in one feed. A filter that depends on an
+// unknown field does not hold. The event's view may be changed afterwards.
 func (f *Rule) silences(rule *Rule, matched *feed, e *event, l *layout, r *bundle.Record) bool {
 	holdsIn := func(own *feed) bool {
 		e.view(own)

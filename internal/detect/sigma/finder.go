@@ -18,23 +18,24 @@ type finder struct {
 	shortest int
 }
 
-// A word is a needle's text and placement, with its number in the index.
+// A word is a needle's text and placement, with the needle's id in the index.
 type word struct {
 	text  string
 	place placement
 	id    int32
 }
 
-// A class is the words that are sampled in the same way.
+// A class says how a group of words is sampled.
 type class struct {
-	// place is anyEnd to look only at a value's start, and anyStart only at its end.
+	// place is anyEnd for words at a value's start, anyStart for words at its end, or anywhere.
 	place placement
-	// width is that of a gram.
+	// width is the length of a gram.
 	width int
 }
 
 func (w *word) class() class {
-	// These are by the word's length. A longer gram has fewer false hits, and a shorter one allows a longer stride.
+	// Both tables give a gram's width by the word's length. A longer gram has fewer false hits, and a shorter one
+	// allows a longer stride.
 	floating, held := [...]int{0, 1, 2, 2, 3, 3, 3, 4, 4}, [...]int{0, 1, 2, 2, 4, 4, 4, 4, 8}
 	switch length := min(len(w.text), 8); w.place {
 	case anywhere:
@@ -62,7 +63,8 @@ type sampler struct {
 	class
 	words  []word
 	stride int
-	// shift leaves of a hash the number of its bit in filter. Most grams end at that bit.
+	// hash >> shift is the number of a gram's bit in filter. For most grams that bit is clear, and the search ends
+	// there.
 	shift  uint8
 	filter []uint64
 	// The entries for filter[i] start at starts[i].
@@ -104,7 +106,8 @@ func newSampler(c class, words []word) *sampler {
 	return s
 }
 
-// firstOffsets chooses each word's grams. Those that few other words have are rare in events too.
+// firstOffsets chooses the offset of each word's first gram. It prefers grams that few other words have, since those
+// are rare in events too.
 func (s *sampler) firstOffsets() []int {
 	offsets, counts := make([]int, len(s.words)), map[uint32]int{}
 	if s.place != anywhere {
@@ -138,7 +141,7 @@ func (s *sampler) firstOffsets() []int {
 	return offsets
 }
 
-// heldAt returns where the one gram is that counts for words that hold on to an end.
+// heldAt returns the offset of the only gram that matters for words that are anchored to an end of the value.
 func (c class) heldAt(text string) int {
 	if c.place == anyStart {
 		return len(text) - c.width
@@ -196,7 +199,7 @@ func isASCII(text string) bool {
 func (f *finder) fitsIn(text string) bool { return f != nil && len(text) >= f.shortest }
 
 // find notes the words that are in a text, which is ASCII or else in the loosest form.
-func (f *finder) find(text string, found *findings) {
+func (f *finder) find(text string, found *foundWords) {
 	for _, s := range f.samplers {
 		switch {
 		case len(text) < s.width:
@@ -208,7 +211,7 @@ func (f *finder) find(text string, found *findings) {
 	}
 }
 
-func (s *sampler) scan(text string, found *findings) {
+func (s *sampler) scan(text string, found *foundWords) {
 	at, stride, mask := 0, s.stride, uint64(1)<<(8*s.width)-1
 	// This is probe with its first steps unrolled, since it is most of the cost of matching.
 	for ; at+4 <= len(text); at += stride {
@@ -221,7 +224,7 @@ func (s *sampler) scan(text string, found *findings) {
 	}
 }
 
-func (s *sampler) probe(text string, at int, found *findings) {
+func (s *sampler) probe(text string, at int, found *foundWords) {
 	if hash := hashGram(text[at:], s.width); s.mayHave(hash) {
 		s.compare(hash, text, at, found)
 	}
@@ -232,7 +235,7 @@ func (s *sampler) mayHave(hash uint32) bool {
 	return s.filter[bit/64]&(1<<(bit%64)) != 0
 }
 
-func (s *sampler) compare(hash uint32, text string, at int, found *findings) {
+func (s *sampler) compare(hash uint32, text string, at int, found *foundWords) {
 	bucket := hash >> s.shift / 64
 	for _, e := range s.entries[s.starts[bucket]:s.starts[bucket+1]] {
 		if e.hash != hash {
@@ -244,7 +247,8 @@ func (s *sampler) compare(hash uint32, text string, at int, found *findings) {
 	}
 }
 
-// standsAt compares no more than a word's first bytes, so that no text can make a search slow. The rule checks the rest.
+// standsAt reports whether the word may be in text at start. It compares only the word's first bytes, so that no text
+// can make a search slow. The rule's condition checks the rest.
 func (w *word) standsAt(text string, start int) bool {
 	const mostCompared = 64
 	end := start + len(w.text)
@@ -269,8 +273,8 @@ var loosestByte = func() (table [256]byte) {
 	return table
 }()
 
-// findings are the words found so far.
-type findings struct {
+// foundWords has the words that were found so far.
+type foundWords struct {
 	seen []bool
 	ids  []int32
 }

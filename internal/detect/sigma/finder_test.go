@@ -34,7 +34,7 @@ func TestFinderAgreesWithPatterns(t *testing.T) {
 					want = append(want, w.id)
 				}
 			}
-			found := findings{seen: make([]bool, len(words))}
+			found := foundWords{seen: make([]bool, len(words))}
 			if f.fitsIn(value) {
 				if !isASCII(value) {
 					value = loosest.of(value)

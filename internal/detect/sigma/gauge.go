@@ -5,11 +5,12 @@ import (
 	"slices"
 )
 
-// A gauge measures a window as it slides over one group's items. They enter in their order, and leave in it.
+// A gauge measures a window as it slides over one group's items. Items enter and leave the window in order.
 type gauge interface {
 	enter(i int)
 	leave(i int)
-	// measure is of the window from first to last. Only a share depends on the item that is judged.
+	// measure returns the measure of the window from first to last. Only a share depends on judged, the item in
+	// question.
 	measure(first, last, judged int) float64
 }
 
@@ -46,19 +47,20 @@ func (s *shares) measure(first, last, judged int) float64 {
 	return float64(100*s.counts[s.items[judged].value]) / float64(last-first+1)
 }
 
-// A sequence gives the most inputs that the window has in their order, each from another record than the one before.
+// A sequence measures how many of the inputs the window has in the right order, each in a different record from the one
+// before.
 type sequence struct {
 	items []item
-	// chains has, by its last input and its length less 1, the chain that starts latest.
+	// chains[input][length-1] is the latest-starting chain of that length that ends with that input.
 	chains [][]chain
-	// starts has the latest start for each length less 1.
+	// starts[length-1] is the latest start of any chain of that length.
 	starts []int
 }
 
-// A chain's start is an item's place, or -1 if there is no such chain.
+// A chain is a run of inputs in the right order. Its start is an item's index, or -1 if there is no such chain.
 type chain struct {
 	start int
-	// record is its last, and earlierStart the start of the best that ends with another.
+	// record is the chain's last record. earlierStart is the start of the best chain that ends with a different record.
 	record       uint32
 	earlierStart int
 }
@@ -104,11 +106,12 @@ func (s *sequence) measure(first, _, _ int) float64 {
 	return float64(length)
 }
 
-// A total never subtracts, since one huge number that has left would take the small ones with it.
+// A total measures a sum or an average. It never subtracts, since rounding would let a huge number that left the window
+// take the small ones with it.
 type total struct {
 	items     []item
 	isAverage bool
-	// older has, for each of the window's items before split, the sum from it up to there. newer is the sum of those from split to end.
+	// older[i] is the sum of the items from i up to split. newer is the sum of those from split to end.
 	older      []float64
 	newer      float64
 	split, end int
@@ -139,7 +142,7 @@ func (t *total) measure(first, last, _ int) float64 {
 	return t.older[first] + t.newer
 }
 
-// A ranking gives a percentile, on the line between the two nearest values.
+// A ranking measures a percentile, interpolating between the two nearest values.
 type ranking struct {
 	items    []item
 	fraction float64
@@ -169,7 +172,7 @@ func (r *ranking) count(i int, change int32) {
 	}
 }
 
-// nth returns the window's number that has so many before it.
+// nth returns the window's number that has n smaller ones.
 func (r *ranking) nth(n int32) float64 {
 	at := 0
 	for stride := 1 << 30; stride > 0; stride >>= 1 {

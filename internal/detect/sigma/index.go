@@ -7,16 +7,15 @@ import (
 	"unicode/utf8"
 )
 
-// An index finds the few of its rules that an event could match. Each
-// rule is reduced to clauses that a match must all meet, and one pass over each
-// field finds the needles of them all.
+// An index finds the few rules that an event could match. Each rule is reduced to clauses, all of which a matching
+// event must meet. One pass over each field then finds the needles of all the clauses.
 type index struct {
 	rules []*Rule
 	// wanted has a bit for each clause of each rule.
 	wanted []uint8
 	always []*Rule
 	fields map[string]*finder
-	// keywords is for every field.
+	// keywords finds the needles that may be in any field.
 	keywords *finder
 	// marks has, for each needle, the clauses that it meets.
 	marks [][]mark
@@ -30,7 +29,7 @@ type mark struct {
 // A clause is met when any of its needles is in its field.
 type clause []needle
 
-// A needle is a text in the loosest form, which may hold on to the ends of a value.
+// A needle is a text to look for, in the loosest form. It may be anchored to either end of a value.
 type needle struct {
 	field, text string
 	place       placement
@@ -45,7 +44,8 @@ const (
 	mostNeedles = 100_000
 	// strongEnough is the strength past which one needle is as good as another.
 	strongEnough = 16
-	// worthFinding is the least for a further clause. A shorter needle is in most values, and slow to look for.
+	// worthFinding is the least strength for any clause after a rule's first. A shorter needle is in most values, and
+	// slow to look for.
 	worthFinding = 3
 )
 
@@ -107,7 +107,7 @@ func (n *node) clauses() (clauses []clause) {
 		slices.SortStableFunc(clauses, func(a, b clause) int { return cmp.Compare(b.strength(), a.strength()) })
 		return clauses[:min(len(clauses), mostClauses)]
 	case opOr:
-		// One clause of each alternative makes a clause of the whole.
+		// Joining one clause from each alternative gives a clause for the whole.
 		var each [][]clause
 		most := 0
 		for _, o := range n.operands {
@@ -161,15 +161,16 @@ func (t *test) clause() (c clause) {
 	return c
 }
 
-// A sieve is the memory for one use of an index. It is all zeros in between.
+// A sieve is the working memory of [index.candidates]. Its flags are all zero between calls.
 type sieve struct {
-	found   findings
+	found   foundWords
 	met     []uint8
 	touched []int32
 	passed  []*Rule
 }
 
-// candidates is given the finder for each slot of the record's layout.
+// candidates returns the rules whose clauses the event meets. finders has the finder for each slot of the record's
+// layout.
 func (x *index) candidates(e *event, finders []*finder) []*Rule {
 	s := &e.sieve
 	if len(s.found.seen) < len(x.marks) {

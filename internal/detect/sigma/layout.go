@@ -26,8 +26,8 @@ func logField(kind string) bundle.Text {
 // Reads reports whether rules run on records of a kind.
 func Reads(kind string) bool { return logField(kind) != "" }
 
-// A layout is what follows from an event's origin and the names of its fields.
-// Events with one heading nearly always have the same names, in the same order.
+// A layout caches what follows from an event's origin and the names of its fields. Events with the same heading nearly
+// always have the same names, in the same order.
 type layout struct {
 	origin
 	dialect     *dialect
@@ -36,7 +36,7 @@ type layout struct {
 
 	names []bundle.Text
 	slots []slot
-	// finders has, for each route, that of each slot.
+	// finders[route][slot] is the finder for that slot's values, or nil.
 	finders [][]*finder
 }
 
@@ -46,7 +46,8 @@ type slot struct {
 	place int32
 }
 
-// A heading is an event's origin as it writes that. Outside Windows, the number of fields stands in for an id.
+// A heading is an event's origin, spelled as the event has it. Outside Windows, the number of fields stands in for an
+// event id.
 type heading struct {
 	origin
 	size int
@@ -62,7 +63,7 @@ func headingOf(r *bundle.Record) heading {
 // These bound what one goroutine remembers.
 const mostLayouts, mostNames = 4096, 1 << 16
 
-// layoutOf returns nil for a Windows event with no id.
+// layoutOf returns a record's layout, or nil for a Windows event with no id.
 func (e *event) layoutOf(s *Set, r *bundle.Record) *layout {
 	if len(e.layouts) == mostLayouts || e.names > mostNames {
 		clear(e.layouts)
@@ -75,7 +76,7 @@ func (e *event) layoutOf(s *Set, r *bundle.Record) *layout {
 		if _, err := strconv.ParseUint(h.id, 10, 32); err != nil && r.Kind == eventKind {
 			return nil
 		}
-		// The record's own text may be cut from a much longer one.
+		// The record's own strings may be cut from a much longer one, which the cache would keep in memory.
 		h.channel, h.id = strings.Clone(h.channel), strings.Clone(h.id)
 		l = s.newLayout(origin{h.kind, strings.ToLower(h.channel), h.id})
 		e.layouts[h] = l
@@ -127,7 +128,7 @@ func (e *event) fit(s *Set, l *layout, r *bundle.Record) {
 			e.names++
 		}
 		l.names = append(l.names, f.Name)
-		// Some of Windows' events have data of that name, which must not pass for their id.
+		// Some of Windows' events also have data named EventID, which must not pass for their id.
 		isFalseID := aliases[0].key == idKey && r.Kind == eventKind && (hasID || f.Name != "EventID")
 		hasID = hasID || f.Name == "EventID"
 		for _, a := range aliases {

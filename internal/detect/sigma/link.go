@@ -6,14 +6,16 @@ import (
 	"strings"
 )
 
-// A standing is how the other rules of one set bear on a rule. Rules are shared between sets, and so do not hold this.
+// A standing is how the other rules of one set bear on a rule. It is kept apart from the Rule, which several sets may
+// share.
 type standing struct {
-	// isInput is true if a correlation names it, and isGenerated if one of those lets it fire alone all the same.
+	// isInput is true if a correlation names the rule, and isGenerated if such a correlation lets it fire by itself all
+	// the same.
 	isInput, isGenerated bool
 	filters              []*Rule
-	// branches are the ways in which its matches reach a correlation that can fire.
+	// branches are the paths by which the rule's matches reach a correlation that can fire.
 	branches []*branch
-	// kin are the correlations that name it, and the rules that it names.
+	// kin are the correlations that name the rule, and the rules that it names.
 	kin []*Rule
 }
 
@@ -34,7 +36,7 @@ type step struct {
 
 // A branch leads from a tree's root to one rule that matches events.
 type branch struct {
-	// tree is its tree's place in the set, and place its own in the tree.
+	// tree is the index of the branch's tree in the set, and place is the branch's index in that tree.
 	tree  uint16
 	place uint8
 	base  *Rule
@@ -53,7 +55,7 @@ type level struct {
 
 const (
 	mostDepth, mostBranches = 8, 256
-	// These are for a whole set, whose texts may be a stranger's when a case is replayed.
+	// These limits are for a whole set, whose rules may be a stranger's when a case is replayed.
 	mostBranchesInAll, mostFilters = 50_000, 1000
 )
 
@@ -113,7 +115,7 @@ func (l linker) standingOf(r *Rule) *standing {
 	return l.standings[r]
 }
 
-// spelled returns a reference as a rule's names have it.
+// spelled returns a reference in the spelling of Rule.names, where a UUID is in lower case.
 func spelled(reference string) string {
 	if id := strings.ToLower(reference); IsUUID(id) {
 		return id
@@ -121,7 +123,8 @@ func spelled(reference string) string {
 	return reference
 }
 
-// find prefers a user's rule for a user's correlation. A built-in one sees only the built-in rules.
+// find looks up a rule that a correlation names. A user's correlation prefers the user's rules, and a built-in one sees
+// only built-in rules.
 func (l linker) find(from *Rule, reference string) (*Rule, error) {
 	for _, isBuiltin := range []bool{from.isBuiltin, true} {
 		named, fits := l.byName[spelled(reference)], func(r *Rule) bool { return r.isBuiltin == isBuiltin }
@@ -167,7 +170,7 @@ func (l linker) noteInputs(root *step) {
 	for _, input := range root.inputs {
 		own, its := l.standingOf(root.Rule), l.standingOf(input.Rule)
 		own.kin, its.kin = append(own.kin, input.Rule), append(its.kin, root.Rule)
-		// Otherwise a user's correlation would silence a built-in rule, and leave no trace of that.
+		// A user's correlation must not keep a built-in rule from firing, since that would leave no trace.
 		if root.isBuiltin == input.isBuiltin {
 			its.isInput, its.isGenerated = true, its.isGenerated || root.correlation.generate
 		}
@@ -198,7 +201,7 @@ func (b *branch) allGroupBy(key string) bool {
 	return !slices.ContainsFunc(b.levels, func(l level) bool { return !slices.Contains(l.groupBy, key) })
 }
 
-// resolve returns the keys that the branch's events have for those of a level.
+// resolve applies the aliases from one level down, and returns the keys that the branch's events really have.
 func (b *branch) resolve(from int, keys []string) []string {
 	keys = slices.Clone(keys)
 	for _, l := range b.levels[from:] {
@@ -214,7 +217,8 @@ func (b *branch) resolve(from int, keys []string) []string {
 	return keys
 }
 
-// addFilter reports whether it applies to any rule. A correlation's name stands for the rules below it.
+// addFilter attaches a filter to its rules, and reports whether there are any. A correlation's name stands for the
+// rules below it.
 func (l linker) addFilter(f *Rule, trees []*tree) (applies bool) {
 	targets := l.rules
 	if f.filter.targets != nil {
@@ -240,7 +244,8 @@ func (l linker) addFilter(f *Rule, trees []*tree) (applies bool) {
 	return applies
 }
 
-// WithKin adds to some rules those that correlations join them to. A set of all these treats each of them as this one does.
+// WithKin returns the rules, and all others that correlations join them to. In a set of just these, each rule behaves
+// as it does in s.
 func (s *Set) WithKin(rules []*Rule) (all []*Rule) {
 	isListed := map[*Rule]bool{}
 	add := func(more []*Rule) {

@@ -14,7 +14,7 @@ type Listing struct {
 	Logs []string
 }
 
-// LogSources lists those that the tables name, by product and then by category and service.
+// LogSources lists the log sources that rules can name, sorted by product, service and category.
 func LogSources() (all []Listing) {
 	sources := slices.Collect(maps.Keys(otherSources))
 	for category := range categories {

@@ -112,8 +112,9 @@ func decode(f io.Reader, raw *bytes.Buffer) (string, error) {
 
 var documentMark = lazyregexp.New(`^---[ \t]*(#.*)?\r?\n?$`)
 
-// Parse makes a set from texts. Of rules that share an id, the first is used. A correlation or a
-// filter may refer to the rules of another set, so [Set.Unlinked] tells of those once all are together.
+// Parse makes a set from texts. Of rules that share an id, the first is used. A correlation or a filter may refer to
+// the rules of another set, so a broken reference is no problem here: [Set.Unlinked] reports those once the sets are
+// joined.
 func Parse(sources []Source) (*Set, []Problem) {
 	rules, problems := parseRules(sources)
 	return newSet(rules), problems
@@ -146,13 +147,13 @@ func parseRules(sources []Source) (rules []*Rule, problems []Problem) {
 	return rules, problems
 }
 
-// A parsed is what came of one document.
+// A parsed is the rule in one document, or why there is none.
 type parsed struct {
 	rule *Rule
 	err  error
 }
 
-// parseAll uses every core, since each run waits for it and most of it is the reading of YAML.
+// parseAll uses every core, since every run waits for it. Most of the time goes into parsing YAML.
 func parseAll(sources []Source) [][]parsed {
 	all := make([][]parsed, len(sources))
 	var workers sync.WaitGroup
@@ -182,7 +183,8 @@ func parseSource(text string) (all []parsed) {
 	return all
 }
 
-// documents splits by text, so that each rule keeps its own and a broken one loses only itself.
+// documents splits YAML into documents without parsing it, so that each rule keeps its own text and a broken rule does
+// not take the others with it.
 func documents(text string) (texts []string) {
 	start, end, hasContent := 0, 0, false
 	for line := range strings.Lines(text) {

@@ -13,22 +13,23 @@ func (s logSource) folded() logSource {
 	return logSource{strings.ToLower(s.Product), strings.ToLower(s.Category), strings.ToLower(s.Service)}
 }
 
-// An origin is a log. For a Windows event that is no kind, a channel in lower case, and an event id.
-// For another record it is its kind, and its LogSource or Tool in the channel's place. "" stands for any channel or id.
+// An origin identifies a log. For a Windows event, kind is "", channel is in lower case, and id is the event id. For
+// any other record, kind is the record's, and channel is its LogSource or Tool. An empty channel or id matches any.
 type origin struct{ kind, channel, id string }
 
-// A feed is events that belong to a log source.
+// A feed is one group of events that belong to a log source.
 type feed struct {
 	origin
-	// only, if set, narrows it.
+	// only, if set, narrows the feed to the records that it accepts.
 	only func(*bundle.Record) bool
-	// translate is set for events whose fields are not those that the rules name. It appends those.
+	// translate is set for events whose fields are not those that the rules name. It appends the values that the rules
+	// expect.
 	translate func(*event, []value) []value
 }
 
 func (f *feed) admits(r *bundle.Record) bool { return f.only == nil || f.only(r) }
 
-// feeds returns none for a log source that is not read.
+// feeds returns the events that a log source sees, and none if Exhibit reads no such log.
 func (s logSource) feeds() (feeds []feed) {
 	switch {
 	case s.Product != "windows" && (s.Product != "" || s.Category != "antivirus"):
@@ -68,7 +69,7 @@ func has(names ...bundle.Text) func(*bundle.Record) bool {
 	}
 }
 
-// channelOf goes by the provider where an export has left the channel out.
+// channelOf returns an event's channel, going by its provider if an export has left the channel out.
 func channelOf(r *bundle.Record) bundle.Text {
 	if channel := r.Get("Channel"); channel != "" {
 		return channel

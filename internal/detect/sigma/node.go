@@ -1,6 +1,6 @@
 package sigma
 
-// A truth is unknown where it hangs on a field that the event's log does not record.
+// A truth is the result of a condition. It is unknown if it depends on a field that the event's log does not record.
 type truth int8
 
 const (
@@ -122,13 +122,14 @@ func (w *witnesses) gather(n *node, e *event, want truth) {
 // A test looks at one field, and passes if any value of that name does.
 type test struct {
 	field string
-	// It has either patterns, which see the value in that form, or accepts.
+	// A test has either patterns, which are matched with the value in the given form, or the function accepts.
 	patterns []pattern
 	form     form
 	accepts  func(*value, *event) bool
-	// needles has lists of texts, the most telling first. Every value that accepts takes has a text of each.
+	// needles has lists of texts, the most telling first. A value that accepts takes always contains one text from each
+	// list.
 	needles [][]string
-	// absent makes it pass when there is no such field.
+	// absent makes the test pass when there is no such field.
 	absent bool
 	// ofPresence is true if it asks only whether the field is there.
 	ofPresence bool

@@ -12,7 +12,7 @@ import (
 type pattern struct {
 	// runs are the texts between its wildcards.
 	runs []string
-	// exact has the last word if a wildcard stands for one character.
+	// exact is set if the pattern has a wildcard for one character. The runs are then only a quick first test.
 	exact *regexp.Regexp
 }
 

@@ -21,13 +21,13 @@ func (s logSource) otherFeeds() []feed {
 	if isListed || s.Product != "linux" || s.Category == "" {
 		return feeds
 	}
-	// A category's events, as far as one service records them.
+	// A rule that names both a category and a service sees the category's events that the service records.
 	return slices.DeleteFunc(slices.Clone(otherSources[logSource{s.Product, s.Category, ""}]), func(f feed) bool {
 		return !slices.ContainsFunc(otherSources[logSource{s.Product, "", s.Service}], func(g feed) bool { return f.origin == g.origin })
 	})
 }
 
-// blanks returns the texts that a log source's readers take for no value, and leave out.
+// blanks returns the texts that a log source's evidence readers treat as no value, and leave out.
 func (s logSource) blanks() []string {
 	switch {
 	case len(s.otherFeeds()) == 0:
@@ -50,7 +50,7 @@ func clouds(names string) []feed  { return logsOf(cloud.Kind, "", names) }
 func zeek(kind string) []feed     { return logsOf(kind, "", "zeek") }
 func every(kind string) []feed    { return []feed{{origin: origin{kind: kind}}} }
 
-// otherSources are by product, category and service.
+// otherSources has the feeds of every log source but Windows', keyed by product, category and service.
 var otherSources = map[logSource][]feed{
 	{"linux", "", ""}:                every(linux.KindEvent),
 	{"linux", "", "auditd"}:          linuxes("auditd"),
@@ -139,7 +139,8 @@ var (
 	microsoftAlerts = where(is("Workload", "SecurityComplianceCenter"), clouds("m365/audit"))
 )
 
-// program is what one says in syslog, under a name that starts with one of those, and the lines that look like its own log's.
+// program returns the feeds of one program: its lines in syslog, where its name starts with one of names, and the lines
+// of its own log, which match the pattern line.
 func program(names, line string) []feed {
 	starts, shape := strings.Fields(names), lazyregexp.New(line)
 	return append(

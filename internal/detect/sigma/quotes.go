@@ -11,21 +11,21 @@ import (
 
 const (
 	mostQuotes = 16
-	// enoughQuotes is where those stop that neither the rule names nor made it fire.
+	// Fields that the rule does not name, and did not fire on, are added only up to enoughQuotes.
 	enoughQuotes = 7
-	// longestUnasked keeps whole messages and documents out of those.
+	// Such fields are left out if they are longer than longestUnasked, as whole messages and documents are.
 	longestUnasked = 1024
-	// mostOfAName is for a field that repeats.
+	// mostOfAName bounds the quotes of a field that repeats.
 	mostOfAName = 3
 )
 
-// A quoter gathers the places in a record of the fields to quote.
+// A quoter gathers the indexes of a record's fields to quote.
 type quoter struct {
 	record *bundle.Record
 	places []int
 }
 
-// add passes over a field that is quoted already, or whose quote would not hold.
+// add quotes a field, unless it is quoted already or its quote would not hold.
 func (q *quoter) add(place int) {
 	f := q.record.Fields[place : place+1]
 	if len(q.places) < mostQuotes && !slices.ContainsFunc(q.places, func(i int) bool { return q.record.Fields[i] == f[0] }) &&
@@ -34,7 +34,8 @@ func (q *quoter) add(place int) {
 	}
 }
 
-// addData adds fields in the record's order, but for those that only say which event it is, and a password or a token under its own name.
+// addData quotes fields in the record's order. It leaves out those that only say which event it is, and those that are
+// named as a password or a token and hold one.
 func (q *quoter) addData(places []int) {
 	slices.Sort(places)
 	for _, place := range places {
@@ -65,7 +66,8 @@ func (q *quoter) addNamed(e *event, keys []string) {
 	}
 }
 
-// offer adds a field that nobody asked for, unless it may show more than a reader should see. A published copy has every quote.
+// offer quotes a field that the rule did not ask for, unless it is long or may hold a secret. A published copy has
+// every quote.
 func (q *quoter) offer(place int) {
 	f := q.record.Fields[place]
 	if len(f.Value) > longestUnasked || secret.IsName(string(f.Name)) {
@@ -76,7 +78,7 @@ func (q *quoter) offer(place int) {
 	}
 }
 
-// addTelling adds what the table has for such a record, or else its first data.
+// addTelling quotes the fields that the table telling lists for such a record, or else the record's first data.
 func (q *quoter) addTelling(o origin) {
 	fields := q.record.Fields
 	row := tellingOf(o)
@@ -124,12 +126,12 @@ func (q *quoter) quotes() []bundle.Quote {
 	return quotes
 }
 
-// quoted returns the match of a rule that holds for the event.
+// quoted returns the match, with its quotes, of a rule that holds for the event.
 func quoted(rule *Rule, e *event, l *layout, r *bundle.Record) Match {
 	var w witnesses
 	w.gather(rule.condition, e, yes)
 	causes := w.matched
-	// With nothing else to show, what got the event past the rule's exclusions is the point.
+	// If the rule fired on no data, the fields that got the event past its exclusions are what a reader needs to see.
 	if !slices.ContainsFunc(causes, func(i int) bool { return !isHeading(r, i) }) {
 		causes = append(causes, w.unmatched...)
 	}
@@ -157,7 +159,7 @@ func isHeading(r *bundle.Record, place int) bool {
 	return slices.Contains(headingFields, name) && !slices.ContainsFunc(r.Fields[:place], func(f bundle.Field) bool { return f.Name == name })
 }
 
-// envelopeFields are about a record's logging, or are too long to quote unasked.
+// envelopeFields are about how a record was logged, or are too long to quote unless a rule asks for them.
 var envelopeFields = func() map[bundle.Text]bool {
 	names := map[bundle.Text]bool{}
 	for name := range strings.FieldsSeq(`Computer TimeCreated EventRecordID Version Level Task Opcode Keywords Qualifiers Message Binary RuleName
@@ -180,7 +182,8 @@ func isData(name bundle.Text) bool {
 		!slices.ContainsFunc(envelopeEnds, func(end string) bool { return strings.HasSuffix(string(name), end) })
 }
 
-// A tellingRow lists fields, and for each the names of which the first that can be quoted is enough.
+// A tellingRow lists what to quote of one sort of event. Each item has alternative names, and the first that can be
+// quoted is enough.
 type tellingRow [][]bundle.Text
 
 var tellingRows = func() map[origin]tellingRow {

@@ -71,7 +71,7 @@ func ReadZIP(data []byte) (sources []Source, problems []Problem, _ error) {
 	case len(archive.File) > maxEntries:
 		return nil, nil, fmt.Errorf("it has more than %d entries", maxEntries)
 	}
-	// Of rules that share an id the first is used, so a ZIP goes in the order that its folder would.
+	// Of rules that share an id the first is used, so a ZIP is read in the same order as its unpacked folder would be.
 	steps := func(f *zip.File) []string { return strings.Split(strings.ReplaceAll(f.Name, `\`, "/"), "/") }
 	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
 		return !IsRuleName(f.Name) || slices.Contains(steps(f), "__MACOSX")

@@ -20,7 +20,8 @@ func regexpTest(expression, flags string, place placement) (*test, error) {
 		return nil, err
 	}
 	needles := demandOf(tree).needles()
-	// Most expressions never meet a text that has their needles, and compiling them all would double the time of loading.
+	// The expression is compiled on first use. Most never meet a text that has their needles, and compiling them all
+	// would double the time of loading.
 	compile := sync.OnceValues(func() (*regexp.Regexp, error) { return compileTree(expression, tree, place) })
 	if len(expression) > shortExpression || strings.Contains(expression, `\Q`) {
 		_, err = compile()
@@ -66,15 +67,17 @@ func allowLastNewline(re *syntax.Regexp) (changed bool) {
 	return changed
 }
 
-// A demand is what a text must have for an expression to match, in the loosest form. It saves running most of them.
+// A demand is what a text must contain, in the loosest form, for an expression to match. Testing that first spares
+// running most expressions.
 type demand struct {
 	// whole, if not nil, has every text that the expression matches.
 	whole []string
-	// lists is for any other expression. Each has texts of which a match contains one.
+	// lists is used when whole is nil. A match contains one text from each list.
 	lists [][]string
 }
 
-// mostWhole bounds the texts that classes and alternatives are multiplied out to, and mostLists what is asked of one text.
+// mostWhole bounds the texts that classes and alternatives are multiplied out to, and mostLists the lists that a text
+// is tested against.
 const mostWhole, mostLists = 16, 6
 
 // needles returns the most telling lists first.
@@ -114,7 +117,7 @@ func demandOf(re *syntax.Regexp) demand {
 	return demand{}
 }
 
-// charactersOf returns nil for all but a small class.
+// charactersOf lists the characters of a small class, and returns nil for any other.
 func charactersOf(ranges []rune) (characters []string) {
 	const most = 8
 	for pair := range slices.Chunk(ranges, 2) {
@@ -152,7 +155,7 @@ func demandOfAll(parts []*syntax.Regexp) (d demand) {
 	return demand{lists: append(d.lists, run)}
 }
 
-// demandOfAny takes one list of each alternative for a list of the whole.
+// demandOfAny joins one list from each alternative into a list for the whole.
 func demandOfAny(alternatives []*syntax.Regexp) (d demand) {
 	var each [][][]string
 	isWhole, most := true, 0

@@ -12,7 +12,7 @@ type route struct {
 	index *index
 }
 
-// A group is the rules of one log source, by their places in the set, and one of its feeds.
+// A group is one feed of a log source, and that log source's rules, by their indexes in the set.
 type group struct {
 	feed  *feed
 	rules []int
@@ -21,7 +21,8 @@ type group struct {
 // asRecorded is the feed of all the rules that see an event as it is.
 var asRecorded = new(feed)
 
-// routesOf remembers routes in the set, since the collector empties the pool of events and their layouts.
+// routesOf returns an origin's routes. They are cached in the set as well as in layouts, since the garbage collector
+// empties the pool of events that holds those.
 func (s *Set) routesOf(o origin) []route {
 	s.indexing.Lock()
 	routes, isKnown := s.routed[o]
@@ -38,8 +39,8 @@ func (s *Set) routesOf(o origin) []route {
 	return routes
 }
 
-// routes leaves out the rules that the event id alone rules out, and joins the
-// groups that can share an index, so that most events are searched once.
+// routes works out an origin's routes. It leaves out the rules that the event id alone rules out, and joins the groups
+// that can share an index, so that most events are searched only once.
 func (s *Set) routes(o origin) (routes []route) {
 	origins := slices.Compact([]origin{{kind: o.kind}, {kind: o.kind, channel: o.channel}, o})
 	if o.channel == "" {
@@ -69,7 +70,8 @@ func (s *Set) routes(o origin) (routes []route) {
 // mostIndexes is several times what SigmaHQ's rules can need.
 const mostIndexes = 1024
 
-// indexOf builds an index when its first event comes, since most cases meet few of them.
+// indexOf returns the index of some rules. It is built when its first event comes, since most cases need few of the
+// indexes.
 func (s *Set) indexOf(places []int) *index {
 	var key []byte
 	for _, i := range places {

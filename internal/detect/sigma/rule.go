@@ -17,8 +17,8 @@ import (
 
 // A Rule is one Sigma document: a rule that matches events, a correlation or a filter.
 type Rule struct {
-	// ID is the rule's UUID in lower case, or else a digest of its text. Only a UUID may
-	// be sealed: a bundle shows rule ids even when it withholds all else, and a digest tests a guess.
+	// ID is the rule's UUID in lower case, or else a digest of its text. Only a UUID may be sealed: a bundle shows rule
+	// ids even when it withholds all else, and a digest would let anyone confirm a guess at a private rule's text.
 	ID                         string
 	Title, Description, Status string
 	// Author must be credited wherever a match is shown.
@@ -33,7 +33,7 @@ type Rule struct {
 	// File is the name of the source that it is from.
 	File string
 
-	// fields has the keys of those that it wants a reader to see.
+	// fields has the keys of the fields that the rule wants a reader to see.
 	fields      []string
 	logSource   logSource
 	condition   *node
@@ -46,7 +46,7 @@ type Rule struct {
 
 func (r *Rule) matchesEvents() bool { return r.correlation == nil && r.filter == nil }
 
-// IsFilter reports whether it only silences others.
+// IsFilter reports whether the rule is a filter, which only silences others.
 func (r *Rule) IsFilter() bool { return r.filter != nil }
 
 // HasUUID reports whether the rule's ID is its author's, and so tells nothing of its text.

@@ -1,4 +1,9 @@
-// Package sigma matches records against Sigma rules.
+// Package sigma matches records against Sigma rules, correlations and filters.
+//
+// [Parse] and [Builtin] make a [Set]. [Set.Match] takes a record through three steps: its log chooses the rules that
+// could apply (route.go), an index of their texts narrows those to a few (index.go), and the conditions of those few
+// are evaluated (node.go). Rules see a record under the field names that their log source uses (dialect.go,
+// translate.go). A match that a correlation counts leaves a [Tick], and [Set.Correlate] finds the bursts in the ticks.
 package sigma
 
 import (
@@ -11,7 +16,7 @@ import (
 	"exhibit/bundle"
 )
 
-// eventKind is that of a Windows event.
+// eventKind is the kind of a Windows event's record.
 const eventKind = "windows-event"
 
 // A Set is rules that are ready to match. It is safe for concurrent use.
@@ -19,7 +24,7 @@ type Set struct {
 	rules []*Rule
 	// groups holds the rules for each channel and event id. Either may be "", for any.
 	groups map[origin][]group
-	// asked has the key of each field that a rule names. A record's other names are worked out only for those.
+	// asked has the key of each field that some rule names. A field's aliases are worked out only for these keys.
 	asked     map[string]bool
 	standings map[*Rule]*standing
 	// trees are the correlations that can fire.
@@ -35,15 +40,15 @@ type Set struct {
 // A Match is a rule that fired on a record.
 type Match struct {
 	Rule *Rule
-	// Quotes are the rule's own fields, then those that made it fire, then what tells a reader most of
-	// such a record. There is at least one, and all hold under the released policy.
+	// Quotes has the fields that the rule lists, then those that made it fire, and then those that tell a reader most
+	// about such a record. There is at least one, and all hold under the released policy.
 	Quotes []bundle.Quote
 	// causes has a bit for each quote that made it fire.
 	causes uint32
 
 	// SilencedBy is the filter that took the match away, if any did.
 	SilencedBy *Rule
-	// Ticks are for the correlations that count it. A match that is only for those has no quotes.
+	// Ticks are for the correlations that count the match. A match that only feeds correlations has no quotes.
 	Ticks []Tick
 }
 
@@ -85,7 +90,8 @@ func (s *Set) ask(keys []string) {
 	}
 }
 
-// With returns a set of the rules of all, in which correlations and filters apply to any's. Where they share an id, the first has its way.
+// With returns one set of all the sets' rules, in which each correlation and filter can refer to any of them. Of rules
+// that share an id, the first is used.
 func (s *Set) With(others ...*Set) *Set {
 	rules := slices.Clone(s.rules)
 	for _, other := range others {
@@ -100,7 +106,7 @@ func byID(a, b *Rule) int { return strings.Compare(a.ID, b.ID) }
 // Rules returns the rules in the order of their ids. Callers must not change them.
 func (s *Set) Rules() []*Rule { return s.rules }
 
-// Unlinked tells of the correlations and filters that do nothing, since the rules that they refer to are not in the set.
+// Unlinked lists the correlations and filters that do nothing, since the rules that they refer to are not in the set.
 func (s *Set) Unlinked() []Problem { return s.unlinked }
 
 // Sources returns each rule's text, named by its id. Parse makes the same set from them.
@@ -153,7 +159,8 @@ func (s *Set) Examine(r *bundle.Record) (matches []Match) {
 	return matches
 }
 
-// matchOf takes the event in the feed's view, and leaves it so.
+// matchOf makes the match of a rule that holds, applying its filters and making its ticks. The event must be in f's
+// view, and is left in that view.
 func (s *Set) matchOf(rule *Rule, f *feed, e *event, l *layout, r *bundle.Record) Match {
 	own, m := s.standings[rule], Match{Rule: rule}
 	if own == nil {

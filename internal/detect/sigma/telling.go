@@ -17,8 +17,8 @@ func service(name, list string) (feeds []feed) {
 	return feeds
 }
 
-// telling has the fields that tell a reader most of an event: what it was done to, by whom, and from where.
-// They are named as the record has them. Of those that a bar joins, one is enough.
+// telling has the fields that tell a reader most about an event: what was acted on, by whom, and from where. They are
+// named as the record has them. Of names joined by "|", one is enough.
 var telling = []struct {
 	feeds  []feed
 	fields string

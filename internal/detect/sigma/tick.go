@@ -14,8 +14,8 @@ import (
 
 // A Tick is all that one correlation needs to know of one match. It has a meaning only in the set that made it.
 type Tick struct {
-	// partition, group and value stand for those of the branch's shared keys, the level's groupBy and its measured.
-	// A numeric value has the bits of its float.
+	// partition, group and value are digests of the fields in the branch's shared, the level's groupBy and the level's
+	// measured. For a numeric measure, value has the bits of the float instead.
 	partition, group, value uint64
 	// time is in microseconds.
 	time int64
@@ -37,7 +37,7 @@ func compareTicks(a, b Tick) int {
 	return cmp.Or(cmp.Compare(a.Record, b.Record), cmp.Compare(a.branch, b.branch), cmp.Compare(a.level, b.level))
 }
 
-// Append writes a tick but for its Record.
+// Append appends the tick's binary form, without its Record.
 func (t *Tick) Append(b []byte) []byte {
 	for _, word := range [...]uint64{t.partition, t.group, t.value, uint64(t.time)} {
 		b = binary.LittleEndian.AppendUint64(b, word)
@@ -51,7 +51,8 @@ func CutTick(b []byte) (t Tick, rest []byte) {
 	return Tick{word(0), word(1), word(2), int64(word(3)), 0, binary.LittleEndian.Uint16(b[32:]), b[34], b[35]}, b[36:]
 }
 
-// timeOf makes do with the distance from the start of its log, for a line whose year is not known.
+// timeOf returns a record's time. For a line whose year is not known, the time since the start of its log will do,
+// since correlations need only distances.
 func timeOf(r *bundle.Record) (microseconds int64, isKnown bool) {
 	if !r.Time.IsZero() {
 		return r.Time.UnixMicro(), true
@@ -60,7 +61,7 @@ func timeOf(r *bundle.Record) (microseconds int64, isKnown bool) {
 	return second * 1e6, err == nil
 }
 
-// ticksOf returns one for each correlation that can count the event, and none if that has no time.
+// ticksOf returns a tick for each correlation that can count the event, and none if the event has no time.
 func ticksOf(branches []*branch, e *event, r *bundle.Record) (ticks []Tick) {
 	time, isKnown := timeOf(r)
 	if !isKnown {
@@ -72,7 +73,7 @@ func ticksOf(branches []*branch, e *event, r *bundle.Record) (ticks []Tick) {
 		for _, l := range b.levels {
 			var present int
 			t.group, present = e.digest(l.groupBy)
-			// Some exports name no computer, and are of one.
+			// An export that names no computer is from a single one, so its events can still be grouped by computer.
 			isGrouped := present > 0 || !slices.ContainsFunc(l.groupBy, func(key string) bool { return key != computerKey && key != computerNameKey })
 			if value, hasValue := l.valueIn(e); isGrouped && hasValue {
 				t.value, t.level = value, l.depth
@@ -99,7 +100,8 @@ func (l *level) valueIn(e *event) (value uint64, isThere bool) {
 	return math.Float64bits(max(min(n, largestNumber), -largestNumber)), isNumber
 }
 
-// digest stands for the values of some fields, whatever their case. An intruder cannot make two that have the same.
+// digest hashes the values of some fields, ignoring case, and counts the fields that are present. It uses SHA-256, so
+// that an intruder cannot choose values that collide.
 func (e *event) digest(keys []string) (digest uint64, present int) {
 	if len(keys) == 0 {
 		return 0, 0
@@ -118,7 +120,7 @@ func (e *event) digest(keys []string) (digest uint64, present int) {
 
 const computerKey, computerNameKey = "computer", "computername"
 
-// field is first for a correlation. The specification's examples call the computer ComputerName.
+// field is [event.first] for a correlation, where ComputerName also finds Computer, as in the specification's examples.
 func (e *event) field(key string) *value {
 	v := e.first(key)
 	if v == nil && key == computerNameKey {

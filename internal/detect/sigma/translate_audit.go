@@ -15,13 +15,13 @@ func startsProgram(r *bundle.Record) bool {
 	return isExec(r) && r.Get("Image") != "" && r.Get("Outcome") != "failure"
 }
 
-// auditedProgram shows such an event with the fields of Sysmon 1.
+// auditedProgram shows an event that startsProgram accepts with the fields of Sysmon 1.
 func auditedProgram(e *event, values []value) []value {
 	return append(kept(e, values, "computer", "image", "commandline", "currentdirectory", "processid", "parentprocessid"),
 		account(e.as("user", "user")), e.as("logonid", "auid"))
 }
 
-// account names the one user whose number is the same on every machine.
+// account turns the user id 0 into "root", the only name whose id is the same on every machine.
 func account(v value) value {
 	if v.text == "0" {
 		v.text = "root"
@@ -29,14 +29,16 @@ func account(v value) value {
 	return v
 }
 
-// hasCommand is true of any other record with a command that ran or is set to.
+// hasCommand reports whether a record has a command that ran or is set to run, and is not one that startsProgram
+// accepts.
 func hasCommand(r *bundle.Record) bool {
 	action := r.Get("Action")
 	return r.Get("CommandLine") != "" && r.Get("Outcome") != "failure" && !startsProgram(r) &&
 		(action == "run" || action == "" && r.Get("LogSource") != "linux/auditd")
 }
 
-// writtenCommand shows such a record with the fields of Sysmon 1. Each program that the command starts is an Image.
+// writtenCommand shows a record that hasCommand accepts with the fields of Sysmon 1. Each program that the command
+// starts is an Image.
 func writtenCommand(e *event, values []value) []value {
 	user := e.as("user", "targetusername")
 	if user.text == "" {
@@ -98,7 +100,7 @@ func auditedConnection(e *event, values []value) []value {
 		account(e.as("user", "user")), value{key: "initiated", text: "true"})
 }
 
-// auditedFile shows the paths that a system call did one thing to, with the fields of Sysmon 11 and 23.
+// auditedFile shows the paths that a system call created or deleted, as act says, with the fields of Sysmon 11 and 23.
 func auditedFile(act string) func(*event, []value) []value {
 	return func(e *event, values []value) []value {
 		if e.as("", "outcome").text == "failure" {

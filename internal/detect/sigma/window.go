@@ -8,31 +8,32 @@ import (
 
 // An item is an event as one correlation counts it.
 type item struct {
-	// time is the event's, or for one of an inner correlation's burst, no earlier than when that fired.
+	// time is the event's. For an event in an inner correlation's burst, it is no earlier than when that correlation
+	// fired.
 	time         int64
 	group, value uint64
-	// unit is the same for what counts as one event: a record, or an inner correlation's burst.
+	// unit is the same for items that count as one event: a record, or an inner correlation's burst.
 	unit   uint64
 	record uint32
-	// tick is its place among the partition's.
+	// tick is the index of the item's tick in the partition.
 	tick  int32
 	input uint8
 }
 
 func (it *item) number() float64 { return math.Float64frombits(it.value) }
 
-// A run is the events of one group's windows that meet the condition and overlap.
+// A run is the events in one group's overlapping windows that meet the condition.
 type run struct {
-	// ticks are their places among the partition's.
+	// ticks has the indexes of their ticks in the partition.
 	ticks []int32
-	// firedAt is the time from which the first window met it.
+	// firedAt is the time at which the first window met the condition.
 	firedAt int64
-	// measure is that of the fullest window, which has so many items.
+	// measure is that of the fullest window, and fullest counts that window's items.
 	measure float64
 	fullest int
 }
 
-// runs takes the ticks of one partition, in order.
+// runs returns the runs of one step of the tree. The ticks must be one partition's, sorted.
 func (t *tree) runs(s *step, ticks []Tick) (runs []run) {
 	items := t.items(s, ticks)
 	kind := s.correlation.kind
@@ -40,7 +41,7 @@ func (t *tree) runs(s *step, ticks []Tick) (runs []run) {
 		if order := cmp.Or(cmp.Compare(a.group, b.group), cmp.Compare(a.time, b.time)); order != 0 {
 			return order
 		} else if kind == ordered && a.input != b.input {
-			// Of events at one instant the order is not known, and that of the files must not decide.
+			// The order of events at one instant is not known, and the order of the files must not decide it.
 			return cmp.Compare(a.input, b.input)
 		}
 		return cmp.Compare(a.tick, b.tick)
@@ -76,7 +77,7 @@ func (t *tree) items(s *step, ticks []Tick) (items []item) {
 		for _, inner := range t.runs(input, ticks) {
 			unit++
 			for _, i := range inner.ticks {
-				// An event's tick for this level is just before its tick for the next, if it has one.
+				// An event's tick for this level, if it has one, comes just before its tick for the level below.
 				if k := &ticks[i]; i == 0 || ticks[i-1].Record != k.Record || ticks[i-1].branch != k.branch || ticks[i-1].level != s.depth {
 					continue
 				} else if s.correlation.kind == eventCount {
@@ -94,7 +95,7 @@ func (t *tree) items(s *step, ticks []Tick) (items []item) {
 // Otherwise every burst would be "fewer than 5" as it began, and "from 10 to 20" on its way to 100.
 func (c *correlation) slide(runs []run, items []item) []run {
 	g := c.kind.gauge(c, items)
-	// taken is where the items of the latest run end, and judged those whose share was looked at.
+	// The items before taken are in a run already, and those before judged have had their share looked at.
 	first, taken, judged, heldFrom := 0, 0, 0, -1
 	take := func(from, to, last int, measure float64) {
 		if first >= taken {

@@ -58,7 +58,7 @@ func isAttempt(category string) bool {
 	return startsWithAny(category, []string{"Attempted ", "Web Application Attack", "Detection of a Network Scan", "Misc Attack", "access to a potentially"})
 }
 
-// startedBeforeBoot goes by the newest System process of the same file.
+// startedBeforeBoot reports whether a process is older than a System process in the same file, which starts at boot.
 func (t *trial) startedBeforeBoot(n int) bool {
 	process := t.Record(n)
 	return !process.Time.IsZero() && slices.ContainsFunc(t.Case.Records, func(p bundle.Part[bundle.Record]) bool {

@@ -21,11 +21,13 @@ var inspectors = []string{
 
 // knownFalsePositive has the patterns that the tools themselves are known to report wrongly.
 func (t *trial) knownFalsePositive() opinion {
-	// A claim over all that was read comes only from the check that counted it.
+	// An absence over all the records that were read is exempt: only [checks.Detector.Absences] makes one, and it has
+	// checked the coverage itself.
 	if t.Absence != nil && !t.Absence.All && !coverage.Whole(t.Case.Intake.Sources, coverage.KindsOf(t.Case), t.Absence.Query.Value.Kind) {
 		return say(bundle.Refuted, "Evidence that could hold the thing was not read or not examined, so finding none shows nothing.")
 	}
-	// That a tool was wrong to flag a record says nothing of a listed value in it.
+	// A match on threat intelligence is exempt: a tool may have flagged the record wrongly, but the listed value is
+	// still in it.
 	if len(t.records) == 0 || t.Severity == bundle.Informational || intel.IsRule(t.Rule) {
 		return opinion{}
 	}

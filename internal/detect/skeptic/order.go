@@ -32,13 +32,14 @@ func (t *trial) orderInTime() opinion {
 	return opinion{}
 }
 
-// isYounger also asks the kernel's list, which is in order of creation whatever the clock was set to.
+// isYounger reports whether process a started after b. Where both are in the kernel's list, their order there must
+// agree, since that is the order of creation whatever the clock was set to.
 func (t *trial) isYounger(a, b int) bool {
 	inOrder := t.get(a, "Plugin") == "pslist" && t.Record(a).Source == t.Record(b).Source
 	return t.isLater(a, b) && (!inOrder || a > b)
 }
 
-// isLater allows for times that were cut to whole seconds.
+// isLater reports whether record a is over a second later than b. Times may have been cut to whole seconds.
 func (t *trial) isLater(a, b int) bool {
 	later, earlier := t.Record(a).Time, t.Record(b).Time
 	return !later.IsZero() && !earlier.IsZero() && later.Sub(earlier) > time.Second

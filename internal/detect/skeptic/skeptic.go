@@ -1,6 +1,8 @@
-// Package skeptic tries each finding, whichever backend made it. The skeptics
-// are all code. An intruder chooses names and can set the clock, so a name alone
-// only ever demotes, and a refutation needs something that cannot have been so.
+// Package skeptic tries to explain each finding away, whether rules or a model made it. Each skeptic is fixed code that
+// votes to uphold, demote or refute the finding.
+//
+// An intruder chooses names and can set the clock. So a name alone can only demote a finding, and to refute one takes
+// evidence that it cannot be true.
 package skeptic
 
 import (
@@ -50,7 +52,8 @@ func Try(v *claim.View, findings []*bundle.Finding) (rounds int) {
 	return corroborate(trials)
 }
 
-// TryLater is [Try] for findings that join some which have been tried. Call [Recount] afterwards.
+// TryLater is [Try] for findings that are added to a case whose other findings have been tried. Call [Recount]
+// afterwards.
 func TryLater(v *claim.View, findings []*bundle.Finding) {
 	known := newPast(v, v.Case.Findings())
 	for _, f := range findings {
@@ -58,7 +61,8 @@ func TryLater(v *claim.View, findings []*bundle.Finding) {
 	}
 }
 
-// Recount casts the second source's votes anew, and leaves all others. A witness may have been refuted, and another added.
+// Recount casts the votes of the skeptic SecondSource anew, and leaves all other votes as they are. Since the last
+// count, a finding that bore out another may have been refuted or added.
 func Recount(v *claim.View, findings []*bundle.Finding) (rounds int) {
 	trials := make([]*trial, len(findings))
 	for i, f := range findings {
@@ -106,7 +110,7 @@ func try(v *claim.View, f *bundle.Finding, known *past) *trial {
 	return t
 }
 
-// discoveryAlone holds that looking around is what administrators do all day.
+// discoveryAlone demotes a finding whose techniques are all discovery, since administrators look around all day.
 func (t *trial) discoveryAlone() opinion {
 	isMore := func(id string) bool {
 		technique, _ := attack.Lookup(id)

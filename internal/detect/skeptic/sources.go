@@ -45,7 +45,8 @@ func MayCorroborate(f *bundle.Finding) bool {
 // origins are the first words of the kinds of record. Any other kind is of origin 0.
 var origins = []string{"windows", "memory", "network", "registry", "file", "linux", "web"}
 
-// Origin is a number below 8. It is the same for a log, its export and another tool's report on it, and for all of one memory image.
+// Origin returns the kind of evidence that a record comes from, as a number below 8. A log, its export and another
+// tool's report on it have the same origin, and so has everything from one memory image.
 func Origin(r *bundle.Record) int {
 	family, _, _ := strings.Cut(r.Kind, "-")
 	// Windows keeps its artefacts in the registry or beside it, apart from its logs.
@@ -78,8 +79,8 @@ func Subjects(r *bundle.Record) (list []string) {
 	return list
 }
 
-// corroborate is one round, in which only what stood before it may bear witness.
-// It reports whether a status changed.
+// corroborate runs one round, in which only findings that were upheld before the round can bear out others. It reports
+// whether a status changed.
 func (s *sources) corroborate() (changed bool) {
 	witnesses, standing := make([]int, len(s.trials)), s.standing()
 	for i, t := range s.trials {
@@ -96,8 +97,8 @@ func (s *sources) corroborate() (changed bool) {
 	return changed
 }
 
-// standing returns the trials that may bear witness to each subject. Of those with
-// one rule and the same origins it has the first, since a rule can match a million times.
+// standing returns, for each subject, the trials that can bear out others. Of trials with the same rule and the same
+// origins it keeps only the first, since a rule can match a million times.
 func (s *sources) standing() map[string][]int {
 	about := map[string][]int{}
 	for j, t := range s.trials {
@@ -114,7 +115,8 @@ func (s *sources) standing() map[string][]int {
 	return about
 }
 
-// witness returns the number of a finding that shares a subject and no origin, or 0.
+// witness returns the number of a finding that shares a subject with trial i, and shares no rule and no origin with it,
+// or 0.
 func (s *sources) witness(i int, standing map[string][]int) int {
 	for _, subject := range s.subjects[i] {
 		for _, j := range standing[subject] {

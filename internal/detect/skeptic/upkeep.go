@@ -18,11 +18,11 @@ import (
 	"exhibit/verifier/derive"
 )
 
-// A Milestone is something that Windows itself records of a machine's life. An intruder
-// cannot have one for the asking: it takes installing Windows, making a domain, or an update.
+// A Milestone is an event in a machine's life that Windows itself records. An intruder cannot easily produce one: it
+// takes installing Windows, making a domain, or an update.
 type Milestone string
 
-// The milestones, as a reason words them.
+// The milestones, in the words that a skeptic's reason uses.
 const (
 	Installed Milestone = "Windows was installed"
 	Promoted  Milestone = "the machine became a domain controller"
@@ -31,7 +31,7 @@ const (
 	Renamed Milestone = "the machine was renamed"
 )
 
-// MilestoneOf returns "" for most records.
+// MilestoneOf returns the milestone that a record shows, or "".
 func MilestoneOf(r *bundle.Record) Milestone {
 	if r.Kind != windows.KindEvent {
 		return ""
@@ -70,19 +70,20 @@ func MilestoneOf(r *bundle.Record) Milestone {
 	return ""
 }
 
-// These are kept as milestones are, though they are findings'. Near either, less is explained.
+// These two come from findings, but are stored and looked up as milestones are. Near either, fewer changes are excused
+// as upkeep.
 const (
 	brokenInto Milestone = "a grave logon"
 	robbed     Milestone = "a command that reaches for credentials"
 )
 
-// A past is what the case shows of its machines' lives.
+// A past is what the case shows of its machines' history, which upkeep needs.
 type past struct {
 	*claim.View
-	// milestones has records in order of time, and starts those of each process id likewise.
+	// milestones has the records of each place, and starts those of each process id, both in order of time.
 	milestones map[place][]int
 	starts     map[string][]int
-	// machines leads from a host's name to another that it had.
+	// machines maps a host's name to another name of the same machine.
 	machines map[string]string
 }
 
@@ -94,7 +95,7 @@ type place struct {
 	isAudited bool
 }
 
-// anyMachine is no host's name, since those are cut at the first dot.
+// anyMachine cannot be a host's name, since names are cut at the first dot.
 const anyMachine = ".any"
 
 type milestone struct {
@@ -140,8 +141,8 @@ func newPast(v *claim.View, findings []*bundle.Finding) *past {
 	return p
 }
 
-// isTheft is true of a grave finding on a command that dumps credentials. No upkeep needs one,
-// and an intruder who is the system can start it under any parent.
+// isTheft reports whether a finding is a grave one on a command that dumps credentials. No upkeep needs such a command,
+// and an intruder who runs as the system can start it under any parent.
 func isTheft(f *bundle.Finding, r *bundle.Record) bool {
 	return derive.AtLeast(f.Severity, bundle.High) && isStart(r) && slices.ContainsFunc(f.Techniques, func(id string) bool { return strings.HasPrefix(id, "T1003") })
 }
@@ -157,13 +158,14 @@ func (p *past) machine(host bundle.Text) string {
 
 func (p *past) compareTimes(m, n int) int { return p.Record(m).Time.Compare(p.Record(n).Time) }
 
-// since returns those of some records, which are in order of time, that are from a time on.
+// since returns the records from a time on. The records must be in order of time.
 func (p *past) since(records []int, at time.Time) []int {
 	first, _ := slices.BinarySearchFunc(records, at, func(n int, at time.Time) int { return p.Record(n).Time.Compare(at) })
 	return records[first:]
 }
 
-// near returns the first milestone of a place such that record n is from so long before it to so long after, or 0.
+// near returns the record of the first milestone at a place that record n is near, or 0. Record n may lie up to before
+// ahead of the milestone, and up to after behind it.
 func (p *past) near(n int, at place, before, after time.Duration) int {
 	when := p.Record(n).Time
 	if later := p.since(p.milestones[at], when.Add(-after)); !when.IsZero() && len(later) > 0 && !p.Record(later[0]).Time.After(when.Add(before)) {
@@ -172,7 +174,8 @@ func (p *past) near(n int, at place, before, after time.Duration) int {
 	return 0
 }
 
-// find returns a milestone of a machine that record n is near, of the first of some sorts that has one, or else one of record 0.
+// find returns a milestone of a machine that record n is near, trying the sorts in order. Its record is 0 if there is
+// none.
 func (p *past) find(n int, machine string, before, after time.Duration, sorts ...Milestone) milestone {
 	for _, sort := range sorts {
 		if record := cmp.Or(p.near(n, place{sort, machine, true}, before, after), p.near(n, place{sort, machine, false}, before, after)); record != 0 {
@@ -189,7 +192,7 @@ const (
 	clockChange = 14 * time.Hour
 	updating    = 10 * time.Minute
 	replicating = time.Hour
-	// An intruder is taken to be at work for so long on either side of a theft.
+	// An intruder is taken to be at work for this long before and after a theft.
 	visit = 2 * time.Hour
 )
 
@@ -199,7 +202,8 @@ var (
 	installs = strings.Fields("T1543 T1053 T1547 T1546 T1112")
 )
 
-// isOnly passes over the use of a valid account, which any change is too.
+// isOnly reports whether all of the finding's techniques are among the given ones. It ignores the use of a valid
+// account (T1078), which any change involves.
 func (t *trial) isOnly(techniques []string) bool {
 	own := slices.DeleteFunc(slices.Clone(t.Techniques), func(id string) bool { return strings.HasPrefix(id, "T1078") })
 	return len(own) > 0 && !slices.ContainsFunc(own, func(id string) bool { return !slices.Contains(techniques, attack.Current(id)[:len("T0000")]) })
@@ -223,7 +227,8 @@ func (t *trial) upkeep() opinion {
 			return say(bundle.Demoted, "It was done as the system, under a management agent or Windows' own servicing, which record %d shows in its own protected folder.", agent)
 		}
 	}
-	// A promotion makes built-in groups too, and is the better name for that.
+	// Promoted is tried first, since a promotion makes built-in groups too, and would otherwise be called an
+	// installation.
 	for _, sort := range []Milestone{Promoted, Installed} {
 		if record := p.near(n, place{sort, machine, true}, moments, moments); record != 0 && bySystem && !isRobbed && isAccountChange(r) {
 			return say(bundle.Refuted, "Windows itself makes this change, and made it within minutes of when %s, as record %d shows.", sort, record)

@@ -12,17 +12,18 @@ import (
 
 // An Inventory is one of Amcache's lists, each of whose keys is an entry.
 type Inventory struct {
-	// Keys is their path in the hive.
+	// Keys is the path of the list's keys in the hive.
 	Keys string
-	// signs are values that no key of another list has together, if there are such.
+	// signs are values that only this list's keys have together, or nil if there are none.
 	signs []string
 	entry string
-	// columns are those by which AmcacheParser's table is known. The first has the time.
+	// columns identify AmcacheParser's table of this list. The first has the time.
 	columns string
 	fields  []inventoryField
 }
 
-// An inventoryField is taken from the first of some names, the hive's and the table's, that has a value.
+// An inventoryField is a record's field, and the names that it may have in the hive or in the table. The first with a
+// value is used.
 type inventoryField struct {
 	name string
 	from []string
@@ -68,7 +69,7 @@ func (in *Inventory) Shows(values map[string]string) bool {
 	return in.signs != nil && !slices.ContainsFunc(in.signs, func(name string) bool { _, has := values[name]; return !has })
 }
 
-// Add makes the record of a key that was last written then.
+// Add adds the record of one key. written is the time of the key's last write.
 func (in *Inventory) Add(position, key, written string, values map[string]string, out *evidence.Sink) error {
 	values[keyName] = key
 	return in.add(position, written, func(name string) string { return values[name] }, out)
@@ -89,7 +90,7 @@ func (in *Inventory) add(position, written string, get func(name string) string,
 	return addTimed(r, out)
 }
 
-// inventoryValue writes one way what the hive's versions and the tables each spell differently.
+// inventoryValue gives one spelling to the values that the hive's versions and the tables each spell differently.
 func inventoryValue(field, value string) string {
 	switch field {
 	case "Path":

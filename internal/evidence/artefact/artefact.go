@@ -1,7 +1,7 @@
-// Package artefact reads what Windows keeps of the programs that it ran, saw or will start, the
-// tables that Eric Zimmerman's tools make of the same, and YARA's output. An artefact and its
-// table go through one function, so that they give the same record. Package registry finds
-// Amcache and ShimCache in their hives, and has them made into records here.
+// Package artefact reads what Windows keeps of the programs that it ran, saw or will start, the tables that Eric
+// Zimmerman's tools make of the same, and YARA's output. An artefact and its table go through one function, so that
+// they give the same record. Package registry finds Amcache and ShimCache in their hives, and calls this package to
+// make their records.
 package artefact
 
 import (
@@ -14,7 +14,7 @@ import (
 	"exhibit/internal/evidence/wintext"
 )
 
-// Kind is that of every record here.
+// Kind is the kind of every record here.
 const Kind = "windows-artefact"
 
 // The values of a record's first field, LogSource.
@@ -63,10 +63,11 @@ func newRecord(source, position string) evidence.Record {
 	return r
 }
 
-// utc is the clock of all but tasks: Windows keeps these times in UTC, and the tools write them so.
+// utc reads the times of everything but tasks: Windows keeps them in UTC, and the tools write them so.
 var utc = evidence.InUTC()
 
-// addTimed takes no count for a time. None of the tools writes one, so it would be a spreadsheet's count of days.
+// addTimed sets a record's time from its field Time, and adds the record. A bare number is not read as a time: none of
+// the tools writes one, so it would be a spreadsheet's count of days.
 func addTimed(r evidence.Record, out *evidence.Sink) error {
 	text := r.Value("Time")
 	utc.SetTime(&r, text)

@@ -18,7 +18,8 @@ const (
 	verbs = `add|clear|compress|connect|convertfrom|convertto|copy|disable|disconnect|enable|enter|exit|expand|export|find|foreach|format|get|` +
 		`import|install|invoke|measure|mount|move|new|out|register|remove|rename|reset|resolve|restart|search|select|send|set|show|sort|start|stop|` +
 		`test|unblock|uninstall|unregister|update|where|write`
-	// Linux has programs such as update-grub, so a cmdlet in lower case counts only if it starts with a verb that they lack.
+	// Linux has programs such as update-grub, so a cmdlet in lower case counts only if its verb is one that Linux's
+	// programs do not start with.
 	cmdlet = `(?:(?:(?i:` + verbs + `)-[A-Z]|(?i:get|set|new|invoke|import|remove|select|where)-[a-z])[A-Za-z0-9]+|(?i:iex|iwr|irm|gci|gwmi))(?:[\s();|]|$)`
 )
 
@@ -27,11 +28,12 @@ var (
 	anyCommand = lazyregexp.New(`(?i)^(?:\$\w|& |\.\.?[\\/]|"?[a-z]:(?:\\|$)|(?:[\w.-]+\.(?:exe|ps1|bat|cmd)|cd|cd\.\.|ls|dir|cls|clear|exit|pwd|cat|type|echo|cp|copy|mv|move|rm|del|` +
 		`mkdir|ps|kill|history|whoami|hostname|ipconfig|ping|net|netsh|netstat|nslookup|nltest|systeminfo|tasklist|taskkill|reg|sc|schtasks|wmic|wevtutil|vssadmin|certutil|` +
 		`gpupdate|shutdown|powershell|pwsh|cmd|curl|wget|ssh|scp|git|python|pip|npm|node|dotnet|docker|kubectl|az|code|notepad|choco|winget|wsl)(?:\s|$))`)
-	// A script has blocks, or a head, whose lines end without a backtick.
+	// scriptLine matches a line that shows a script: its head, or the opening of a block with no backtick after it.
 	scriptLine = lazyregexp.New(`(?i)^(?:#!|#requires|<#|param\s*\(|\[cmdletbinding|PS [a-z]:\\.*>)|[{(]$`)
 )
 
-// Recognises wants mostly commands, some of which only PowerShell has, and no more than a stray line of a script.
+// Recognises accepts a file of mostly commands, some of which only PowerShell has, with at most a stray line that looks
+// like a script's.
 func (historyReader) Recognises(f *evidence.File) bool {
 	all, commands, own, scripted, goesOn := 0, 0, 0, 0, false
 	for _, line := range evidence.FirstLines(f) {

@@ -17,13 +17,14 @@ import (
 // A trace is what Prefetch keeps of one program.
 type trace struct {
 	name, hash, runCount string
-	// runs has the latest first.
+	// runs has the times of the runs, the latest first, and loaded the files that they loaded.
 	runs, loaded []string
 	// volumes has the name and serial number of each.
 	volumes [][2]string
 }
 
-// add gives a record for each run. Only the latest has the files, since Windows does not say which run loaded them.
+// add adds a record for each run. Only the latest gets the loaded files, since Windows does not say which run loaded
+// them.
 func (t *trace) add(position string, out *evidence.Sink) error {
 	runs, image := slices.DeleteFunc(t.runs, func(run string) bool { return run == "" }), t.image()
 	if len(runs) == 0 {
@@ -72,7 +73,7 @@ func (t *trace) image() string {
 
 type prefetchReader struct{}
 
-// Selects is there because the pages that were read, and the folders, give no field.
+// Selects marks the reader as [evidence.Selective], because the pages that were read, and the folders, give no field.
 func (prefetchReader) Selects() {}
 
 func (prefetchReader) Format() string { return "Prefetch" }

@@ -142,7 +142,8 @@ func eightShim(rest span) (shim, bool) {
 	return shim{modified: fixed.time(8), executed: yesOrNo(fixed.number(0, 4)&executedFlag != 0)}, fixed != nil
 }
 
-// tenShim takes data that ends in 1 for a sign that the program ran, as AppCompatCacheParser does.
+// tenShim parses an entry of Windows 10. Like AppCompatCacheParser, it takes data that ends in 1 as a sign that the
+// program ran.
 func tenShim(rest span) (shim, bool) {
 	data := rest.part(12, rest.number(8, 4))
 	return shim{modified: rest.time(0), executed: yesOrNo(data.number(int64(len(data))-4, 4) == 1)}, data != nil

@@ -11,7 +11,8 @@ import (
 	"exhibit/internal/evidence/plain"
 )
 
-// A table is one of the files that a tool writes, known by some of its columns. Every row has the first of them.
+// A table is one of the files that a tool writes, recognised by some of its columns. Every row must have a value in the
+// first of them.
 type table struct {
 	columns string
 	add     func(row plain.Row, out *evidence.Sink) error
@@ -23,7 +24,7 @@ type tableReader struct {
 	tables []table
 }
 
-// Selects is there because some columns give no field.
+// Selects marks the reader as [evidence.Selective], because some columns give no field.
 func (tableReader) Selects() {}
 
 func (r tableReader) Format() string { return r.format }

@@ -20,7 +20,7 @@ import (
 // A taskReader reads a file of System32\Tasks, or all the tasks that schtasks /query /xml prints.
 type taskReader struct{}
 
-// Selects is there because most settings give no field.
+// Selects marks the reader as [evidence.Selective], because most settings give no field.
 func (taskReader) Selects() {}
 
 func (taskReader) Format() string { return "scheduled task (XML)" }
@@ -41,7 +41,7 @@ var taskFields = map[[2]string]string{
 // Windows allows a task 32 actions and 48 triggers. Each action's record repeats the task's fields, so both are bounded.
 const mostActions, mostTaskFields, longestTask = 32, 256, 1 << 20
 
-// A task is one in the reading.
+// A task is the state of reading one scheduled task.
 type task struct {
 	// name is from the comment that schtasks puts before it.
 	name string
@@ -139,7 +139,7 @@ func (t *task) end() {
 	t.open, t.text = t.open[:last], t.text[:0]
 }
 
-// add gives a record for each action. Its time is the one that the task says it was registered at, which is local.
+// add adds a record for each action. Its time is when the task says that it was registered, in local time.
 func (t *task) add(position string, out *evidence.Sink) error {
 	if len(t.actions) > mostActions || len(t.own.Fields) > mostTaskFields {
 		out.Lose(position, errors.New("it has more actions or triggers than Windows allows"))

@@ -38,11 +38,12 @@ func (t *codeTable) fill(lengths span) bool {
 	return true
 }
 
-// A bitStream is always a word or two ahead, and a long match's length stands after those.
+// A bitStream reads codes. It always has a word or two loaded ahead, and the bytes of a long match's length come after
+// those words.
 type bitStream struct {
 	in span
 	at int64
-	// bits has count bits at its top. The last of them, as many as missing, lay past the end.
+	// bits has count valid bits at its top. The last missing of them lay past the end of the input.
 	bits           uint32
 	count, missing int
 }

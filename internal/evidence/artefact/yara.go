@@ -21,7 +21,8 @@ type yaraReader struct{}
 func (yaraReader) Format() string { return "YARA output" }
 
 var (
-	// Two words on a line could be anything, so a bare match must have a name such as rules have, and a path.
+	// Two words on a line could be anything, so a bare match counts only if it has a name like a rule's and something
+	// like a path.
 	ruleLike = lazyregexp.New(`^[A-Za-z].*[A-Za-z0-9]_[A-Za-z0-9]|^[A-Z].*[a-z][A-Z]`)
 	pathLike = lazyregexp.New(`^(?:[A-Za-z]:[\\/]|[^\s:=,"]*[\\/]|[^\s:=,"]+\.\w{1,8}$)`)
 )
@@ -117,7 +118,7 @@ func cutList(r *evidence.Record, text string) string {
 	return text
 }
 
-// cutValue leaves a string's escapes as they are.
+// cutValue cuts one value of metadata from the start of text, and leaves a string's escapes as they are.
 func cutValue(text string) (value, rest string) {
 	if !strings.HasPrefix(text, `"`) {
 		end := max(strings.IndexAny(text, ",]"), 0)
@@ -167,7 +168,7 @@ func (yaraReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 	return cmp.Or(err, flush())
 }
 
-// isTarget keeps a sentence from passing for a rule and a file.
+// isTarget reports whether a match's path can be one, so that a sentence does not pass for a rule and a file.
 func isTarget(r *evidence.Record) bool {
 	path := r.Value("Path")
 	return !strings.Contains(path, " ") || strings.ContainsAny(path, `\/`) && path[0] != '['

@@ -35,8 +35,8 @@ var awsService = either(first("userIdentity.invokedBy"), firstWith(".amazonaws.c
 // accountNumber finds an account as a policy names a principal: by its number, or within an ARN of IAM's.
 var accountNumber = lazyregexp.New(`(?:^|"AWS"\s*:\s*\[?\s*"|:(?:iam|sts)::)(\d{12})(?:$|[":])`)
 
-// otherAccount is the first account but the event's own that a policy or a grant in the request names.
-// No rule could find it, since a policy that lets a stranger in usually names the owner too.
+// otherAccount returns the first account, other than the event's own, that a policy or a grant in the request names. No
+// rule could find it, since a policy that lets a stranger in usually names the owner too.
 func otherAccount(fields []bundle.Field) string {
 	own := evidence.First(fields, "recipientAccountId", "userIdentity.accountId")
 	for _, f := range fields {

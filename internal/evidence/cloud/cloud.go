@@ -20,7 +20,7 @@ import (
 	"exhibit/internal/evidence/plain"
 )
 
-// Kind is that of every record here. Its field LogSource names its source.
+// Kind is the kind of every record here. Its field LogSource names its source.
 const Kind = coverage.CloudEvent
 
 // Readers are those of this package. One file may mix sources, as an event hub's does.
@@ -34,8 +34,9 @@ func Failed(r *bundle.Record) bool {
 	return r.Kind == Kind && r.Get("Outcome") == "failure" && r.Get("Action") == ""
 }
 
-// Adopt returns another reader's plain record as a cloud's event, without its time, if it surely is one, and else as it is.
-// One export of Defender's may hold devices' rows, which are Windows' events, beside those of identities.
+// Adopt turns another reader's plain record into a cloud event, if it surely is one, and otherwise returns it
+// unchanged. The caller sets its time. One export of Defender's may hold devices' rows, which are Windows events,
+// beside the rows of identities.
 func Adopt(r evidence.Record) evidence.Record {
 	if found := identify(&entry{fields: r.Fields}); found.form != nil && !found.form.isVague && !found.form.lacksEvent {
 		return found.record(string(r.Position))
@@ -43,7 +44,7 @@ func Adopt(r evidence.Record) evidence.Record {
 	return r
 }
 
-// A vote decides on a file by its first entries, so that one odd entry neither wins nor loses it.
+// A vote decides whether a file is a cloud's log by its first entries, so that no single odd entry decides it.
 type vote struct{ all, known, sure int }
 
 func (v *vote) add(e *entry, err error) error {
@@ -149,7 +150,7 @@ func emit(out *evidence.Sink, position string, e *entry, d dates) error {
 type dates struct {
 	order   evidence.DateOrder
 	isLocal bool
-	// isAsWritten is true of JSON, whose dates no portal or spreadsheet has turned round.
+	// isAsWritten is true for JSON, in whose dates no portal or spreadsheet has swapped day and month.
 	isAsWritten bool
 }
 
@@ -165,7 +166,7 @@ func (d dates) set(out *evidence.Sink, r *evidence.Record) {
 	}
 }
 
-// datesOf reads on until a row proves the order, or shows that the year comes first.
+// datesOf reads on until a row proves the order of day and month, or shows that the year comes first.
 func datesOf(ctx context.Context, f *evidence.File) (d dates) {
 	d.isLocal = slices.ContainsFunc(plain.Columns(f), func(column string) bool {
 		name, zone := splitZone(column)
@@ -186,7 +187,7 @@ func datesOf(ctx context.Context, f *evidence.File) (d dates) {
 	return d
 }
 
-// A search is the rows of Search-UnifiedAuditLog, each of which has its number and the count of all.
+// A search counts the rows of Search-UnifiedAuditLog. Each row has its own index, and the count of all results.
 type search struct{ rows, last, count int }
 
 func (s *search) note(row []bundle.Field) {
@@ -199,8 +200,8 @@ func (s *search) note(row []bundle.Field) {
 	s.rows, s.last, s.count = s.rows+1, max(s.last, index), max(s.count, count)
 }
 
-// tell notes a search that the command cut off, which it does at 100 rows unless asked for more.
-// Rows that somebody picked out of a search do not run from its start.
+// tell notes that more exists if the command cut the search off, as it does at 100 rows unless asked for more. Rows
+// that somebody picked out of a larger search have gaps in their indexes, and do not count as cut off.
 func (s *search) tell(out *evidence.Sink) {
 	if s.rows >= 100 && s.last <= s.rows && s.count > s.rows {
 		out.NoteMore(fmt.Sprintf("it says that its search found %d events, and has %d", s.count, s.rows))

@@ -10,7 +10,8 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// An entry is an object or a row. What may be a carried event or a list of pairs is not yet flattened.
+// An entry is a JSON object or a row. Its parts are the members that are not yet flattened, since they may be a carried
+// event or a list of pairs.
 type entry struct {
 	fields []bundle.Field
 	parts  []evidence.Child
@@ -45,7 +46,7 @@ func member(name string, value []byte) []byte {
 
 var narrowBrackets = strings.NewReplacer("（", "(", "）", ")")
 
-// entryOf takes a table's row.
+// entryOf makes an entry of a table's row.
 func entryOf(row []bundle.Field) *entry {
 	for i := range row {
 		name, _ := splitZone(string(row[i].Name))
@@ -67,7 +68,7 @@ func splitZone(column string) (name, zone string) {
 	return column, ""
 }
 
-// appendKey folds a name, so that "Event time", "event_time" and "eventTime" are one. Dots stay.
+// appendKey folds a name, so that "Event time", "event_time" and "eventTime" give the same key. Dots stay.
 func appendKey(key []byte, name string) []byte {
 	for i := range len(name) {
 		switch c := name[i]; {
@@ -92,8 +93,8 @@ type event struct {
 // mostCarriers allows for an event of EventBridge in CloudWatch Logs in a search's export.
 const mostCarriers = 3
 
-// identify finds no form for an entry that is no event. What an entry says of itself comes
-// before what it carries, since whoever caused an event can often choose its message.
+// identify finds an entry's form, which is nil if the entry is no event. What an entry says of itself counts before any
+// event that it carries, since whoever caused an event can often choose its message.
 func identify(e *entry) event { return identifyWithin(e, mostCarriers) }
 
 func identifyWithin(e *entry, depth int) event {
@@ -133,7 +134,7 @@ func isCarrier(name string) bool {
 	return slices.ContainsFunc(carriers, func(carrier string) bool { return keyOf(carrier) == key })
 }
 
-// repeats is true of a member that is a list, and so carries no single event.
+// repeats reports whether a member is a list of several items, and so carries no single event.
 func (e *entry) repeats(list string) bool {
 	first := slices.IndexFunc(e.parts, func(part evidence.Child) bool { return part.List == list })
 	return slices.ContainsFunc(e.parts[first+1:], func(part evidence.Child) bool { return part.List == list })
@@ -147,7 +148,7 @@ func (ev event) within(fields []bundle.Field, parts []evidence.Child) event {
 	return ev
 }
 
-// flat gives a part that passes a limit as its text.
+// flat flattens a part. One that passes a limit is kept as its JSON text.
 func flat(part evidence.Child) []bundle.Field {
 	fields, err := evidence.Flatten(member(part.List, part.JSON))
 	if err != nil {

@@ -10,20 +10,20 @@ import (
 
 // A source is one log, whatever its form.
 type source struct {
-	// name is its LogSource, as Sigma has it. If service is set, that gives the rest of it.
+	// name is the source's LogSource, as Sigma has it. If service is set, its value is appended.
 	name    string
 	service picker
 	// names lists, with spaces between, the fields that have one spelling in every form.
 	names string
 	// pairs are the lists of names and values, each of whose items becomes a field.
 	pairs []string
-	// spell, if set, respells the names that are not listed.
+	// spell, if set, respells the names that are not in names.
 	spell func(name string) string
 
 	time, computer, user, target, address, url picker
-	// attempt, if set, tells the sign-ins among its events.
+	// attempt, if set, says whether an event is a sign-in, and how it ended.
 	attempt func(fields []bundle.Field) attempt
-	// failure, if set, gives what shows that any other act failed or was refused.
+	// failure, if set, picks a value that shows that any other act failed or was refused.
 	failure picker
 	// forRules are the fields that Sigma's rules ask for, and that some forms have under another name or not at all.
 	forRules []derived
@@ -37,19 +37,20 @@ type derived struct {
 // A form is one export of a source. Its names match whatever their case, spaces and underscores.
 type form struct {
 	*source
-	// marks are the fields that show it, with spaces between. A bar joins those of which one is enough.
+	// marks are the fields that identify the form, separated by spaces. Of names joined by "|", one is enough.
 	marks string
-	// renamed gives, for a name of the source, those that it has in this form.
+	// renamed maps a name of the source to the names that the field has in this form.
 	renamed map[string]string
 	// packed lists the fields whose text is JSON.
 	packed string
 	// respell, if set, takes the place of the source's spell.
 	respell func(name string) string
-	// isVague is true if it does not by itself show that a file is a cloud's log.
+	// isVague is true if the form does not by itself show that a file is a cloud's log.
 	isVague bool
-	// yields is true if an event that it carries comes first, and lacksEvent if it should have had one.
+	// yields is true if an event that the entry carries is read in its place. lacksEvent is true if the entry should
+	// have carried one.
 	yields, lacksEvent bool
-	// order is that of day and month in its JSON, if it has one of its own.
+	// order is the order of day and month in the form's JSON, if that is fixed.
 	order evidence.DateOrder
 
 	needs    []markSet

@@ -23,7 +23,8 @@ var microsoft365 = &source{
 
 var namedObject = firstWith("@", "ObjectId")
 
-// directoryObject is the account that a change in Entra was made to. Elsewhere, an object with an @ may be a message or a file.
+// directoryObject returns the account that a change in Entra was made to. In other workloads, an object with an @ may
+// be a message or a file.
 func directoryObject(fields []bundle.Field) string {
 	if evidence.First(fields, "Workload") != "AzureActiveDirectory" {
 		return ""

@@ -11,7 +11,7 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// record gives the common fields first, so that no field of the event's own can stand in for one.
+// record makes the event's record. The common fields come first, so that no field of the event's own can pass for one.
 func (ev event) record(position string) evidence.Record {
 	s, own := ev.form.source, ev.ownFields()
 	r := evidence.NewRecord(Kind, position)
@@ -109,7 +109,8 @@ var reserved = []bundle.Text{"LogSource", "Time", "Computer", "Action", "Outcome
 // valueNames are those under which a pair has its value.
 var valueNames = []bundle.Text{"Value", "value", "intValue", "boolValue", "multiValue", "multiIntValue"}
 
-// addPair turns {"Name": N, "Value": V} into LIST = N and LIST.N = V. The first shows a name whose value is empty.
+// addPair turns {"Name": N, "Value": V} into the fields LIST = N and LIST.N = V. The first field keeps the name even if
+// its value is empty.
 func (w *namer) addPair(part evidence.Child) bool {
 	const longestName = 256 // each value repeats it
 	item, err := evidence.Flatten(part.JSON)
@@ -141,7 +142,7 @@ func (p picker) from(fields []bundle.Field) string {
 	return p(fields)
 }
 
-// firstWhere picks, from the fields with those names in that order, the first value of which clean leaves something.
+// firstWhere tries the named fields in order, and picks the first value that is not empty after clean.
 func firstWhere(names string, clean func(value string) string) picker {
 	list := strings.Fields(names)
 	return func(fields []bundle.Field) string {
@@ -160,7 +161,7 @@ func firstWhere(names string, clean func(value string) string) picker {
 
 func first(names string) picker { return firstWhere(names, func(value string) string { return value }) }
 
-// firstWith picks a value that has some text in it.
+// firstWith picks the first value that contains text.
 func firstWith(text, names string) picker {
 	return firstWhere(names, func(value string) string {
 		if strings.Contains(value, text) {
@@ -170,7 +171,7 @@ func firstWith(text, names string) picker {
 	})
 }
 
-// firstAmong picks a value that is one of some words, in any case.
+// firstAmong picks the first value that is one of the words, in any case.
 func firstAmong(words, names string) picker {
 	list := strings.Fields(words)
 	return firstWhere(names, func(value string) string {
@@ -190,7 +191,8 @@ func either(pickers ...picker) picker {
 	}
 }
 
-// firstAddress drops a port, and passes over what services write in place of an address, such as "AWS Internal".
+// firstAddress picks the first address, without its port. It skips what services write in place of an address, such as
+// "AWS Internal".
 func firstAddress(names string) picker {
 	return firstWhere(names, func(value string) string {
 		if withPort, err := netip.ParseAddrPort(value); err == nil {

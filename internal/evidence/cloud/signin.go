@@ -55,7 +55,8 @@ func entraAttempt(fields []bundle.Field) attempt {
 	return attempt{}
 }
 
-// auditAttempt goes by the error before the operation, since UserLoggedIn is also written for a sign-in that was interrupted.
+// auditAttempt looks at the error before the operation, since UserLoggedIn is also written for a sign-in that was
+// interrupted.
 func auditAttempt(fields []bundle.Field) attempt {
 	operation := evidence.First(fields, "Operation")
 	if operation != "UserLoggedIn" && operation != "UserLoginFailed" {

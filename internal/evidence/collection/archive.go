@@ -16,7 +16,7 @@ import (
 // An archive is a format that holds files by name.
 type archive struct {
 	format string
-	// members lists its files, or refuses them all. If damage is set, there may have been more.
+	// members lists the archive's files, or refuses them all. If damage is set, there may have been more files.
 	members func(r *run, ctx context.Context, c *content) (entries []entry, damage, refusal error)
 }
 
@@ -42,12 +42,14 @@ var archiveEnding = lazyregexp.New(`(?i)(.)\.(zip|7z|tar(\.(gz|xz|zstd?|bz2))?|t
 // folderName is that of the folder from which an archive of that name would be made.
 func folderName(name string) string { return archiveEnding().ReplaceAllString(name, "$1") }
 
-// newMember's name is only ever a label, but a case holds no absolute path.
+// newMember returns the entry for a member. The name is never used as a path, but is made relative, since a case holds
+// no absolute path.
 func newMember(name string, size uint64) entry {
 	return entry{name: path.Clean("/" + name)[1:], size: int64(min(size, math.MaxInt64/2))}
 }
 
-// admit holds an archive to the limits. No member gives more than its stated size, so a bomb is known before it is opened.
+// admit checks an archive's members against the limits. No member is read past its stated size, so a bomb is known
+// before it is opened.
 func (r *run) admit(packed int64, entries []entry) error {
 	if len(entries) > r.mostFiles {
 		return r.errFiles()
@@ -64,12 +66,13 @@ func (r *run) admit(packed int64, entries []entry) error {
 	return nil
 }
 
-// wrapsTar reports whether a packing has a tar in it, with which it makes one archive.
+// wrapsTar reports whether the packed content is a tar. The two together count as one archive.
 func (p *packing) wrapsTar(c *content) bool {
 	return isTar(string(evidence.Head(decompress(func() (io.Reader, error) { return p.open(c.start(c.size)) }), tarBlock)))
 }
 
-// readAsFolder reads an input that is an archive, in a packing unless p is nil. Its members stand as the files of a folder do.
+// readAsFolder reads an input that is an archive, as if its members were the files of a folder. p is the archive's
+// packing, such as gzip, or nil.
 func (r *run) readAsFolder(ctx context.Context, name string, c *content, p *packing) (_ *Collection, err error) {
 	defer c.close()
 	whole, inner, packedBy := &File{Name: name, Hashed: true, Size: c.size, SHA256: c.digest}, c, ""
@@ -99,7 +102,7 @@ func (r *run) readAsFolder(ctx context.Context, name string, c *content, p *pack
 	return all, err
 }
 
-// withoutTop undoes what packing a folder adds to its files' names.
+// withoutTop removes the folder's name from the start of the entries' names, if they all lie in that folder.
 func withoutTop(entries []entry, folder string) {
 	isBeside := func(e entry) bool { // macOS's tar puts the folder's own attributes in "._folder"
 		return !strings.HasPrefix(e.name, folder+"/") && !isLitter(e.name) && e.name != "._"+folder

@@ -1,6 +1,6 @@
-// Package collection walks a folder, an archive or one file of evidence, hashes each file, and
-// streams it through its reader. It only ever reads, and accounts for every file.
-// docs/evidence.md has what becomes of a file, and the limits.
+// Package collection walks a folder, an archive or one file of evidence, hashes each file, and streams it through its
+// evidence reader. It only ever reads. [Store.Read] returns a [File] for every file, which says what was read of it, or
+// why nothing was. docs/evidence.md has what becomes of a file, and the limits.
 package collection
 
 import (
@@ -28,7 +28,7 @@ type Input struct {
 	Path, Name string
 	// Above names the folders that it lies in, the nearest first.
 	Above []string
-	// The input is Root in FS, or else the Files of a folder, or else Data.
+	// An input has one of three forms: the path Root in FS, a folder of Files in memory, or one file's Data.
 	FS    fs.FS
 	Root  string
 	Files []Held
@@ -45,24 +45,26 @@ type Held struct {
 
 // Options change how a collection is read.
 type Options struct {
-	// Zone is that of times that name none. Without it they are taken for UTC, and flagged.
+	// Zone is the time zone for times that name none. Without it they are taken for UTC, and flagged.
 	Zone *time.Location
-	// Year is for logs that name none. Without it their records have no time, and are flagged.
+	// Year is for logs that name no year. Without it their records have no time, and are flagged.
 	Year evidence.Year
 	// Except is a folder that is not evidence even if it lies within the collection, such as the output's.
 	Except fs.FileInfo
 	// Originals lets a case include a file that holds more than its records show.
 	Originals bool
-	// Graded, if set, has the only readers, which are asked for the analysts' grades. The first also takes what none recognises.
+	// Graded, if set, replaces the registered readers, and they are asked for the analysts' grades. The first of them
+	// is also given the files that none recognises.
 	Graded []evidence.Reader
 	// Export is given the records that belong to incidents and not to the host, in each
 	// file's order. It and Progress are called from several goroutines.
 	Export func(f *File, records []evidence.Record) error
-	// Progress, if set, is told of the bytes that have been hashed or parsed, and of more that will have to be.
+	// Progress, if set, is told how many more bytes have been hashed or parsed (done), and how many more will have to
+	// be (due).
 	Progress func(done, due int64)
 }
 
-// A Collection is the account of some files.
+// A Collection says what was read from one input.
 type Collection struct {
 	// Name is the folder's or the file's own, without an archive's ending.
 	Name string
@@ -70,11 +72,10 @@ type Collection struct {
 	Single bool
 	// IsPiped is true if the input cannot be read a second time.
 	IsPiped bool
-	// Archive describes the input, if that is one. Unless it is damaged
-	// it is in no case, so that a folder and its archive give the same cases.
+	// Archive describes the input, if that is an archive. Cases list it only if it is damaged, so that a folder and its
+	// archive give the same cases.
 	Archive *File
-	// Files is in the order of their names, and has the members of archives too. It
-	// leaves out what an operating system left behind.
+	// Files is sorted by name, and has the members of archives too. It leaves out litter such as .DS_Store.
 	Files []*File
 }
 
@@ -111,7 +112,7 @@ func (r *run) readHeld(ctx context.Context, in Input) (*Collection, error) {
 	return r.readAll(ctx, in.Name, entries)
 }
 
-// fromMemory is for bytes that the caller goes on holding.
+// fromMemory wraps bytes that the caller goes on holding, and that so need no copy in the spool.
 func (r *run) fromMemory(data []byte) *content {
 	c := inMemory(data)
 	c.again = opened(sectionOf(bytes.NewReader(data), c.size))
@@ -125,7 +126,7 @@ type run struct {
 	Options
 	limits
 	readers []evidence.Ranked
-	// size is the collection's as it was given, and parsed that of the files that a reader has taken.
+	// size counts the collection's bytes as it was given, and parsed the bytes of the files that a reader has taken.
 	size, parsed             atomic.Int64
 	files, unpacked, records atomic.Int64
 	originals                keeper
@@ -145,12 +146,13 @@ func (s *Store) newRun(ctx context.Context, o Options) (*run, context.Context) {
 	return r, ctx
 }
 
-// An insisting reader takes any file, and so says what is wrong with one of another format.
+// An insisting reader accepts any file, so that its error says what is wrong with a file of another format.
 type insisting struct{ evidence.Reader }
 
 func (insisting) Recognises(*evidence.File) bool { return true }
 
-// expect adds a file's size to the collection's. It will be hashed, and then parsed or unpacked.
+// expect adds a file's size to the collection's. Progress counts it twice: the file will be hashed, and then parsed or
+// unpacked.
 func (r *run) expect(size int64) {
 	if r.size.Add(size); r.Progress != nil {
 		r.Progress(0, 2*size)
@@ -167,7 +169,7 @@ func (r *run) advance(done int64) {
 type entry struct {
 	name string
 	size int64
-	// refusal is why it will not be.
+	// refusal, if set, is why the file will not be opened.
 	refusal error
 	load    func(context.Context) (*content, error)
 }

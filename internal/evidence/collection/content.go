@@ -16,16 +16,16 @@ import (
 
 // content is a file's bytes, which have been hashed.
 type content struct {
-	// bytes has only the start of a large member that is no reader's.
+	// bytes is the content. Of a large member that no reader takes, it has only the start.
 	bytes  *io.SectionReader
 	size   int64
 	digest bundle.Digest
 	// data is nil unless all of it is in memory.
 	data []byte
-	// damage is why there may have been more.
+	// damage, if set, is why the bytes may end early.
 	damage error
 	close  func()
-	// again is nil if data is the only copy.
+	// again opens the bytes anew. It is nil if data is the only copy.
 	again opener
 }
 
@@ -49,11 +49,11 @@ func (c *content) start(size int64) *evidence.File {
 	return &evidence.File{SectionReader: sectionOf(c.bytes, min(size, c.bytes.Size()))}
 }
 
-// head is enough for any magic number.
+// head returns enough of the content's start for any magic number.
 func (c *content) head() string { return string(evidence.Head(c.start(512), 512)) }
 
-// track counts the first pass over some content as progress. And it ends the run if the bytes
-// that were hashed cannot be had, which a parser would take for damage to the evidence.
+// track wraps content, so that the first pass over it counts as progress. The wrapper also ends the run if the bytes
+// that were hashed cannot be read again, since a parser would take that error for damage to the evidence.
 func (r *run) track(c *content) *content {
 	t := &tracked{run: r, bytes: c.bytes}
 	t.due.Store(c.size)
@@ -89,7 +89,7 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-// watch ends a stream when ctx does, or when seen objects to the next bytes.
+// watch returns a reader that fails once ctx ends, or once seen returns an error. seen is told the size of each read.
 func watch(ctx context.Context, in io.Reader, seen func(n int64) error) io.Reader {
 	return readerFunc(func(p []byte) (int, error) {
 		n, err := in.Read(p)
@@ -102,8 +102,9 @@ func watch(ctx context.Context, in io.Reader, seen func(n int64) error) io.Reade
 
 const copySize = 256 << 10
 
-// takeIn takes a stream that can be read only once. What is too large for memory goes to the
-// spool, but only if it can be read: the rest is hashed if hashAll is set, and is otherwise left.
+// takeIn hashes and stores a stream that can be read only once. A stream that is too large for memory goes to the
+// spool, but only if it is packed or some reader takes it. Any other large stream is hashed to its end if hashAll is
+// set, and is otherwise left unread.
 func (r *run) takeIn(ctx context.Context, in io.Reader, hashAll bool) (*content, error) {
 	in = watch(ctx, in, r.countUnpacked)
 	data, err := io.ReadAll(io.LimitReader(in, r.held+1))
@@ -130,7 +131,7 @@ func (r *run) takeIn(ctx context.Context, in io.Reader, hashAll bool) (*content,
 	return r.track(c), nil
 }
 
-// keep returns a way to have the content again.
+// keep returns a way to open the content again, and copies it to the spool if there is no other.
 func (r *run) keep(c *content) (opener, error) {
 	if c.again != nil {
 		return c.again, nil
@@ -141,7 +142,8 @@ func (r *run) keep(c *content) (opener, error) {
 	return opened(kept), errors.Join(failed, err)
 }
 
-// countUnpacked bounds the whole, since layers of packing multiply what each is allowed.
+// countUnpacked bounds the bytes that the whole collection unpacks to, since layers of packing multiply what each layer
+// is allowed.
 func (r *run) countUnpacked(n int64) error {
 	const files = 16
 	if r.unpacked.Add(n) > files*r.freeToExpand+r.mostExpansion*r.size.Load() {

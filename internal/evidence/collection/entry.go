@@ -9,7 +9,8 @@ import (
 	"strings"
 )
 
-// readEntry returns the account of a file, and then those of its members. Depth counts the layers of packing around it.
+// readEntry reads one file, and returns a File for it and for each of its members. Depth counts the layers of packing
+// around it.
 func (r *run) readEntry(ctx context.Context, e entry, depth int) []*File {
 	f := &File{Name: e.name, Size: e.size, litter: isLitter(e.name)}
 	if f.litter {
@@ -31,7 +32,7 @@ func (r *run) readEntry(ctx context.Context, e entry, depth int) []*File {
 	return append(members, f)
 }
 
-// readContent fills in the file's account, and returns its members if it has any.
+// readContent fills in f, and returns its members if it is an archive.
 func (r *run) readContent(ctx context.Context, f *File, c *content, depth int) (members []*File) {
 	head := c.head()
 	var refusal error

@@ -9,7 +9,7 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// A File is the account of one file.
+// A File says what was read from one file, and what was not.
 type File struct {
 	// Name is its path in the collection, with slashes. An archive stands in it as a folder would.
 	Name string
@@ -29,7 +29,7 @@ type File struct {
 	Records, Lost, Skipped, Unzoned int
 	// Untimed counts the records that have no time because theirs is in a form that is not read.
 	Untimed int
-	// Yearless counts those that have none because their year is not known.
+	// Yearless counts the records that have no time because their year is not known.
 	Yearless int
 	// Removed names the fields that were kept from the agents.
 	Removed []bundle.Text
@@ -42,8 +42,8 @@ type File struct {
 
 	// Content is the digest of what was parsed, so a file matches its gzipped copy.
 	Content bundle.Digest
-	// RepeatOf names an earlier file with the same content, whose records stand for this one's.
-	// The rest of the account is what this one would give by itself.
+	// RepeatOf names an earlier file with the same content, whose records stand for this file's. The other fields still
+	// say what this file would give by itself.
 	RepeatOf string
 	// Host has the records that belong to no incident. It is nil if no reader took the file.
 	Host *Records
@@ -52,22 +52,22 @@ type File struct {
 
 	incidents incidents
 	litter    bool
-	// shown is true if the records show all that is in the file.
-	shown bool
-	// marked is true if something in the file was not read, and it shows signs of an incident export.
-	marked bool
+	// isFullyShown is true if the records show all that is in the file.
+	isFullyShown bool
+	// mayBeExport is true if something in the file was not read, and the file shows signs of an incident export.
+	mayBeExport bool
 }
 
 // IsExport reports whether the file's records belong to incidents, and not to the host.
 func (f *File) IsExport() bool { return f.incidents.first != "" }
 
-// IsLacking reports whether the file is an export, but not a table, that may have had more of any
-// incident than was read. That is false of a page of whole incidents, which lacks only other incidents.
+// IsLacking reports whether the file is an export that may have had more of any incident than was read. It is false for
+// a table, which says which incidents lost rows, and for a page of whole incidents, which lacks only other incidents.
 func (f *File) IsLacking() bool {
-	return (f.marked || f.IsExport()) && f.Rows == nil && f.RepeatOf == "" && f.Status != bundle.WhollyRead && (f.Lost > 0 || !f.incidents.summed)
+	return (f.mayBeExport || f.IsExport()) && f.Rows == nil && f.RepeatOf == "" && f.Status != bundle.WhollyRead && (f.Lost > 0 || !f.incidents.summed)
 }
 
-// Listed returns the account as a case has it, where a copy gives nothing.
+// Listed returns the file as a case lists it. A copy of an earlier file is listed with no records.
 func (f *File) Listed() *File {
 	if f.RepeatOf == "" {
 		return f
@@ -84,7 +84,7 @@ const (
 	PackingReason = "its packing is damaged or cut short"
 )
 
-// Source returns the account as a bundle has it, but for the counts that depend on the case.
+// Source returns the file as a bundle describes it, except for the counts that depend on the case.
 func (f *File) Source() bundle.Source {
 	s := bundle.Source{Status: f.Status, More: f.More, File: bundle.Hold(bundle.File{
 		Name: bundle.Text(f.Name), Size: f.Size, SHA256: f.SHA256, Format: bundle.Text(f.Format), Removed: f.Removed,
@@ -120,7 +120,7 @@ func (f *File) String() string {
 	return fmt.Sprintf("%s: %s (%s)", f.Name, f.Status, strings.Join(details, "; "))
 }
 
-// settle sets the status from what was got, and from what went wrong.
+// settle sets the status and the reason, from whether anything was read and from what went wrong.
 func (f *File) settle(gotAny bool, troubles ...string) {
 	switch f.Reason = strings.Join(troubles, "; "); {
 	case len(troubles) == 0:

@@ -23,7 +23,7 @@ import (
 	_ "exhibit/internal/evidence/windows"
 )
 
-// recognise returns no Reader if none takes the content.
+// recognise returns the first reader that takes the content. Its Reader is nil if none does.
 func (r *run) recognise(c *content) evidence.Ranked {
 	for _, reader := range r.readers {
 		if recognises(reader, c.start(r.held)) {
@@ -43,7 +43,7 @@ var (
 	errMemory  = errors.New("run Volatility on it, and add the output")
 )
 
-// others are known just well enough to say why they are not read.
+// others are formats that are known just well enough to say why they are not read.
 var others = []struct {
 	magic, format string
 	reason        error
@@ -68,7 +68,7 @@ func otherFormat(head string) (format string, reason error) {
 	return "", nil
 }
 
-// whyUnknown names what would have to change, if the start of a file that no reader took shows it.
+// whyUnknown says why no reader took a file, as exactly as its start allows.
 func whyUnknown(c *content) error {
 	return cmp.Or(evidence.WhyNotLines(c.start(c.size), c.size), errUnknown)
 }

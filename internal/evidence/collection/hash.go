@@ -14,10 +14,10 @@ import (
 	"exhibit/bundle"
 )
 
-// A large file is hashed first and parsed afterwards, in any order and perhaps more than
-// once. To show that each later reading has the bytes that were hashed, every block is
-// held to a GMAC from the first. That is several times as fast as SHA-256, and its key and
-// tags never leave this process, so nobody can choose other bytes that give the same tag.
+// A large file is hashed first and parsed afterwards, in any order and perhaps more than once. The file could change in
+// between, and a case would then name bytes that its records are not from. So the first reading also takes a GMAC tag
+// of each block, and every later reading is checked against those tags. GMAC is several times as fast as SHA-256. Its
+// key and tags never leave this process, so nobody can choose other bytes that give the same tag.
 
 const blockSize = 32 << 10
 
@@ -42,7 +42,8 @@ func appendTags(tags []tag, data []byte) []tag {
 	return tags
 }
 
-// hash is the first reading. One core reads and tags while another hashes.
+// hash is a file's first reading, which returns its SHA-256 and its blocks' tags. One core reads and tags while another
+// hashes.
 func hash(ctx context.Context, in io.Reader, size int64) (_ bundle.Digest, tags []tag, err error) {
 	// Besides those that wait, one piece is being read and one hashed.
 	const waiting = 2
@@ -74,7 +75,7 @@ func hash(ctx context.Context, in io.Reader, size int64) (_ bundle.Digest, tags 
 type checked struct {
 	file   io.ReaderAt
 	stored *storedFile
-	// recent has the blocks of which only a part was asked for.
+	// recent caches the blocks of which only a part was asked for.
 	recent [32]struct {
 		sync.Mutex
 		block []byte
@@ -133,7 +134,7 @@ func (c *checked) readBlocks(p []byte, at int64) error {
 	return nil
 }
 
-// isCovered reports whether every block has matched. Nothing may be reading.
+// isCovered reports whether every block has been read and has matched. No read may be under way.
 func (c *checked) isCovered() bool {
 	for n := range c.stored.tags {
 		if c.seen == nil || c.seen[n/64].Load()&(1<<(n%64)) == 0 {

@@ -13,7 +13,7 @@ const (
 
 // limits are a value so that tests can reach them with small files.
 type limits struct {
-	// A collection that passes one of these is refused. mostBytes is of the files that a reader takes, unpacked.
+	// A collection that passes one of these is refused. mostBytes counts the files that a reader takes, unpacked.
 	mostFiles              int
 	mostRecords, mostBytes int64
 
@@ -24,9 +24,9 @@ type limits struct {
 	// A parser may read a file mostPasses times over, and freeToRead bytes more.
 	mostPasses, freeToRead int64
 
-	// held is how much of a file is in memory, and so how much its format is told by.
+	// held is how much of a file is kept in memory. Its format is told from that much.
 	held int64
-	// The records of a collection that is larger than mostHeld do not wait in memory.
+	// A collection that is larger than mostHeld keeps no records in memory.
 	mostHeld                       int64
 	largestOriginal, mostOriginals int64
 }

@@ -19,11 +19,11 @@ func AtPath(path string) Input {
 	return in
 }
 
-// A local file system has what is at a path as ".", and lets nothing within it lead
-// outside. Those of package os would turn down names that are not UTF-8.
+// A local is an fs.FS whose "." is the file or folder at a path, and from which no name leads outside. The file systems
+// of package os would turn down names that are not UTF-8.
 type local string
 
-// Stat is only asked about the root, which it does not open, since that would wait on a pipe.
+// Stat is only called for the root. It does not open it, since opening a pipe would wait.
 func (l local) Stat(string) (fs.FileInfo, error) { return os.Stat(string(l)) }
 
 func (l local) Open(name string) (fs.File, error) {

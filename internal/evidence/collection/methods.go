@@ -54,7 +54,8 @@ func openZstandard(in io.Reader) (io.Reader, error) {
 	return zstd.NewReader(buffered(in), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(largestDictionary))
 }
 
-// dictionaryFor is no larger than the data, whatever was asked for.
+// dictionaryFor returns the size of dictionary to allocate, which need be no larger than the data, whatever the header
+// asks for.
 func dictionaryFor(asked, size uint64) uint64 { return max(min(asked, size), lzma.MinDictCap) }
 
 func openLZMA(properties []byte, size uint64, in io.Reader) (io.Reader, error) {
@@ -81,7 +82,8 @@ func openLZMA2(properties []byte, size uint64, in io.Reader) (io.Reader, error) 
 	return lzma.Reader2Config{DictCap: int(dictionary)}.NewReader2(buffered(in))
 }
 
-// heldTo gives a member's stated size at most, and then an error unless isRight accepts its CRC-32 and none is missing.
+// heldTo reads a member up to its stated size. It ends in an error if bytes are missing, or if isRight rejects their
+// CRC-32.
 func heldTo(in io.Reader, size int64, isRight func(sum uint32) bool) io.Reader {
 	left, sum := &io.LimitedReader{R: in, N: size}, crc32.NewIEEE()
 	return io.MultiReader(io.TeeReader(left, sum), readerFunc(func([]byte) (int, error) {

@@ -9,25 +9,26 @@ import (
 	"exhibit/bundle"
 )
 
-// mayInclude reports whether a case may have the file's bytes. Whoever gets a case
-// gets them, and its pages show only the records.
+// mayInclude reports whether a case may include the file's bytes as an original. Whoever gets the case gets those
+// bytes, though its pages show only the records.
 func (r *run) mayInclude(f *File) bool {
-	// Only an empty log itself can show a replay that it is empty.
+	// Only the log itself can show a replay that it is empty.
 	isEmptyLog := f.Host != nil && f.Status == bundle.WhollyRead
-	return (f.Records > 0 && f.shown || r.Originals && (f.Records > 0 || isEmptyLog)) && f.Size <= r.largestOriginal && !mayHoldOthers(f)
+	return (f.Records > 0 && f.isFullyShown || r.Originals && (f.Records > 0 || isEmptyLog)) && f.Size <= r.largestOriginal && !mayHoldOthers(f)
 }
 
-// mayHoldOthers errs towards yes, since what was not read may be another incident.
+// mayHoldOthers reports whether a file may hold other incidents than one case's. It errs towards yes, since what was
+// not read may be another incident.
 func mayHoldOthers(f *File) bool {
-	return f.marked || f.incidents.several || f.IsExport() && f.Lost > 0 || f.Rows != nil && f.Rows.Titles > 0
+	return f.mayBeExport || f.incidents.several || f.IsExport() && f.Lost > 0 || f.Rows != nil && f.Rows.Titles > 0
 }
 
-// A keeper holds the smallest originals that fit, in whatever order they come.
+// A keeper holds the smallest originals that fit in a case, and chooses the same ones in whatever order they come.
 type keeper struct {
 	sync.Mutex
 	kept []*File
 	size int64
-	// dropped is the smallest that did not fit.
+	// dropped is the smallest file that did not fit.
 	dropped *File
 }
 

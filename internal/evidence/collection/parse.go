@@ -11,11 +11,11 @@ import (
 	"exhibit/internal/evidence/grade"
 )
 
-// parse reads a file that is not packed. Its error is why none of it was.
+// parse reads a file that is not packed. It returns an error only if none of the file could be read.
 func (r *run) parse(ctx context.Context, f *File, c *content) error {
 	reader := r.recognise(c)
 	if reader.Reader == nil {
-		f.marked = grade.Marked(c.start(1 << 20).Text())
+		f.mayBeExport = grade.Marked(c.start(1 << 20).Text())
 		return whyUnknown(c)
 	}
 	if err := r.checkSize(r.parsed.Add(c.size)); err != nil {
@@ -36,16 +36,16 @@ func (r *run) parse(ctx context.Context, f *File, c *content) error {
 		return err
 	}
 	f.account(&pass.account, texts(c.damage, damage))
-	// A binary log can hold any text, and is no export for that.
+	// A binary log can hold any text, so signs of an export in one mean nothing.
 	isLossy := reader.Priority >= evidence.Incidents && f.Rows == nil && (f.Status != bundle.WhollyRead || f.Skipped > 0)
-	f.marked = isLossy && grade.Marked(c.start(c.size).Text())
+	f.mayBeExport = isLossy && grade.Marked(c.start(c.size).Text())
 	_, selects := reader.Reader.(evidence.Selective)
-	// Packing has room of its own for names, comments and trailing bytes.
-	f.shown = !selects && f.Lost+f.Skipped+len(f.Removed) == 0 && f.Content == f.SHA256
+	// A packed file is never fully shown, since its packing has room for names, comments and trailing bytes.
+	f.isFullyShown = !selects && f.Lost+f.Skipped+len(f.Removed) == 0 && f.Content == f.SHA256
 	return nil
 }
 
-// account takes what a reader told its sink, and why the file ended early if it did.
+// account copies into f what a reader told its sink. stops says why the file ended early, if it did.
 func (f *File) account(out *evidence.Sink, stops []string) {
 	f.Lost, f.Skipped, f.Untimed, f.Removed, f.Rows = out.Lost, out.Skipped, out.Untimed, out.Removed, out.Rows
 	f.More, f.Stops, f.Yearless = len(out.More) > 0, stops, out.Yearless
@@ -61,7 +61,8 @@ func (f *File) account(out *evidence.Sink, stops []string) {
 	}
 }
 
-// take does what it can with a stretch on any core, and returns what must be done in order.
+// take handles one stretch's records. It does what it can at once, on any core, and returns the rest of the work, which
+// must be done in the order of the stretches.
 func (r *run) take(f *File, b *batch) func() error {
 	s, kinds, count := stretch{count: len(b.host)}, coverage.Kinds{}, len(b.host)+len(b.exported)
 	kinds.Note(b.host)
@@ -94,7 +95,8 @@ func (r *run) take(f *File, b *batch) func() error {
 type incidents struct {
 	first  bundle.Text
 	tenant string
-	// several is true if a record has another id or tenant than the first, and summed if one is an incident's own.
+	// several is true if some record has another id or tenant than the first. summed is true if some record describes
+	// an incident itself, and not one of its alerts.
 	several, summed bool
 }
 

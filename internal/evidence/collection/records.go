@@ -15,7 +15,7 @@ import (
 // A Store is where the records of a run's inputs wait. Close it when they are no longer needed.
 type Store struct {
 	Spool spool.Spool
-	// Noter, if set, takes its notes on a large collection while that is first read, which spares a pass.
+	// Noter, if set, takes its notes on a large collection during the first reading, which spares a second.
 	Noter Noter
 
 	heldRecords, heldWeight atomic.Int64
@@ -26,7 +26,7 @@ type Noter interface {
 	Note(records []bundle.Record) []byte
 }
 
-// A LateNoter stands for one that is costly to make, and may never be needed.
+// A LateNoter stands in for a Noter that is costly to make, and may never be needed.
 type LateNoter interface {
 	Noter
 	Actual() Noter
@@ -35,9 +35,9 @@ type LateNoter interface {
 // Close gives up the spool.
 func (s *Store) Close() { s.Spool.Close() }
 
-// Records are what one file gives of a host. There may be far too many to hold, so those
-// that are not in memory are parsed again when they are asked for. Which are in memory
-// depends on timing, and changes no result. They are numbered from 0, and have no Source.
+// Records are the records that one file gives to a host's case. There may be far too many to hold, so those that are
+// not in memory are parsed again when they are asked for. Which ones are in memory depends on timing, and changes no
+// result. They are numbered from 0, and have no Source.
 type Records struct {
 	Count  int
 	Weight int64
@@ -45,9 +45,9 @@ type Records struct {
 
 	store     *Store
 	stretches []stretch
-	// noter is the one that wrote the stretches' notes.
+	// noter is the Noter that wrote the stretches' notes.
 	noter Noter
-	// pass is the first one, less what it did with the records. open is nil if they are from no file.
+	// pass has the settings of the first reading, for repeating it. open is nil if the records are from no file.
 	pass stream
 	open opener
 }
@@ -75,7 +75,8 @@ func Hold(records []bundle.Record) *Records {
 
 var errOtherwise = errors.New("a file gave other records when it was read again")
 
-// each gives use the records of the wanted stretches, on any core, and calls what that returns in their order.
+// each calls use with the records of each wanted stretch, on any core. The functions that use returns are called in the
+// order of the stretches.
 func (r *Records) each(ctx context.Context, wanted func(*stretch) bool, use func(*stretch, []bundle.Record) (then func() error)) error {
 	chosen, due, last, held := make([]bool, len(r.stretches)), 0, 0, true
 	for i := range r.stretches {
@@ -113,13 +114,13 @@ func (r *Records) each(ctx context.Context, wanted func(*stretch) bool, use func
 	return err
 }
 
-// Scan gives use every record, a few at a time and on any core, with the number of the
-// first. What use returns, unless that is nil, is called in the order of the records.
+// Scan calls use with every record, a batch at a time and on any core, with the number of the batch's first record. The
+// functions that use returns, unless nil, are called in the order of the records.
 func (r *Records) Scan(ctx context.Context, use func(first int, records []bundle.Record) (then func() error)) error {
 	return r.each(ctx, func(*stretch) bool { return true }, func(s *stretch, records []bundle.Record) func() error { return use(s.first, records) })
 }
 
-// Fetch returns the records with some numbers, which must rise.
+// Fetch returns the records with the given numbers, which must rise.
 func (r *Records) Fetch(ctx context.Context, numbers []int) ([]bundle.Record, error) {
 	within := func(s *stretch) (from, to int) {
 		from, _ = slices.BinarySearch(numbers, s.first)
@@ -141,7 +142,7 @@ func (r *Records) Fetch(ctx context.Context, numbers []int) ([]bundle.Record, er
 	})
 }
 
-// detach copies a record, whose text would keep that of its whole stretch in memory.
+// detach copies a record's strings, which would otherwise keep the text of its whole stretch in memory.
 func detach(r bundle.Record) bundle.Record {
 	var text strings.Builder
 	text.Grow(int(Weight(&r)))
@@ -156,7 +157,7 @@ func detach(r bundle.Record) bundle.Record {
 	return r
 }
 
-// StartsWith reports whether the file, unpacked, has at its start the very bytes of another.
+// StartsWith reports whether this file, unpacked, starts with all the bytes of another, as a log does that has grown.
 func (r *Records) StartsWith(ctx context.Context, other *bundle.File) (bool, error) {
 	if r.open == nil {
 		return false, nil
@@ -182,8 +183,8 @@ func (r *Records) All(ctx context.Context) ([]bundle.Record, error) {
 	})
 }
 
-// Notes gives use what n notes of the records, in their order.
-// The bytes are use's only until it returns. Only the first call may have to read the file.
+// Notes calls use with n's notes on each stretch, in order. The bytes are valid only until use returns. Only the first
+// call may have to read the file.
 func (r *Records) Notes(ctx context.Context, n Noter, use func(notes []byte)) error {
 	if late, ok := r.noter.(LateNoter); ok {
 		r.noter = late.Actual()

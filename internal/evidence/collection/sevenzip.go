@@ -63,7 +63,7 @@ func (r *run) sevenZipMembers(_ context.Context, c *content) (entries []entry, d
 		e.load = func(ctx context.Context) (*content, error) { return pass.take(ctx, place) }
 		entries, pass.members = append(entries, e), append(pass.members, solidMember{f, e.refusal == nil && !isLitter(e.name)})
 	}
-	// Even what is not wanted counts, since it is unpacked to reach what follows it.
+	// Even members that are not wanted count against the limits, since they are unpacked to reach those after them.
 	if refusal = r.admit(c.size, entries); refusal != nil {
 		return nil, nil, refusal
 	}
@@ -88,9 +88,9 @@ func listSevenZip(file *io.SectionReader) (_ []*sevenzip.File, err error) {
 	return z.File, nil
 }
 
-// A onePass unpacks members in the archive's order, whichever is asked for first. In a
-// solid archive they are one stream, which any other order would unpack again for each.
-// They are asked for in nearly that order, so no more wait than there are workers.
+// A onePass unpacks members in the archive's order, whichever is asked for first. In a solid archive they are one
+// stream, which any other order would unpack again for each member. They are asked for in nearly that order, so at most
+// one for each worker waits in taken.
 type onePass struct {
 	*run
 	members []solidMember
@@ -98,7 +98,7 @@ type onePass struct {
 	sync.Mutex
 	next  int
 	taken map[int]taken
-	// broken is the last stream that could not be read on.
+	// broken is the last stream that proved to be damaged.
 	broken int
 }
 

@@ -11,9 +11,9 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// The library allocates by the counts that a 7-Zip header states, so forty bytes can ask for
-// hundreds of gigabytes, which ends a Go program with no panic to recover. Hence this
-// walk over the header (7zFormat.txt) first, as far as its last count, that of the files.
+// The library allocates by the counts that a 7-Zip header states. So forty bytes can ask for hundreds of gigabytes,
+// which ends a Go program with no panic to recover. This file walks the header (7zFormat.txt) before the library sees
+// it, and checks every count, up to the last: the number of files.
 
 const (
 	idEnd, idHeader, idMainStreams, idFiles = 0, 1, 4, 5
@@ -29,7 +29,7 @@ const (
 // A block is one packed stream, which 7-Zip's specification calls a folder.
 type block struct {
 	coders []coder
-	// sizes has those of the coders' outputs.
+	// sizes has the sizes of the coders' outputs.
 	sizes []uint64
 }
 
@@ -154,7 +154,8 @@ func (h *headerWalk) accept(id byte) bool {
 
 func (h *headerWalk) expect(id byte) { h.require(h.accept(id), errSevenZipDirectory) }
 
-// number's first byte starts with a 1 for each byte that follows, and the rest of it is the highest part.
+// number reads a number of variable length. Its first byte starts with a 1 bit for each byte that follows, and its
+// remaining bits are the number's highest.
 func (h *headerWalk) number() uint64 {
 	first := h.byte()
 	more := bits.LeadingZeros8(^first)
@@ -182,7 +183,7 @@ func (h *headerWalk) numbers(n uint64) (all []uint64) {
 	return all
 }
 
-// checksums passes over those of n streams, if there are any, and over the end of their part of the header.
+// checksums skips the checksums of n streams, if there are any, and the end mark of that part of the header.
 func (h *headerWalk) checksums(n uint64) {
 	if h.accept(idCRC) {
 		present := n

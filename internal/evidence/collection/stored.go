@@ -13,14 +13,14 @@ import (
 // A storedFile is a regular file of a file system, as it was listed.
 type storedFile struct {
 	fsys fs.FS
-	// name is its place in fsys, and inFolder is true if errors need to say that.
+	// name is the file's path in fsys. inFolder is true if errors should give that name.
 	name     string
 	inFolder bool
 	info     fs.FileInfo
-	// tags are those of its first reading, once it is hashed.
+	// tags are the tags of the file's blocks from its first reading. They are set once hashed is true.
 	hashed bool
 	tags   []tag
-	// reread is true if all of it has been held to those tags since.
+	// reread, if set, reports whether every block has since been read again and has matched its tag.
 	reread func() bool
 }
 
@@ -56,7 +56,7 @@ func (r *run) readStored(ctx context.Context, in Input) (*Collection, error) {
 	return c, s.confirm(ctx)
 }
 
-// readPipe is only for what the user names. One within a folder is not opened.
+// readPipe reads a pipe that the user named as an input. A pipe within a folder is never opened.
 func (r *run) readPipe(ctx context.Context, in Input) (*Collection, error) {
 	f, err := in.FS.Open(in.Root)
 	if err != nil {
@@ -102,8 +102,8 @@ func (r *run) readSingle(ctx context.Context, name string, c *content) (*Collect
 	return all, err
 }
 
-// isTooLarge looks only at how the files start, so that a refusal is quick. What no reader
-// knows, such as an image of memory, is only hashed and does not count.
+// isTooLarge reports whether the files pass the limit on size. It looks only at how they start, so that a refusal is
+// quick. A file that no reader knows, such as an image of memory, is only hashed and does not count.
 func (r *run) isTooLarge(files []*storedFile) bool {
 	var known int64
 	for i := 0; r.size.Load() > r.mostBytes && known <= r.mostBytes && i < len(files); i++ {
@@ -181,7 +181,7 @@ func (s *storedFile) open() (*io.SectionReader, func(), error) {
 	return sectionOf(&checked{file: f, stored: s}, s.info.Size()), func() { f.Close() }, nil
 }
 
-// confirm shows that a file is still what was hashed.
+// confirm returns an error unless the file still has the bytes that were hashed.
 func (s *storedFile) confirm(ctx context.Context) error {
 	if !s.hashed {
 		return nil

@@ -19,7 +19,7 @@ const UnzonedField = coverage.UnzonedField
 
 // A batch is the records of one stretch of a file.
 type batch struct {
-	// host has those that belong to no incident. A file has those or the others.
+	// host has the records that belong to no incident, and exported the others. A file gives only one sort.
 	host     []bundle.Record
 	exported []evidence.Record
 	weight   int64
@@ -52,7 +52,7 @@ func Weight(r *bundle.Record) int64 {
 // A queue works on tasks on all cores, and finishes each in the order that they came.
 type queue struct {
 	pending []chan func() error
-	// err is the first that finishing gave. No later task is finished.
+	// err is the first error from finishing a task. No later task is finished.
 	err error
 }
 
@@ -74,8 +74,9 @@ func (q *queue) drain(waiting int) error {
 	return q.err
 }
 
-// A stream is one pass of a reader over a file. The stretches are the reader's own, or else
-// so many records in a row, and so are the same in every pass whatever the number of cores.
+// A stream is one pass of a reader over a file. A stretch is either one that the reader marks with
+// [evidence.Sink.Stretch], or a fixed number of records in a row. So the stretches are the same in every pass, whatever
+// the number of cores.
 type stream struct {
 	reader evidence.Reader
 	zone   *time.Location
@@ -84,7 +85,7 @@ type stream struct {
 	// allowance bounds a parser by the bytes that it asks for. A limit on time would make
 	// a case depend on how busy the machine was, and no replay could repeat it.
 	allowance int64
-	// wanted, if set, chooses stretches by their numbers, and none comes after last.
+	// wanted, if set, chooses the stretches to decode, by their numbers. The pass ends after stretch last.
 	wanted func(stretch int) bool
 	last   int
 	// use runs on any core, and what it returns runs in the order of the stretches.
@@ -95,9 +96,10 @@ type stream struct {
 	// loose has the records that the reader gave outside any stretch of its own.
 	loose   *batch
 	started int
-	// usual is room enough for most stretches so far.
+	// usual is a capacity that was enough for most stretches so far.
 	usual int
-	// top is the reader's own sink, and account that of all that is finished.
+	// top is the sink that the reader is given. account adds up the sinks of all finished stretches. told counts top's
+	// losses that are in account already.
 	top, account evidence.Sink
 	told         int
 }
@@ -108,15 +110,15 @@ var (
 	errEnough = errors.New("the rest is not wanted")
 )
 
-// A useError is one from what the records were given to, and so is no fault of the file's.
+// A useError comes from the code that the records were given to, and so is no fault of the file's.
 type useError struct{ error }
 
-// run returns why the reader stopped short, if it did, and any other error.
+// run reads the file. damage is why the reader stopped early, if it did. err is a failure that is not the file's fault.
 func (s *stream) run(ctx context.Context, file *io.SectionReader) (damage, err error) {
 	m := &meter{bytes: file}
 	m.left.Store(s.allowance)
 	s.ctx, s.loose, s.top = ctx, new(batch), evidence.Sink{Zone: s.zone, Year: s.year, Grades: s.grades, Take: s.take, Schedule: s.schedule}
-	damage = surviving(func() error {
+	damage = withoutPanic(func() error {
 		return s.reader.Read(ctx, &evidence.File{SectionReader: sectionOf(m, file.Size())}, &s.top)
 	})
 	_ = s.flush() // the queue keeps its error
@@ -139,7 +141,7 @@ func (s *stream) run(ctx context.Context, file *io.SectionReader) (damage, err e
 	return withoutPath(damage), nil
 }
 
-func surviving(parse func() error) (err error) {
+func withoutPanic(parse func() error) (err error) {
 	defer func() {
 		if recover() != nil {
 			err = errCrash
@@ -156,7 +158,8 @@ func (s *stream) take(r evidence.Record) error {
 	return s.flush()
 }
 
-// flush puts what the reader has told its own sink in its place among the stretches.
+// flush queues the records and losses that the reader gave outside any stretch, so that they keep their place among the
+// stretches.
 func (s *stream) flush() error {
 	b, losses := s.loose, s.top.Losses[s.told:]
 	if s.told = len(s.top.Losses); len(losses) > 0 {
@@ -195,7 +198,7 @@ func (s *stream) start(b *batch, decode func(out *evidence.Sink) error) error {
 		var damage error
 		out := &evidence.Sink{Zone: s.zone, Year: s.year, Grades: s.grades, Take: b.take}
 		if decode != nil {
-			damage = surviving(func() error { return decode(out) })
+			damage = withoutPanic(func() error { return decode(out) })
 		}
 		then, count := s.use(n, b), len(b.host)
 		return func() error {
@@ -210,7 +213,7 @@ func (s *stream) start(b *batch, decode func(out *evidence.Sink) error) error {
 	})
 }
 
-// A meter refuses to read once its allowance is spent, and keeps what else went wrong.
+// A meter refuses to read once its allowance is spent, and remembers any other error from reading.
 type meter struct {
 	bytes  io.ReaderAt
 	left   atomic.Int64

@@ -26,7 +26,8 @@ var errTarDamaged = errors.New("it is damaged or cut short, so members may be mi
 // A tarCursor notes where the library finds a header, so that each member can later be opened by itself.
 type tarCursor struct {
 	*io.SectionReader
-	// header is -1 until a whole block is asked for. The library asks for less of what it skips.
+	// header is the offset of the first read of a whole block, or -1. The library reads less than a block of the data
+	// that it skips.
 	header int64
 }
 
@@ -42,7 +43,8 @@ func (t *tarCursor) Read(p []byte) (int, error) {
 	return t.SectionReader.Read(p)
 }
 
-// resume moves to the next header from that place on. It reports whether there is one, and whether only zeros came before.
+// resume moves to the first header at or after from. It reports whether there is one, and whether only zeros came
+// before it.
 func (t *tarCursor) resume(ctx context.Context, from int64) (found, isClean bool) {
 	in := bufio.NewReaderSize(io.NewSectionReader(t, from, max(0, t.Size()-from)), 64<<10)
 	isClean = true
@@ -94,7 +96,7 @@ func (r *run) tarMembers(ctx context.Context, c *content) (entries []entry, dama
 	return entries, damage, nil
 }
 
-// tarMember takes the places of a member's header and of its data.
+// tarMember returns the entry for a member. header and data are the offsets of its header and of its data.
 func (r *run) tarMember(c *content, h *tar.Header, header, data int64, earlier map[string]entry) (_ entry, isFile bool) {
 	const gnuFolder, gnuLabel = 'D', 'V'
 	e := newMember(h.Name, uint64(max(h.Size, 0)))

@@ -21,7 +21,8 @@ type packing struct {
 	name string
 	// magic matches the start of a file in hexadecimal.
 	magic lazyregexp.Regexp
-	// end is checked where the library takes a cut between blocks for the end.
+	// end, if set, is how the file must end. It is checked where the library would take a cut between blocks for the
+	// end.
 	end  string
 	open func(io.Reader) (io.Reader, error)
 }
@@ -78,7 +79,8 @@ func (r *run) unpack(ctx context.Context, p *packing, c *content) (*content, err
 	return inner, nil
 }
 
-// decompress gives a library's every failure, panics among them, as errPacked or errDictionary.
+// decompress opens a decompressor on first use, and turns each of its failures, panics included, into errPacked or
+// errDictionary.
 func decompress(open func() (io.Reader, error)) io.Reader {
 	var in io.Reader
 	return readerFunc(func(p []byte) (n int, err error) {
@@ -97,7 +99,7 @@ func decompress(open func() (io.Reader, error)) io.Reader {
 			}
 			in = opened
 		}
-		// Some give nothing for ever when their input ends early.
+		// Some decompressors return no bytes and no error for ever when their input ends early.
 		const mostEmptyReads = 100
 		for range mostEmptyReads {
 			if n, err = in.Read(p); n > 0 || err != nil || len(p) == 0 {

@@ -31,8 +31,8 @@ var errDocument = errors.New("it is a document or a program's package, and those
 
 var errCrowded = errors.New("the directory is too long")
 
-// directory stops the library, which lists every entry that it finds at five times
-// its size in memory. Folders have entries too, so there is room for twice the files.
+// directory reads a ZIP's directory, and stops the library if there are too many entries: it keeps each at five times
+// its size in memory. Folders have entries too, so there is room for twice the limit on files.
 func (r *run) directory(file *io.SectionReader) (*zip.Reader, error) {
 	counter := &entryCounter{ReaderAt: file, left: 2*r.mostFiles + tailEntries, listing: true}
 	z, err := zip.NewReader(counter, file.Size())

@@ -3,7 +3,7 @@ package disk
 
 import "exhibit/internal/evidence"
 
-// Kind is that of every record here: one name of one file.
+// Kind is the kind of every record here. A record is one name of one file.
 const Kind = "file"
 
 // Readers are those of this package.

@@ -16,7 +16,7 @@ type reference struct {
 	sequence uint16
 }
 
-// A use is one file's hold on an entry, which NTFS gives to another once it is deleted.
+// A use is the time for which one file has an entry. NTFS gives the entry to another file once the first is deleted.
 type use struct {
 	sequence uint16
 	inUse    bool
@@ -31,7 +31,7 @@ func (u use) is(r reference) bool {
 type entry struct {
 	use
 	directory bool
-	// damaged is true if only the first of its attributes could be read.
+	// damaged is true if only the start of the entry could be read.
 	damaged bool
 	// base is set in an entry that holds further attributes of another.
 	base    reference
@@ -52,7 +52,7 @@ type fileName struct {
 
 func (n fileName) isLong() bool { return !n.short }
 
-// dropShortNames keeps them if there is no other.
+// dropShortNames drops the 8.3 names, unless the entry has no other.
 func (e *entry) dropShortNames() {
 	if slices.ContainsFunc(e.names, fileName.isLong) {
 		e.names = slices.DeleteFunc(e.names, func(n fileName) bool { return n.short })
@@ -126,12 +126,12 @@ const (
 
 var errEntry = errors.New("the entry is damaged")
 
-// mayShapePaths tells from the header alone whether it is a folder's entry, or an extension of another.
+// mayShapePaths reports, from the header alone, whether the entry is a folder's or an extension of another entry.
 func (b rawEntry) mayShapePaths() bool {
 	return b.u16(flagsAt)&flagDirectory != 0 || b.number(baseAt, 8) != 0
 }
 
-// parse returns nil for an entry that was never used. It changes the bytes.
+// parse decodes the entry, and returns nil for one that was never used. It changes the bytes.
 func (b rawEntry) parse() (*entry, error) {
 	if !bytes.HasPrefix(b, []byte(entryMagic)) {
 		if bytes.Count(b, []byte{0}) == len(b) {
@@ -161,8 +161,8 @@ func (b rawEntry) parse() (*entry, error) {
 	return e, nil
 }
 
-// fixUp puts back the last two bytes of each sector. On a disk they all hold one number,
-// which shows that the sectors were written together, and the header has what belongs there.
+// fixUp puts back the last two bytes of each sector, and reports whether it could. On a disk NTFS overwrites those with
+// one number, which shows that the sectors were written together, and keeps the real bytes in the header.
 func (b rawEntry) fixUp() bool {
 	const smallestEntry = 256
 	size, start, count := b.u16(allocatedAt), b.u16(fixupsAt), b.u16(fixupCountAt)
@@ -181,7 +181,7 @@ func (b rawEntry) fixUp() bool {
 	return true
 }
 
-// isFixedUp reports whether the tool that copied the entry has done that already.
+// isFixedUp reports whether the tool that copied the entry has already put those bytes back.
 func (b rawEntry) isFixedUp() bool {
 	for end, saved := sector, b.u16(fixupsAt)+2; end <= len(b); end, saved = end+sector, saved+2 {
 		if !bytes.Equal(b[end-2:end], b.span(saved, 2)) {
@@ -191,14 +191,15 @@ func (b rawEntry) isFixedUp() bool {
 	return true
 }
 
-// note takes an entry's bytes from the start of an attribute. It follows no
-// attribute list, since those lead to a disk that is not there.
+// note adds the attribute that a starts with. Attribute lists are not followed, since they lead to parts of the disk
+// that are not in the $MFT.
 func (e *entry) note(a rawEntry) {
 	const (
 		standardInformation, name, data = 0x10, 0x30, 0x80
 		// These are in every attribute's header.
 		nonResidentAt, nameLengthAt, nameAt = 8, 9, 10
-		// These are in the header of one that holds its content, or else of one that does not.
+		// The first two are in the header of a resident attribute, which holds its content, and the others in that of a
+		// non-resident one.
 		contentSizeAt, contentAt   = 16, 20
 		firstClusterAt, fullSizeAt = 16, 48
 	)

@@ -17,14 +17,15 @@ import (
 
 type mftReader struct{}
 
-// Selects is there because the content of small files stands in their entries.
+// Selects marks the reader as [evidence.Selective], because the content of small files is in their entries.
 func (mftReader) Selects() {}
 
 func (mftReader) Format() string { return "NTFS $MFT" }
 
 func (mftReader) Recognises(f *evidence.File) bool { return entrySize(f) != 0 }
 
-// entrySize goes by the first few entries, since the very first may be damaged. It is 0 if they are not an $MFT's.
+// entrySize returns the size of an $MFT's entries, or 0 for any other file. It tries the first few entries, since the
+// very first may be damaged.
 func entrySize(f *evidence.File) int {
 	head := rawEntry(evidence.Head(f.Bytes(), 8<<10))
 	for at := 0; at+allocatedAt+4 <= len(head); at += 1024 {
@@ -38,7 +39,8 @@ func entrySize(f *evidence.File) int {
 
 func position(number int64) string { return "entry " + strconv.FormatInt(number, 10) }
 
-// A volume is an $MFT, and what its paths are made from. Files are not kept, since they are most of it.
+// A volume is an $MFT, with the folders that its paths are made from. Files are not kept in memory, since they are most
+// of it.
 type volume struct {
 	file       *evidence.File
 	entrySize  int64
@@ -46,11 +48,11 @@ type volume struct {
 	extensions map[int64][]*entry
 }
 
-// A folder is as much of one as a path needs.
+// A folder is as much of a folder's entry as a path needs.
 type folder struct {
 	use
 	name string
-	// above is the folder that parent means, if that is still there.
+	// above is the folder that parent refers to, or nil if that is gone.
 	parent reference
 	above  *folder
 }
@@ -73,7 +75,7 @@ const blockSize = 256 << 10
 
 var blocks = sync.Pool{New: func() any { return new([blockSize]byte) }}
 
-// eachInBlock reads at once as many entries as a block holds, up to the one numbered end.
+// eachInBlock reads one block of entries, from first up to at most end, and visits each.
 func (v *volume) eachInBlock(first, end int64, visit func(number int64, raw rawEntry) error) error {
 	block := blocks.Get().(*[blockSize]byte)
 	defer blocks.Put(block)
@@ -97,7 +99,7 @@ func (v *volume) eachInBlock(first, end int64, visit func(number int64, raw rawE
 // survey finds the folders and extensions, and counts the entries up to any error.
 // It leaves damage for the second pass to report.
 func (v *volume) survey(ctx context.Context) (entries int64, err error) {
-	// A folder's name may be in an extension, and may be a short one that a longer one there replaces.
+	// A folder with no long name waits in unsettled, since an extension may have one.
 	unsettled := map[int64]*entry{}
 	note := func(number int64, raw rawEntry) error {
 		if entries++; !raw.mayShapePaths() {

@@ -15,7 +15,7 @@ import (
 // An mftecmdReader gives the records that the $MFT itself would, from MFTECmd's table of it.
 type mftecmdReader struct{}
 
-// Selects is there because some columns give no field.
+// Selects marks the reader as [evidence.Selective], because some columns give no field.
 func (mftecmdReader) Selects() {}
 
 func (mftecmdReader) Format() string { return "MFTECmd (CSV)" }
@@ -42,7 +42,7 @@ func (mftecmdReader) Read(ctx context.Context, f *evidence.File, out *evidence.S
 		if held = (evidence.Record{}); r.Kind == "" {
 			return nil
 		}
-		// A count here would be a spreadsheet's, of days.
+		// A bare number is not read as a time, since it would be a spreadsheet's count of days.
 		setTime(&r, utc.SetTime)
 		out.CountIfUntimed(&r, r.Value("Created"))
 		return out.Add(r)
@@ -99,7 +99,8 @@ var timeColumns = [...][2]string{
 	{"Created0x10", "Created0x30"}, {"LastModified0x10", "LastModified0x30"}, {"LastRecordChange0x10", "LastRecordChange0x30"}, {"LastAccess0x10", "LastAccess0x30"},
 }
 
-// rowRecord takes the size only from the file's own row, since a stream's has the stream's.
+// rowRecord makes a file's record. It takes the size only if the row is the file's own, since a stream's row has the
+// stream's size.
 func rowRecord(row plain.Row, path string, isOwn bool) evidence.Record {
 	r := evidence.NewRecord(Kind, row.Position)
 	r.Fields = make([]bundle.Field, 0, usualFields)
@@ -118,7 +119,7 @@ func rowRecord(row plain.Row, path string, isOwn bool) evidence.Record {
 		times[i] = zoned(row.Get(columns[0]))
 		r.Put(timeNames[i], times[i])
 	}
-	// MFTECmd leaves out a time of the name's that is the same as the file's.
+	// MFTECmd leaves a time of $FILE_NAME empty if it is the same as that of $STANDARD_INFORMATION.
 	for i, columns := range timeColumns {
 		if row.Has(columns[1]) {
 			r.Put(nameTimeNames[i], cmp.Or(zoned(row.Get(columns[1])), times[i]))
@@ -127,7 +128,8 @@ func rowRecord(row plain.Row, path string, isOwn bool) evidence.Record {
 	return r
 }
 
-// truth leaves a cell as it is if it says neither, as in a spreadsheet's own language.
+// truth writes a cell as "true" or "false". It leaves a cell that it cannot read as it is, such as one in a
+// spreadsheet's own language.
 func truth(cell string, negated bool) string {
 	is, err := strconv.ParseBool(cell)
 	if err != nil {
@@ -136,7 +138,7 @@ func truth(cell string, negated bool) string {
 	return strconv.FormatBool(is != negated)
 }
 
-// zoned says in a time of MFTECmd's that it is in UTC, so that nothing later takes it for a local one.
+// zoned marks a time of MFTECmd's as UTC, so that nothing later takes it for a local time.
 func zoned(text string) string {
 	const date, seconds = len("2006-01-02"), len("2006-01-02 15:04:05")
 	if len(text) >= seconds && text[4] == '-' && text[date] == ' ' && strings.Trim(text[seconds:], ".0123456789") == "" {

@@ -44,7 +44,7 @@ func InOCSF(name string) bool { return strings.Contains(evidence.Fold(name), "ve
 // InProse reports whether text that an analyst can edit, or that holds JSON, names a grade.
 func InProse(text string) bool { return mayNameGrade(text) && namesGrade.MatchString(text) }
 
-// mayNameGrade spares numbers, which are most values, the patterns.
+// mayNameGrade is a quick test that spares numbers, which are most values, the patterns.
 func mayNameGrade(text string) bool { return strings.ContainsAny(text, `pP"`) }
 
 var remarkType = lazyregexp.New(`(?i)securityinsights/(incidents/([^/]+/)?)?(incident)?(comments|tasks|bookmarks)|security\.\w*comment|^bookmark$`)
@@ -58,9 +58,9 @@ func IsRemark(fields []bundle.Field) bool {
 }
 
 var (
-	// One of these shows an incident export.
+	// Any one of these shows an incident export.
 	marks = strings.Fields(`microsoft.graph.security securityinsights finding_info incidentweburl incidentgrade actiongrouped resolvingcomment classificationreason`)
-	// Sensors use these words too, so it takes one of each.
+	// Sensors use these words too, so it takes one from each list.
 	incidentMarks = []string{"incidentid", "incident_id", "incident id", "incidentnumber", "incident number"}
 	answerMarks   = []string{"determination", "truepositive", "falsepositive", "benignpositive", "true positive", "false positive", "benign positive"}
 )
@@ -97,7 +97,7 @@ func scan(text io.Reader, gradeIsEnough bool) bool {
 	var namesIncident, namesAnswer bool
 	for {
 		n, err := io.ReadFull(text, window[overlap:])
-		// Without its zeros, UTF-16 that has lost its byte-order mark shows them too.
+		// Zero bytes are dropped, so that the marks also show in UTF-16 that has lost its byte-order mark.
 		lower := make([]byte, 0, overlap+n)
 		for _, c := range window[:overlap+n] {
 			if 'A' <= c && c <= 'Z' {

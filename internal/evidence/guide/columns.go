@@ -71,7 +71,8 @@ func digitsOf(cell string) string {
 	}, zeroCents().ReplaceAllString(cell, ""))
 }
 
-// check masks the absent values, and returns the row's time.
+// check blanks the absent values, refuses a row that is incomplete or that a spreadsheet has changed, and returns the
+// row's time.
 func (r *row) check() (time.Time, error) {
 	for i, c := range &evidenceColumns {
 		isKey := i < timeColumn

@@ -16,7 +16,7 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// Kind is that of GUIDE's records, and of their cases.
+// Kind is the kind of GUIDE's records, and of their cases.
 const Kind = "guide"
 
 // Readers has the one reader of GUIDE's layout.
@@ -26,8 +26,8 @@ type reader struct{}
 
 func (reader) Format() string { return "GUIDE incidents (CSV)" }
 
-// Recognises is also true of a file with a damaged header. That needs its
-// error, and must not become one case of plain records.
+// Recognises also accepts a file with a damaged header. Such a file should get this reader's error, and not become one
+// case of plain records.
 func (reader) Recognises(f *evidence.File) bool {
 	for line := range strings.Lines(strings.ReplaceAll(string(evidence.Head(f.Text(), 8<<10)), "\x00", "")) {
 		if strings.ContainsAny(line[:min(len(line), 4)], "{[") {
@@ -52,7 +52,7 @@ const longestRow = 1 << 20
 
 var errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB; a closing quote may be missing", longestRow>>20)
 
-// A text is a file's, in rows of a bounded length.
+// A text reads a file, and fails once a row passes longestRow.
 type text struct {
 	*bufio.Reader
 	source io.Reader

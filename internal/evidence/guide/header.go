@@ -22,12 +22,12 @@ const (
 // A header maps a file's columns to GUIDE's.
 type header struct {
 	comma rune
-	// padded is true if a space follows the header's commas, as it then may before a quote.
+	// padded is true if a space follows the header's commas. A space may then come before a row's opening quotes too.
 	padded bool
 	cells  []string
-	// at gives the place in the file of each evidence column.
+	// at has the index in the file of each evidence column.
 	at [len(evidenceColumns)]int
-	// line is the header's own, and titles counts the text above it.
+	// line is the header's line number, and titles counts the lines of text above it.
 	line, titles int
 	removed      []bundle.Text
 	unknown      []string
@@ -129,7 +129,7 @@ func (h *header) mapColumns() error {
 			h.removed, known[at[0]] = append(h.removed, bundle.Text(name)), true
 		}
 	}
-	// A column of the user's own may be an answer under another name.
+	// Unknown columns are removed too, since a column that the user added may be an answer under another name.
 	for i, cell := range h.cells {
 		if !known[i] {
 			if isBlank(cell) {

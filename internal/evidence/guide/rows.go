@@ -21,9 +21,9 @@ type fileReader struct {
 	out    *evidence.Sink
 	text   *text
 	header *header
-	// gradeAt is the place of the grade in a row, if the sink asks for grades.
+	// gradeAt is the index of the grade in a row, if the sink asks for grades.
 	gradeAt int
-	// room is for the fields of the next records.
+	// room is spare capacity for the fields of the next records.
 	room []bundle.Field
 }
 
@@ -49,7 +49,7 @@ func (r *fileReader) readRows() (err error) {
 		case errors.Is(err, io.EOF):
 			return nil
 		case isBad && bad.Line != bad.StartLine:
-			// There is no telling how many rows that swallowed, so none can be skipped.
+			// There is no telling how many rows the open quote swallowed, so the file cannot be read on.
 			return fmt.Errorf("line %d: a quoted cell is not closed", r.header.line+bad.StartLine)
 		case isBad:
 			r.refuse(r.header.line+bad.Line, new(row), bad.Err)
@@ -69,8 +69,8 @@ func (r *fileReader) readRows() (err error) {
 	}
 }
 
-// swallowsRows judges a row of several lines. Two stray quotes make one cell of
-// the rows between them, with their answers, and the count of cells can still be right.
+// swallowsRows reports whether a row of several lines hides other rows. Two stray quotes make one cell of the rows
+// between them, answers included, and the count of cells can still be right.
 func (r *fileReader) swallowsRows(cells []string) bool {
 	want := len(r.header.cells)
 	return len(cells) != want || slices.ContainsFunc(cells, func(cell string) bool {
@@ -110,7 +110,7 @@ func (r *fileReader) parse(cells []string, own *row) (time.Time, error) {
 	return own.check()
 }
 
-// refuse takes what could be read of the row, to tell whose it was.
+// refuse counts a row as lost. legible is what could be read of it, which may show the incident that it belongs to.
 func (r *fileReader) refuse(line int, legible *row, cause error) {
 	account := r.out.Rows
 	if r.out.Lost++; r.out.Lost <= mostRefusals {

@@ -73,7 +73,7 @@ func readDefender(w *writer, position string, entry []byte) {
 
 func (w *writer) defenderIncident(o *object, known names) (id string) {
 	w.tenant, id = o.get("tenantId"), o.get("id")
-	// An incident that names itself there was merged into no other.
+	// An incident that redirects to itself was not merged into another.
 	o.fields = slices.DeleteFunc(o.fields, func(f bundle.Field) bool {
 		return strings.EqualFold(string(f.Name), "redirectIncidentId") && string(f.Value) == id
 	})

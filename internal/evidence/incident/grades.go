@@ -5,8 +5,8 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// vendorGrades has each vendor's words for an analyst's answer, folded. Those that give no
-// grade say that nobody decided, or not whether the alert was right.
+// vendorGrades maps each vendor's words for an analyst's answer, folded, to a grade. The words that map to "" say that
+// nobody decided, or do not say whether the alert was right.
 var vendorGrades = map[string]bundle.Label{
 	"truepositive": bundle.TruePositive, "benignpositive": bundle.BenignPositive, "falsepositive": bundle.FalsePositive,
 	// Defender's API and portal
@@ -19,7 +19,7 @@ var vendorGrades = map[string]bundle.Label{
 	"disregard": "", "suspicious": "", "insufficientdata": "", "managedexternally": "", "duplicate": "",
 }
 
-// ocsfVerdicts are the captions of verdict_id. Its 99 leaves the word to the source.
+// ocsfVerdicts are the captions of verdict_id. For 99, "Other", the source gives its own word.
 var ocsfVerdicts = map[string]string{
 	"0": "Unknown", "1": "False Positive", "2": "True Positive", "3": "Disregard", "4": "Suspicious", "5": "Benign",
 	"6": "Test", "7": "Insufficient Data", "8": "Security Risk", "9": "Managed Externally", "10": "Duplicate",

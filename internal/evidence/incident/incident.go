@@ -1,9 +1,9 @@
-// Package incident reads exports that hold a case for each incident: Defender
-// XDR's, Sentinel's, and OCSF's detection and incident findings.
+// Package incident reads exports that hold a case for each incident: Defender XDR's, Sentinel's, and OCSF's detection
+// and incident findings.
 //
-// An incident or an alert keeps only the fields that are listed here, because
-// those are where analysts write and a vendor may add a field at any time.
-// A piece of evidence keeps every field that package grade does not object to.
+// The agents must not see an analyst's answer. So an incident or an alert keeps only the fields that are listed here:
+// analysts write in those objects, and a vendor may add a field at any time. A piece of evidence keeps every field that
+// package grade does not object to.
 package incident
 
 import (
@@ -21,7 +21,7 @@ import (
 	"exhibit/internal/evidence/grade"
 )
 
-// Kind is that of every record here. Its field Level is "incident", "alert" or "evidence".
+// Kind is the kind of every record here. Its field Level is "incident", "alert" or "evidence".
 const Kind = "incident"
 
 // Readers are those of this package.
@@ -63,7 +63,7 @@ type object struct {
 	position string
 	fields   []bundle.Field
 	children []evidence.Child
-	// partial is true if it counts more children than it has.
+	// partial is true if the object says that it has more children than the export holds.
 	partial bool
 }
 
@@ -72,7 +72,7 @@ func parse(position string, entry []byte, lists ...string) (*object, error) {
 	return &object{position: position, fields: fields, children: children}, err
 }
 
-// get ignores case, since PowerShell's modules change it.
+// get returns the value of the first of names that has one. It ignores case, since PowerShell's modules change that.
 func (o *object) get(names ...string) string {
 	for _, name := range names {
 		for _, f := range o.fields {
@@ -94,7 +94,7 @@ func newNames(others map[string]string) names {
 	return evidence.Aliases(others)
 }
 
-// A writer keeps the first error from its sink.
+// A writer makes the records of one file, and keeps the first error from its sink.
 type writer struct {
 	out, clock *evidence.Sink
 	tool       string
@@ -105,7 +105,7 @@ type writer struct {
 	err    error
 }
 
-// open tells of an object that cannot be read, and returns nil for it.
+// open parses an object. If it cannot, it reports the loss and returns nil.
 func (w *writer) open(position string, entry []byte, lists ...string) *object {
 	o, err := parse(position, entry, lists...)
 	if err != nil {
@@ -137,7 +137,7 @@ func (w *writer) start(o *object, level, incident string) evidence.Record {
 	return r
 }
 
-// summary adds an incident or an alert. Its time is in the first of times that it has.
+// summary adds the record of an incident or an alert. Its time comes from the first of the fields times that it has.
 func (w *writer) summary(o *object, level, incident, alert string, known names, times ...string) *evidence.Record {
 	r := w.start(o, level, incident)
 	r.Put("AlertId", alert)
@@ -169,7 +169,7 @@ func (w *writer) summary(o *object, level, incident, alert string, known names, 
 // PartialField marks an incident or an alert of which the export says that it has only some of the alerts or the evidence.
 const PartialField = "Partial"
 
-// MergedField names the incident that took this one in.
+// MergedField names the incident that this one was merged into.
 const MergedField = "MergedInto"
 
 // WorkspaceField names the workspace of a Sentinel incident.
@@ -186,7 +186,8 @@ var techniqueID = lazyregexp.New(`T[0-9]{4}(\.[0-9]{3})?`)
 
 const mostTechniques = 1 << 10
 
-// used marks a path whose value a record has under another name, or has no need of.
+// used marks a path that is left out without being reported as removed: the record has its value under another name, or
+// does not need it.
 const used = "-"
 
 var outerName = lazyregexp.New(`^(?i:properties\.|finding_info\.)?(@odata\.)?[^.]*`)
@@ -198,7 +199,7 @@ func (w *writer) remove(level string, path bundle.Text) {
 // mostRepeated keeps an alert with very many fields from multiplying them by its evidence.
 const mostRepeated = 256
 
-// FromAlert are the fields that a piece of evidence repeats.
+// FromAlert are the fields that a piece of evidence repeats from its alert.
 var FromAlert = []bundle.Text{"AlertId", "Time", "Title", "Severity", "Category", "Technique", "DetectorId", PartialField}
 
 // item adds a piece of evidence. It repeats its alert's fields, as a row of GUIDE does.

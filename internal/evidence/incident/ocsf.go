@@ -23,7 +23,7 @@ var (
 		"Sha256": "sha256", "Sha1": "sha1", "Md5": "md5",
 	}
 	ocsfEvidence = newNames(maps.Clone(ocsfEntities))
-	// activity_id and type_uid are not here, since they say that a finding was closed.
+	// activity_id and type_uid are left out, since they would tell the agents that a finding was closed.
 	ocsfFinding = newNames(with(ocsfEntities, map[string]string{
 		used:    "class_uid class_name category_uid category_name finding_info.uid time time_dt",
 		"Title": "finding_info.title", "Description": "finding_info.desc", "Severity": "severity", "SeverityId": "severity_id",
@@ -90,7 +90,7 @@ func readOCSFIncident(w *writer, o *object) *evidence.Record {
 		finding.fields = append(finding.fields, bundle.Field{Name: "time", Value: incident.Get("Time")})
 		w.summary(finding, "alert", id, finding.get("finding_info.uid"), ocsfFinding, "finding_info.created_time_dt", "finding_info.created_time", "time")
 	}
-	// Its observables belong to no one finding, so the incident stands for one.
+	// Observables belong to no one finding, so the incident stands in as their alert.
 	incident.Fields = append([]bundle.Field{{Name: "AlertId", Value: bundle.Text(id)}}, incident.Fields...)
 	return incident
 }
@@ -106,7 +106,7 @@ func integer(text string) string {
 // ocsfSeverities are the captions of severity_id, which alone is required.
 var ocsfSeverities = map[string]string{"1": "Informational", "2": "Low", "3": "Medium", "4": "High", "5": "Critical", "6": "Fatal"}
 
-// restoreNumbers also gives a finding the severity that its number stands for.
+// restoreNumbers drops the fractions from ids and times, and adds the severity that severity_id stands for.
 func restoreNumbers(o *object) {
 	for i, f := range o.fields {
 		if name := string(f.Name); strings.HasSuffix(name, "_id") || strings.HasSuffix(name, "time") || strings.HasSuffix(name, "pid") {

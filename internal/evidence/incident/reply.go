@@ -12,15 +12,16 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// A script that saves whatever an API answers also saves a day with nothing in it, and a refusal.
-// Neither is a record. The first hides nothing, and the second hides all that was asked for.
+// A script that saves whatever an API answers also saves empty replies and errors. Neither is a record. An empty reply
+// hides nothing, but an error hides all that was asked for.
 
-// EmptyFormat is that of a reply whose list has no entry.
+// EmptyFormat is the format of a reply whose list has no entry.
 const EmptyFormat = "empty reply of an API"
 
 const longestReply = 64 << 10
 
-// onlyEntry returns the fields of a short file's one entry. It is whole if there is no other, and no damage.
+// onlyEntry returns the fields of a short file's one entry, or nil if it has none. whole is true if there is no second
+// entry and no damage.
 func onlyEntry(ctx context.Context, f *evidence.File, out *evidence.Sink) (fields []bundle.Field, whole bool) {
 	if f.Size() > longestReply || !bytes.HasPrefix(bytes.TrimSpace(evidence.Head(f.Text(), 256)), []byte("{")) {
 		return nil, false

@@ -78,7 +78,7 @@ func readSentinel(w *writer, position string, entry []byte) {
 	}
 }
 
-// workspacePath is no path of the API's, which has the workspace only within ids and links.
+// workspacePath is a made-up path. The API has the workspace only within ids and links.
 const workspacePath = "(workspace)"
 
 var workspaceID = lazyregexp.New(`/subscriptions/[^/]+/resourcegroups/[^/]+/providers/microsoft\.operationalinsights/workspaces/[^/]+`)
@@ -92,7 +92,7 @@ func (w *writer) sentinelIncident(o *object) {
 	if w.tenant == "" {
 		w.tenant, _, _ = strings.Cut(strings.ToLower(o.get("id", "tenantId")), "/providers/microsoft.securityinsights/")
 	}
-	// An id that is no resource's is the incident's alone, and names no workspace.
+	// An id that is not an Azure resource's names only the incident, and no workspace.
 	if w.tenant != "" && w.tenant != strings.ToLower(o.get("id")) {
 		o.fields = append(o.fields, bundle.Field{Name: workspacePath, Value: bundle.Text(w.tenant)})
 	}

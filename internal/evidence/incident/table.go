@@ -12,11 +12,11 @@ import (
 	"exhibit/internal/evidence/plain"
 )
 
-// A table is a list of incidents without their alerts, as a portal or a query saves it.
-// Its rows are given the names of the vendor's API, and are then read as that is.
+// A table is a list of incidents without their alerts, as a portal or a query saves it. Its rows are given the names of
+// the vendor's API, and are then read like the API's.
 type table struct {
 	format, tool string
-	// It is shown by all the folded columns in marks, with one of those in signs if there are any.
+	// A file is such a table if it has all the folded columns in marks, and one of those in signs, if there are any.
 	marks, signs string
 	// paths gives the API's path for each folded column that has another name there.
 	paths map[string]string
@@ -57,7 +57,7 @@ func splitZone(column bundle.Text) (name, zone string) {
 	return name, zone
 }
 
-// isShownBy takes a way to ask whether a file has some columns.
+// isShownBy reports whether a file is this table. The function has says whether the file has some columns.
 func (t table) isShownBy(has func(columns ...string) bool) bool {
 	marks := strings.Fields(t.marks)
 	return has(marks...) && (t.signs == "" || slices.ContainsFunc(strings.Fields(t.signs), func(sign string) bool { return has(append(marks, sign)...) }))
@@ -68,7 +68,7 @@ func (t table) isCSV(f *evidence.File) bool {
 	return t.isShownBy(func(columns ...string) bool { return plain.Find(lines, columns...) != nil })
 }
 
-// Recognises takes JSON only from Log Analytics. Defender's has its own reader.
+// Recognises accepts CSV, and JSON only from Log Analytics. Defender's JSON has its own reader.
 func (t table) Recognises(f *evidence.File) bool {
 	if isCSV := t.isCSV(f); isCSV || t.tool != "sentinel" {
 		return isCSV
@@ -91,7 +91,8 @@ func (t table) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) e
 		}
 	}
 	w := &writer{out: out, clock: out, tool: t.tool}
-	// each goes through the rows again, for what must be known of all before the first is read.
+	// each makes one pass over the rows. The order of dates and each incident's newest row must be known before any is
+	// read.
 	each := func(out *evidence.Sink, use func(n int, row *object)) error {
 		n := 0
 		return eachRow(ctx, f, out, func(position string, cells []bundle.Field) error {
@@ -158,7 +159,7 @@ func keyOf(row *object) [2]string {
 	return [2]string{row.get("tenantId"), row.get("name", "id", "incidentNumber")}
 }
 
-// rowOf also settles the writer's clock, which the columns' names tell.
+// rowOf gives a row the API's names. It also sets the writer's clock to UTC, if the columns' names say so.
 func (t table) rowOf(w *writer, position string, cells []bundle.Field) *object {
 	row, inUTC := &object{position: position}, t.inUTC
 	for _, cell := range cells {
@@ -197,7 +198,8 @@ func (w *writer) timeOf(text string) time.Time {
 	return r.Time
 }
 
-// spellUpdate writes the time of the last change in a way that needs no other row, since exports are compared by it.
+// spellUpdate rewrites the time of the last change as RFC 3339. Exports are compared by it later, without the other
+// rows that settle its order and zone.
 func (w *writer) spellUpdate(row *object) {
 	for i, f := range row.fields {
 		if slices.ContainsFunc(updatedPaths, func(path string) bool { return strings.EqualFold(path, string(f.Name)) }) {

@@ -12,24 +12,24 @@ import (
 	"exhibit/internal/evidence/incident"
 )
 
-// A share is what one export has of one incident.
+// A share is the part of one incident that is in one export file. Its records wait in the spill.
 type share struct {
 	shareKey
 	file *file
-	// number names its records in the spill.
+	// number is the key of the share's records in the spill.
 	number int
 	load   load
-	// tenants are those in the first of its records that names any.
+	// tenants are the TenantId values of the first record that has any.
 	tenants []bundle.Text
-	// grades has a bit for each grade that a row of GUIDE's gives. A vendor's export has answers instead.
+	// grades has a bit for each grade that a GUIDE row gives. A vendor's export fills answers instead.
 	grades  uint8
 	answers answers
-	// pointers counts the records that say that the incident was merged into another.
+	// pointers counts the records that only say that the incident was merged into another.
 	pointers int
 }
 
 type shareKey struct {
-	// kind is that of the case.
+	// kind is the kind of case, as in [Incident.Kind].
 	kind, tenant string
 	id           bundle.Text
 }
@@ -37,10 +37,11 @@ type shareKey struct {
 // A load counts an incident's records, and the bytes of their values.
 type load struct{ records, size int }
 
-// mostLoad is what no bundle could hold. It is a variable so that tests can reach it.
+// mostLoad is the most that a bundle could hold. It is a variable so that tests can lower it.
 var mostLoad = load{bundle.MaxRecords, bundle.MaxSize}
 
-// add refuses an incident while it is being read, and so before it is judged in memory.
+// add counts more records, and refuses an incident that is too large. That happens during the reading, before the
+// incident is loaded into memory.
 func (l *load) add(id bundle.Text, more load) error {
 	if l.records, l.size = l.records+more.records, l.size+more.size; l.records > mostLoad.records || l.size > mostLoad.size {
 		return fmt.Errorf("incident %.60q has more than the limit of %d records or %d MiB of them", id, mostLoad.records, mostLoad.size>>20)
@@ -93,19 +94,19 @@ func (s *Set) shareOf(f *file, r *evidence.Record) *share {
 	return own
 }
 
-// clone keeps a value from holding on to the text around it.
+// clone copies a string, so that it does not keep the larger text that it was cut from in memory.
 func clone[T ~string](text T) T { return T(strings.Clone(string(text))) }
 
-// An exported incident is the shares of one input that make one case.
+// An exported is one incident of one input, with its shares from all of that input's files.
 type exported struct {
 	kind string
-	// id is the export's own. name is that too, or where two tenants use it, the tenant, a slash and the id.
+	// id is the export's own id. name is the same, unless two tenants use the id: then it is "tenant/id".
 	id, name bundle.Text
 	tenants  []bundle.Text
 	shares   []*share
 }
 
-// incidentsIn returns them as they first occur.
+// incidentsIn groups the files' shares into incidents, in the order that those first occur.
 func incidentsIn(files []*file) (all []*exported) {
 	tenantOf, isShared := map[incidentKey]string{}, map[incidentKey]bool{}
 	for _, f := range files {
@@ -136,7 +137,8 @@ func incidentsIn(files []*file) (all []*exported) {
 	return all
 }
 
-// gatherExports joins an incident that stands in several exports, as in the pages of one. A copy of an export counts once.
+// gatherExports adds an input's exported incidents to the set. An incident that is in several files, as in the pages of
+// one answer, becomes one case. A second copy of a file is ignored.
 func (s *Set) gatherExports(found *input, o Options) error {
 	files := slices.DeleteFunc(slices.Clone(found.files), func(f *file) bool { return f.IsExport() && s.exports[f.Content] != f })
 	for _, f := range files {
@@ -164,8 +166,8 @@ func (s *Set) gatherExports(found *input, o Options) error {
 	return nil
 }
 
-// dropMerged leaves out an incident of which the run knows only that another took it in, with
-// its alerts. If the site has a case of it, that is revised, and then points to the other.
+// dropMerged leaves out each incident whose only records say that it was merged into another, which now has its alerts.
+// If the site already has a case for it, the incident stays, so that the case is revised to point to the other.
 func (s *Set) dropMerged(site Site) (err error) {
 	s.incidents = slices.DeleteFunc(s.incidents, func(in *Incident) bool {
 		if err != nil || len(in.shares) == 0 || slices.ContainsFunc(in.shares, func(own *share) bool { return own.pointers < own.load.records }) {

@@ -15,15 +15,18 @@ import (
 	"exhibit/internal/evidence/incident"
 )
 
-// Exports overlap: today's has some of yesterday's alerts again, and a few of those
-// have changed. An item is what can change as one: an incident's own fields, an
-// alert's, an alert's evidence, or a row of GUIDE's. Its form is its records in one file.
+// Exports overlap: today's has some of yesterday's alerts again, and a few of those have changed. This file chooses
+// which version stands.
+//
+// An item is a thing that can change as a whole: an incident's own fields, an alert's fields, an alert's evidence, or a
+// GUIDE row. A form is one version of an item: its records in one file.
 
-// A mark stands for a record's content. It is a SHA-256, since an attacker who could
-// make two records look alike could have one of them dropped.
+// A mark is a hash of a record's content. It is cut from a SHA-256, since an attacker who could give two records the
+// same mark could have one of them dropped.
 type mark [16]byte
 
-// markOf leaves out some fields, the place of the record, and its time in UTC, whose text is in a field.
+// markOf hashes a record's kind and its fields, except those that are named. It ignores the record's position, and its
+// parsed time, whose text is in a field anyway.
 func markOf(r *bundle.Record, except ...bundle.Text) mark {
 	text := append(make([]byte, 0, 1024), r.Kind...)
 	for _, f := range r.Fields {
@@ -36,13 +39,14 @@ func markOf(r *bundle.Record, except ...bundle.Text) mark {
 	return mark(sum[:])
 }
 
-// MarkOf stands for a record's kind and all its fields.
+// MarkOf returns a hash of a record's kind and all its fields.
 func MarkOf(r *bundle.Record) [16]byte { return markOf(r) }
 
-// contentOf is the same for a record whatever zone and year it was read in, and however often an analyst has touched it since.
+// contentOf returns a mark that stays the same whatever zone and year the record was read in, and however often an
+// analyst has touched the incident since.
 func contentOf(r *bundle.Record) mark {
 	if r.Kind == incident.Kind {
-		// The first release did not note the workspace, and to learn it is no new evidence.
+		// Release 0.1 did not note the workspace, and a record that only gains it is no new evidence.
 		return markOf(r, incident.UpdatedField, incident.WorkspaceField)
 	}
 	return markOf(r, collection.UnzonedField, evidence.YearField, evidence.SecondField)
@@ -92,7 +96,7 @@ type form struct {
 	updated time.Time
 }
 
-// holds reports whether f has all of other's records.
+// holds reports whether f has every record that other has.
 func (f *form) holds(other *form) bool {
 	for content, n := range other.content {
 		if f.content[content] < n {
@@ -102,7 +106,8 @@ func (f *form) holds(other *form) bool {
 	return true
 }
 
-// outdoes reports whether each of other's records has only fields that one of f's has too.
+// outdoes reports whether other is only a poorer copy of f: each of its records has a subset of the fields of one of
+// f's.
 func (f *form) outdoes(other *form) bool {
 	const mostPairs = 1 << 16
 	return len(f.records)*len(other.records) <= mostPairs && !slices.ContainsFunc(other.records, func(less *bundle.Record) bool {
@@ -144,7 +149,7 @@ func updateOf(r *bundle.Record) time.Time {
 	return time.Time{}
 }
 
-// updated goes by the alert for its evidence.
+// updated returns when the source last changed an item. Evidence has the time of its alert.
 func (all forms) updated(it item) time.Time {
 	if alert := all[item{level: "alert", alert: it.alert}]; it.level == "evidence" && alert != nil {
 		return alert.updated
@@ -152,8 +157,8 @@ func (all forms) updated(it item) time.Time {
 	return all[it].updated
 }
 
-// yields reports whether an item's form gives way to the one in a later file. It
-// does unless that has nothing more, or the source says that it is the older one.
+// yields reports whether an item's current form gives way to the form in a later file. It does, unless the later form
+// adds nothing, or the source's own times say that it is the older.
 func (all forms) yields(it item, later forms) bool {
 	switch held := all[it]; {
 	case held == nil:
@@ -169,9 +174,11 @@ func (all forms) yields(it item, later forms) bool {
 	return !all[it].outdoes(later[it])
 }
 
-// take returns the forms that gave way to different ones, and whether anything changed.
-// A form that is the same becomes the later file's, so that where each export repeats
-// the last, a replay needs only the newest.
+// take merges a later file's forms into all. With always, the later forms win whatever their times say. It returns the
+// forms that were replaced by different ones, and whether anything changed.
+//
+// A form that is equal in both is credited to the later file. So where each export repeats the last, a replay needs
+// only the newest export.
 func (all forms) take(later forms, always bool) (replaced []*form, changed bool) {
 	var won []item
 	for it, f := range later {
@@ -192,14 +199,16 @@ func (all forms) take(later forms, always bool) (replaced []*form, changed bool)
 	return replaced, changed
 }
 
-// newestForms leaves each file the items whose standing form is its own. A new file
-// that has none and changed nothing is left out, unless it lost entries, which may have.
-// One whose records all gave way stays listed, so that giving it again changes nothing.
+// newestForms keeps in each file only the records of the forms that stand, and counts the sealed records that newer
+// forms replaced.
+//
+// A new file that keeps no record and changed nothing is left out, unless it lost entries, since those might have
+// changed something. A file whose records were all replaced stays listed, so that giving it again changes nothing.
 func newestForms(portions []Portion) (listed []Portion, renewed int) {
 	standing, counts := forms{}, make([]bool, len(portions))
 	for i := range portions {
 		p := &portions[i]
-		// What is carried over stood against all the files before it.
+		// Records that are carried over from an earlier revision have already won against the files before them.
 		replaced, changed := standing.take(formsOf(p, i), p.Carried)
 		counts[i] = changed || p.Sealed || p.File.Value.Refused > 0 || len(p.Records) == 0
 		for _, f := range replaced {
@@ -223,8 +232,8 @@ func newestForms(portions []Portion) (listed []Portion, renewed int) {
 	return listed, renewed
 }
 
-// withoutOldRepeats is for a folder of exports that is run again as it grows. A file
-// in it that changed nothing on its day is not listed, and must not now pass for the newest.
+// withoutOldRepeats is for a folder of exports that is run again as it grows. A file that changed nothing when it was
+// first given was never listed. It is dropped again here, or it would pass for the newest file.
 func withoutOldRepeats(earlier, given []Portion) (kept []Portion) {
 	sealed, last := map[bundle.Digest]bool{}, -1
 	for _, s := range earlier {
@@ -254,7 +263,8 @@ func (exports) adds(_ context.Context, files []Portion, another Portion) (bool, 
 		standing.take(each[i], false)
 	}
 	for it, f := range other {
-		// A file that repeats an older form adds nothing, unless the source says that it went back to that.
+		// A file that repeats an older form adds nothing, unless the source's times say that the item went back to that
+		// form.
 		isOld := slices.ContainsFunc(each, func(own forms) bool { return own[it] != nil && own[it].holds(f) })
 		if standing.yields(it, other) && (!isOld || other.updated(it).After(standing.updated(it))) {
 			return true, nil

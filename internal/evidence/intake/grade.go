@@ -15,54 +15,54 @@ import (
 // Grades are the answers that an analyst can give.
 var Grades = [...]bundle.Label{bundle.TruePositive, bundle.BenignPositive, bundle.FalsePositive}
 
-// grades marks a Set that has the analysts' answers. They are asked of the Set and not of
-// an Incident, so that whatever is handed evidence is not handed the answer.
+// grades is present in a Set that was read with the analysts' answers. Callers ask the Set for a grade, and not the
+// Incident, so that code which is handed evidence is not handed the answer.
 type grades struct {
 	// firstUnknown says where the first grade that is none of Grades stands.
 	firstUnknown string
 }
 
-const unknownMark = 1 << len(Grades)
+const unknownBit = 1 << len(Grades)
 
 // noGrade is what exports write in an empty cell, folded.
 var noGrade = []string{"", "na", "nan", "none", "null", "n"}
 
 // An answer has a bit for each grade that the newest form of an incident or an alert gives it.
 type answer struct {
-	marks   uint8
+	given   uint8
 	updated time.Time
 }
 
-// answers are by the alert's id. The incident's own is under "".
+// answers has an answer for each alert's id. The incident's own answer is under "".
 type answers map[bundle.Text]answer
 
-// take lets a later answer stand, since analysts grade again and reopen.
+// take keeps the latest answer, since analysts change grades and reopen incidents.
 func (all answers) take(alert bundle.Text, a answer) {
 	switch held, has := all[alert]; {
 	case !has || a.updated.After(held.updated):
 		all[clone(alert)] = a
 	case a.updated.Equal(held.updated):
-		all[clone(alert)] = answer{held.marks | a.marks, a.updated}
+		all[clone(alert)] = answer{held.given | a.given, a.updated}
 	}
 }
 
-const attackMark = 1 << 0
+const attackBit = 1 << 0
 
-// marks goes by the incident's own answer, or else by its alerts'. One real attack among
-// those makes it one, and an alert that nobody graded keeps the others from dismissing it.
-func (all answers) marks() uint8 {
+// gradeBits returns the incident's own grades or, if it has none, those of its alerts. One alert that is a real attack
+// makes the incident an attack. One alert that nobody graded keeps the others from dismissing it.
+func (all answers) gradeBits() uint8 {
 	var ofAlerts uint8
 	allGraded := true
 	for alert, a := range all {
 		if alert != "" {
-			ofAlerts, allGraded = ofAlerts|a.marks, allGraded && a.marks != 0
+			ofAlerts, allGraded = ofAlerts|a.given, allGraded && a.given != 0
 		}
 	}
-	switch own := all[""].marks; {
+	switch own := all[""].given; {
 	case own != 0:
-		return own | ofAlerts&attackMark
-	case len(all) > 1 && ofAlerts&attackMark != 0:
-		return attackMark
+		return own | ofAlerts&attackBit
+	case len(all) > 1 && ofAlerts&attackBit != 0:
+		return attackBit
 	case allGraded:
 		return ofAlerts
 	}
@@ -71,17 +71,17 @@ func (all answers) marks() uint8 {
 
 func (own *share) noteGrade(r *evidence.Record) {
 	if r.Kind == guide.Kind {
-		own.grades |= own.file.markOf(r)
+		own.grades |= own.file.gradeBit(r)
 	} else if r.Get("Level") != "evidence" {
 		if own.answers == nil {
 			own.answers = answers{}
 		}
-		own.answers.take(r.Get("AlertId"), answer{own.file.markOf(r), updateOf(&r.Record)})
+		own.answers.take(r.Get("AlertId"), answer{own.file.gradeBit(r), updateOf(&r.Record)})
 	}
 }
 
-// markOf returns the bit for a record's grade, or 0 if it has none.
-func (f *file) markOf(r *evidence.Record) uint8 {
+// gradeBit returns the bit for a record's grade, or 0 if it has none.
+func (f *file) gradeBit(r *evidence.Record) uint8 {
 	at := slices.Index(Grades[:], bundle.Label(r.Grade))
 	if at < 0 {
 		at = slices.IndexFunc(Grades[:], func(grade bundle.Label) bool { return evidence.Fold(r.Grade) == evidence.Fold(string(grade)) })
@@ -94,31 +94,32 @@ func (f *file) markOf(r *evidence.Record) uint8 {
 	case f.unknownGrade == "":
 		f.unknownGrade = fmt.Sprintf("%.40q, on %s", strings.TrimSpace(r.Grade), r.Position)
 	}
-	return unknownMark
+	return unknownBit
 }
 
-// marks has a bit for each of Grades that the incident is given. One that was merged has none: the other has its answer.
-func (in *Incident) marks() (marks uint8) {
+// gradeBits has a bit for each of Grades that the incident is given. An incident that was merged into another has none,
+// since its answer is with the other.
+func (in *Incident) gradeBits() (given uint8) {
 	var all answers
 	for _, own := range in.shares {
 		if own.pointers > 0 {
 			return 0
 		}
-		if marks |= own.grades; all == nil && own.answers != nil {
+		if given |= own.grades; all == nil && own.answers != nil {
 			all = answers{}
 		}
 		for alert, a := range own.answers {
 			all.take(alert, a)
 		}
 	}
-	return in.graded | marks | all.marks()
+	return in.graded | given | all.gradeBits()
 }
 
 // Grade returns the one grade that an incident is given, or "" if it is given
 // none, several or an unknown one. The set must be read with Options.Grades.
 func (s *Set) Grade(in *Incident) bundle.Label {
-	if mark := in.marks(); bits.OnesCount8(mark) == 1 && mark != unknownMark {
-		return Grades[bits.TrailingZeros8(mark)]
+	if given := in.gradeBits(); bits.OnesCount8(given) == 1 && given != unknownBit {
+		return Grades[bits.TrailingZeros8(given)]
 	}
 	return ""
 }
@@ -129,21 +130,21 @@ type Grading struct {
 	Ungraded    int `json:"ungraded"`
 	Conflicting int `json:"conflicting"`
 	Unknown     int `json:"unknown"`
-	// FirstConflict and FirstUnknown point the user at one of each.
+	// FirstConflict and FirstUnknown show the user an example of each problem.
 	FirstConflict bundle.Text `json:"-"`
 	FirstUnknown  string      `json:"-"`
 }
 
-// Grading accounts for every incident. The set must be read with Options.Grades.
+// Grading counts the set's incidents. The set must be read with Options.Grades.
 func (s *Set) Grading() Grading {
 	g := Grading{FirstUnknown: s.grades.firstUnknown}
 	for _, in := range s.incidents {
-		switch mark := in.marks(); {
-		case mark == 0:
+		switch given := in.gradeBits(); {
+		case given == 0:
 			g.Ungraded++
-		case mark&unknownMark != 0:
+		case given&unknownBit != 0:
 			g.Unknown++
-		case bits.OnesCount8(mark) == 1:
+		case bits.OnesCount8(given) == 1:
 			g.Graded++
 		default:
 			if g.Conflicting++; g.Conflicting == 1 {

@@ -7,14 +7,15 @@ import (
 	"exhibit/bundle"
 )
 
-// A Graded is a sealed case of an export's, with nothing withheld, and one of [Grades] that people gave it.
+// A Graded is a sealed case that came from an export and has nothing withheld, with the one of [Grades] that people
+// gave it.
 type Graded struct {
 	Case  *bundle.Case
 	Grade bundle.Label
 }
 
-// AddGraded adds cases to a set that was read with Options.Grades. Each takes the place
-// of the same incident, but a dismissal conflicts with an earlier word that it was an attack.
+// AddGraded adds cases to a set that was read with Options.Grades. A case replaces the same incident in the set. If the
+// set graded the incident as an attack and the case dismisses it, the two grades conflict.
 func (s *Set) AddGraded(cases []Graded) {
 	namesakes := map[incidentKey][]*Incident{}
 	for _, in := range s.incidents {
@@ -28,7 +29,7 @@ func (s *Set) AddGraded(cases []Graded) {
 		}
 		others := namesakes[in.ownKey()]
 		if at := slices.IndexFunc(others, func(other *Incident) bool { return sameTenant(other.tenants, in.tenants) }); at >= 0 {
-			in.graded |= others[at].marks() & attackMark
+			in.graded |= others[at].gradeBits() & attackBit
 			*others[at] = *in
 		} else {
 			s.incidents = append(s.incidents, in)
@@ -53,7 +54,7 @@ func (s *Set) Drop(isUnwanted func(*Incident) (bool, error)) (int, error) {
 	return len(unwanted), nil
 }
 
-// ownKey has the export's own id, before which a case's name may have the tenant.
+// ownKey identifies the incident by the export's own id, without the tenant that a case's name may start with.
 func (in *Incident) ownKey() incidentKey {
 	if len(in.shares) > 0 {
 		return incidentKey{in.Kind, in.shares[0].id}

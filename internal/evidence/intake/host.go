@@ -11,13 +11,13 @@ import (
 	"exhibit/internal/evidence/collection"
 )
 
-// hosts' files are joined whole.
+// hosts is the joiner for a host's collection, whose files are kept or dropped whole.
 type hosts struct{}
 
 func (hosts) join(files []Portion) Evidence { return Evidence{Portions: files} }
 
-// merge keeps each earlier file, unless the given ones have all that it gave, as
-// when a log has grown. One that has lost its oldest events stands beside its later self.
+// merge keeps each earlier file, unless the given files have all of its records, as when a log has grown. A log that
+// has since lost its oldest events is kept beside its newer version.
 func (hosts) merge(ctx context.Context, earlier, given []Portion) (Evidence, error) {
 	digests, names := map[bundle.Digest]bool{}, map[bundle.Text]bool{}
 	for _, p := range given {
@@ -35,7 +35,7 @@ func (hosts) merge(ctx context.Context, earlier, given []Portion) (Evidence, err
 			return len(given) > 0
 		case digests[p.digest()]:
 			return false
-		// All that the case has of a file with no records is its digest.
+		// A file with no records cannot be compared by them, so it is matched by its name.
 		case p.Len() == 0 && (names[p.File.Value.Name] || len(given) > 0 && isRepeat(&p)), p.Len() > 0 && outgrown[p.digest()]:
 			return true
 		}
@@ -74,7 +74,8 @@ func outgrownBy(ctx context.Context, earlier, given []Portion) (map[bundle.Diges
 	return outgrown, err
 }
 
-// isStartOfAny goes by a file's bytes, since nothing else can vouch for the records that a case did not keep.
+// isStartOfAny reports whether one of the given files starts with the bytes of a file that a large case kept only some
+// records of. Only the bytes can vouch for the records that were not kept.
 func isStartOfAny(ctx context.Context, sifted *Portion, given []Portion) (bool, error) {
 	was := &sifted.File.Value
 	for _, p := range given {
@@ -96,7 +97,8 @@ func isRepeat(p *Portion) bool {
 	return strings.HasPrefix(string(p.File.Value.Reason), collection.RepeatReason)
 }
 
-// withoutLostCopies drops a carried file that has the very bytes of one that was read again.
+// withoutLostCopies drops a file that is carried over from an earlier revision, if a file with the same bytes was read
+// in this run.
 func withoutLostCopies(all []Portion) []Portion {
 	read := map[bundle.Digest]bool{}
 	for _, p := range all {
@@ -111,26 +113,28 @@ func (hosts) adds(ctx context.Context, files []Portion, other Portion) (bool, er
 		if err != nil {
 			return false, err
 		}
-		if o, err := search(ctx, [][]mark{marks}, files); err != nil || o.lost[0] > 0 {
+		if o, err := findOverlap(ctx, [][]mark{marks}, files); err != nil || o.lost[0] > 0 {
 			return true, err
 		}
 	}
 	return false, nil
 }
 
-// An overlap is what some files have in common with others.
+// An overlap is the result of looking for the records of some files in other files.
 type overlap struct {
-	// sought counts the records of the first that were looked for, and lost, for each file, those that the others lack.
+	// sought counts the records that were looked for. lost counts, for each file that they came from, those that were
+	// not found.
 	sought int
 	lost   []int
-	// hasMore is true for each of the others that has a record which was not looked for.
+	// hasMore is true for each searched file that also has a record which was not looked for.
 	hasMore []bool
 }
 
 // mostMarks is enough for any sealed case.
 const mostMarks = bundle.MaxRecords
 
-// overlapOf goes by the start of each of the first files if they are too large for a bundle.
+// overlapOf looks for the records of first in others. If first has more records than a bundle can hold, only the start
+// of each file is looked for.
 func overlapOf(ctx context.Context, first, others []Portion) (_ overlap, err error) {
 	marks, total := make([][]mark, len(first)), 0
 	for i := range first {
@@ -142,7 +146,7 @@ func overlapOf(ctx context.Context, first, others []Portion) (_ overlap, err err
 	if err != nil {
 		return overlap{}, err
 	}
-	return search(ctx, marks, others)
+	return findOverlap(ctx, marks, others)
 }
 
 var errEnough = errors.New("there are enough marks")
@@ -169,7 +173,7 @@ func marksOf(ctx context.Context, p *Portion, from, most int) (marks []mark, _ e
 	return marks, err
 }
 
-func search(ctx context.Context, marks [][]mark, files []Portion) (overlap, error) {
+func findOverlap(ctx context.Context, marks [][]mark, files []Portion) (overlap, error) {
 	o, places := overlap{lost: make([]int, len(marks)), hasMore: make([]bool, len(files))}, map[mark]int{}
 	for _, m := range slices.Concat(marks...) {
 		places[m] = o.sought

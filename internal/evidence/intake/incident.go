@@ -20,8 +20,8 @@ type Incident struct {
 	Earlier *bundle.Bundle
 
 	set *Set
-	// A host's has portions. An export's has shares, whose records are in loaded
-	// during its turn, and files that are only listed.
+	// A host's incident has portions. An export's has shares, whose records are in loaded while [Set.Incidents] yields
+	// it, and listed, the files that are named in the case but give it no records.
 	portions []Portion
 	host     *host
 	shares   []*share
@@ -29,12 +29,12 @@ type Incident struct {
 	tenants  []bundle.Text
 	load     load
 	loaded   loaded
-	// A case from [Set.AddGraded] has portions too, the bits of its grade, and the export's own id.
+	// A case from [Set.AddGraded] has portions, the bits of its grade, and the export's own id.
 	graded uint8
 	ownID  bundle.Text
 }
 
-// addHost leaves out a file that an earlier input gave.
+// addHost adds a host's files, except those that an earlier input already gave.
 func (in *Incident) addHost(portions []Portion) error {
 	had := map[bundle.Digest]bool{}
 	for i := range in.portions {
@@ -54,7 +54,8 @@ func (in *Incident) addHost(portions []Portion) error {
 // Incidents yields each incident once, the hosts' first.
 func (s *Set) Incidents() iter.Seq2[*Incident, error] {
 	return func(yield func(*Incident, error) bool) {
-		// Turn 0 is for those with nothing in the spill. A small spill is loaded all at once.
+		// Incidents are loaded in turns, one bucket of the spill at a time. Turn 0 is for incidents with nothing in the
+		// spill, and a small spill is loaded in one turn.
 		var turns [1 + buckets][]*Incident
 		for _, in := range s.incidents {
 			turn := min(len(in.shares), 1)
@@ -81,7 +82,8 @@ func (s *Set) Incidents() iter.Seq2[*Incident, error] {
 	}
 }
 
-// Given returns all that each file gave, in the order of the files. Different incidents may be asked at the same time.
+// Given returns what each file gave to the incident, in the order of the files. It may be called on different incidents
+// at the same time.
 func (in *Incident) Given() []Portion {
 	if in.set == nil || in.Kind == bundle.Collection {
 		return slices.Clone(in.portions)
@@ -99,7 +101,7 @@ func (in *Incident) Given() []Portion {
 	return portions
 }
 
-// recordsIn returns those that one file has of some shares.
+// recordsIn returns the records of those shares that belong to file f.
 func (s *Set) recordsIn(f *file, shares []*share, from loaded) (records []bundle.Record) {
 	for _, own := range shares {
 		if own.file == f {
@@ -112,7 +114,7 @@ func (s *Set) recordsIn(f *file, shares []*share, from loaded) (records []bundle
 	return records
 }
 
-// Records returns those of an export's incident. What stands in several files counts once.
+// Records returns the records of an exported incident. A record that is in several files is returned once.
 func (in *Incident) Records() []bundle.Part[bundle.Record] {
 	return exports{}.first(in.Given()).Exported()
 }

@@ -1,5 +1,9 @@
-// Package intake sorts a run's inputs into the evidence for each case, and merges that with
-// what a site has already. Neither a host's records nor an export's need fit in memory.
+// Package intake sorts a run's inputs into the evidence for each case, and merges that with what a site has already.
+//
+// [Read] returns a [Set] of incidents: one for each host's collection, and one for each incident in an export. An
+// [Incident] gives a [Portion] for each of its files, and [Merge] joins those with the portions of an earlier revision.
+// [Reread] and [Reach] read a sealed case's originals again. Neither a host's records nor an export's need fit in
+// memory.
 package intake
 
 import (
@@ -22,9 +26,9 @@ import (
 
 // Options change how inputs are read.
 type Options struct {
-	// Reading is for each input. Its Export and Graded are not used.
+	// Reading is used for each input. Its Export and Graded are set by this package.
 	Reading collection.Options
-	// Noter, if set, is the one that will choose among a large host's records.
+	// Noter, if set, takes the notes from which a large case's records will be chosen.
 	Noter collection.Noter
 	// SkipBadRows goes on without the rows of a table that were refused.
 	SkipBadRows bool
@@ -34,7 +38,7 @@ type Options struct {
 	Name bundle.Text
 	// Site, if set, has the cases that the inputs may belong to.
 	Site Site
-	// Replace lets a collection take the place of one of its name that it has nothing in common with.
+	// Replace lets a collection replace a case of the same name with which it has nothing in common.
 	Replace bool
 	// KeepZone and KeepYear read a collection in the zone, and with the year, that its case was given before.
 	KeepZone, KeepYear bool
@@ -42,19 +46,19 @@ type Options struct {
 
 // A Set is the incidents of one or more inputs. Close it when done.
 type Set struct {
-	// Tables has the account of each table of incidents, and Gathered those of the other files.
+	// Tables says what became of each table of incidents, and Gathered of the other files.
 	Tables   []Table
 	Gathered []Gathered
-	// Merged counts the incidents that have no case because another took them in.
+	// Merged counts the incidents that have no case because they were merged into another.
 	Merged int
 
 	store     collection.Store
 	incidents []*Incident
 	byKey     map[incidentKey]*Incident
-	// files counts those of all inputs so far, and exports has the first export with each content.
+	// files counts the files of all inputs so far, and exports has the first export with each digest of content.
 	files   int
 	exports map[bundle.Digest]*file
-	// lossy has the exports that may have had more of some incident.
+	// lossy has the exports that may have lost records of some incident.
 	lossy []*file
 
 	// mu guards what the readers' goroutines write.
@@ -71,14 +75,14 @@ type incidentKey struct {
 	id   bundle.Text
 }
 
-// A Gathered is an input, and the account of its files.
+// A Gathered says what became of one input's files.
 type Gathered struct {
 	Path    string
 	Archive *collection.File
 	Files   []*collection.File
 }
 
-// A file is one of the run's.
+// A file is a file of one of the run's inputs, with the shares of the incidents in it.
 type file struct {
 	*collection.File
 	// path is for messages, and number is its place among the files of all inputs.
@@ -136,15 +140,15 @@ func Read(ctx context.Context, inputs []collection.Input, o Options) (_ *Set, er
 	return s, nil
 }
 
-// An input is the files of one, once they have been read.
+// An input is a collection that has been read, with its files numbered.
 type input struct {
 	*collection.Collection
 	files []*file
-	// damaged is the archive if the input may lack some of its members. Each case lists it.
+	// damaged has the archive itself, if some of its members may be missing. Every case from the input lists it.
 	damaged []*file
 }
 
-// collect reads an input. Its error names it.
+// collect reads an input. An error names the input.
 func (s *Set) collect(ctx context.Context, in collection.Input, o collection.Options) (*input, error) {
 	s.reading, o.Export = map[*collection.File]*file{}, s.take
 	c, err := s.store.Read(ctx, in, o)
@@ -171,7 +175,8 @@ func (s *Set) collect(ctx context.Context, in collection.Input, o collection.Opt
 	return found, nil
 }
 
-// gather gives an input's files to their cases. With ambiguous, another of the run's inputs is called the same.
+// gather reads an input, and gives its files to their cases. The flag ambiguous says that another of the run's inputs
+// has the same name.
 func (s *Set) gather(ctx context.Context, in collection.Input, ambiguous bool, o Options) error {
 	found, err := s.collect(ctx, in, o.Reading)
 	if err != nil {
@@ -219,7 +224,8 @@ func (in *input) isEmptyAnswer() bool {
 		!slices.ContainsFunc(in.Files, func(f *collection.File) bool { return coverage.MayHide(new(f.Source())) })
 }
 
-// host returns what an input gives to a host's case, which lists all but the exports. It is nil if that is no record.
+// host returns the input's files for a host's case, which lists every file but the exports. It returns nil if those
+// files have no record.
 func (in *input) host() (portions []Portion) {
 	records := 0
 	for _, f := range slices.Concat(in.files, in.damaged) {
@@ -264,7 +270,8 @@ func (s *Set) account(path string, found *input) {
 	}
 }
 
-// recall takes up an earlier case's zone and year where some files need them, and reports whether they must be read again.
+// recall takes over an earlier case's zone and year if some files need them, and reports whether the files must be read
+// again.
 func (o *Options) recall(earlier *bundle.Case, files []*collection.File) (changed bool, err error) {
 	if o.KeepYear && slices.ContainsFunc(files, func(f *collection.File) bool { return f.Yearless > 0 }) {
 		if o.Reading.Year, err = YearOf(earlier); err != nil {

@@ -6,8 +6,8 @@ import (
 	"exhibit/internal/evidence/guide"
 )
 
-// What a file lost may have been an incident's only record in it. So such a file is
-// listed in each case that it may have had more of, and not only in those that it gave records to.
+// noteLosses remembers an export that lost records. What it lost may have been its only record of some incident. So the
+// file is listed in every case that it may have had more of, and not only in those that it gave records to.
 
 func (s *Set) noteLosses(f *file) {
 	isListed := func(other *file) bool { return other.SHA256 == f.SHA256 }
@@ -16,7 +16,8 @@ func (s *Set) noteLosses(f *file) {
 	}
 }
 
-// lacking returns the files that may have lost a record of an incident. Only a table can say whose it lost.
+// lacking returns the files that may have lost a record of an incident. Only a table can say which incidents its lost
+// rows belonged to.
 func (s *Set) lacking(in *Incident) (files []*file) {
 	for _, f := range s.lossy {
 		if isTable := in.Kind == guide.Kind; f.Rows == nil && !isTable || f.Rows != nil && isTable && (f.Rows.Anyones || f.Rows.Whose[in.ID]) {
@@ -26,7 +27,8 @@ func (s *Set) lacking(in *Incident) (files []*file) {
 	return files
 }
 
-// reachSiteCases takes in the site's cases of which the run has a refused row and no other.
+// reachSiteCases adds each of the site's cases that lost a row in this run, even if the run has no other row for it, so
+// that the case shows the loss.
 func (s *Set) reachSiteCases(site Site) {
 	tables := slices.DeleteFunc(slices.Clone(s.lossy), func(f *file) bool { return f.Rows == nil || len(f.Rows.Whose) == 0 })
 	if len(tables) == 0 {

@@ -14,7 +14,8 @@ import (
 	"exhibit/internal/evidence/windows"
 )
 
-// A likeness is how sure it is that two collections are of one host.
+// A likeness says whether two collections are of the same host. It is unrelated if the evidence shows neither that they
+// are nor that they are not.
 type likeness int
 
 const (
@@ -26,14 +27,14 @@ const (
 // A host is a collection's files. Its computer may have been renamed, and may hold events of others.
 type host struct {
 	files []Portion
-	// names has when each name was last used, once findNames has run, and own is the computer's.
+	// names says when each computer name was last used, and own is this computer's name. findNames fills both in.
 	names map[string]time.Time
 	own   string
 }
 
-// compareHosts goes by the hosts' own names. Where one names none, or has the other's name only in its
-// past, two collections are of one host if one has grown from the other. Machines that were
-// made from one image share much, so a file that differs in both directions counts against.
+// compareHosts compares the computers' own names. If one collection names no computer, or has the other's name only in
+// its past, the two are of one host if one has grown from the other. Machines that were made from one image share many
+// records, so a file of which each side has records that the other lacks counts against a match.
 func compareHosts(ctx context.Context, earlier, given *host) (likeness, error) {
 	if maps.Equal(earlier.digests(), given.digests()) {
 		return sameHost, nil
@@ -50,7 +51,7 @@ func compareHosts(ctx context.Context, earlier, given *host) (likeness, error) {
 	case !earlier.has(given.own) && !given.has(earlier.own):
 		return otherHost, nil
 	}
-	// The few records that a large case kept of a file say too little of it.
+	// A large case keeps too few of a file's records to compare, so the file's bytes are compared instead.
 	for i := range earlier.files {
 		if p := &earlier.files[i]; p.IsSifted() {
 			if has, err := isStartOfAny(ctx, p, given.files); !has {
@@ -75,7 +76,7 @@ func compareHosts(ctx context.Context, earlier, given *host) (likeness, error) {
 	return otherwise, nil
 }
 
-// digests are those of the files that give records.
+// digests returns the digests of the files that give records.
 func (h *host) digests() map[bundle.Digest]bool {
 	all := map[bundle.Digest]bool{}
 	for i := range h.files {
@@ -91,7 +92,8 @@ type naming struct {
 	at   time.Time
 }
 
-// findNames takes the commonest of the latest names for the computer's own, with the domain that it last had.
+// findNames collects the computer names in the records. The computer's own name is the commonest in the latest records,
+// with the domain that it last had.
 func (h *host) findNames(ctx context.Context) error {
 	if h.names != nil {
 		return nil
@@ -171,7 +173,7 @@ func (h *host) has(name string) bool {
 	return false
 }
 
-// isSameName takes a name with no domain for the same name with one.
+// isSameName reports whether two names are equal, or differ only in that one has a domain.
 func isSameName(a, b string) bool {
 	return a == b || strings.HasPrefix(a, b+".") || strings.HasPrefix(b, a+".")
 }

@@ -34,8 +34,8 @@ type place struct {
 	earlier *bundle.Bundle
 }
 
-// placeHost finds the site's case of the same host, or else a name that no case has.
-// With ambiguous, another of the run's inputs is called the same.
+// placeHost finds the site's case of the same host, or else a name that no case has. The flag ambiguous says that
+// another of the run's inputs has the same name.
 func (s *Set) placeHost(ctx context.Context, own bundle.Text, given []Portion, above []string, ambiguous bool, o Options) (place, error) {
 	if o.Name != "" {
 		earlier, err := o.Site.Latest(bundle.Collection, o.Name)
@@ -55,7 +55,7 @@ func (s *Set) placeHost(ctx context.Context, own bundle.Text, given []Portion, a
 			return place{}, fmt.Errorf("an earlier input is also called %.60q, and is of the same host; to make one case of both, name it with --incident", own)
 		}
 	}
-	// The likeliest come first: the longest of its own names.
+	// The likeliest cases are tried first: those with the longest of this collection's possible names.
 	namesakes := slices.DeleteFunc(slices.Clone(taken), func(id bundle.Text) bool {
 		return !isCalled(id, own) || s.byKey[incidentKey{bundle.Collection, id}] != nil
 	})
@@ -115,7 +115,8 @@ func isCalled(id, own bundle.Text) bool {
 	})
 }
 
-// placeExport puts the tenant before an incident's id if another tenant has that id, in this run or in the site.
+// placeExport finds the case for an exported incident. If another tenant has the same id, in this run or in the site,
+// the case is named "tenant/id".
 func (s *Set) placeExport(e *exported, o Options) (place, error) {
 	if len(e.tenants) == 0 {
 		return place{id: e.name}, nil
@@ -156,12 +157,13 @@ func tenantsOf(records []bundle.Part[bundle.Record]) (tenants []bundle.Text) {
 	return tenants
 }
 
-// sameTenant is also true if either names none.
+// sameTenant reports whether two lists share a tenant, or either is empty.
 func sameTenant(a, b []bundle.Text) bool {
 	return len(a) == 0 || len(b) == 0 || slices.ContainsFunc(a, func(t bundle.Text) bool { return slices.Contains(b, t) })
 }
 
-// isOf reports whether a run could have put the incident into a sealed case, whose records name those tenants.
+// isOf reports whether a run could have put the incident into a sealed case. The tenants are those that the case's
+// records name.
 func (e *exported) isOf(sealed *bundle.Case, tenants []bundle.Text) bool {
 	id := sealed.Intake.Incident.Value
 	isNamed := id == e.name || len(e.tenants) > 0 && id == e.id || slices.ContainsFunc(e.tenants, func(t bundle.Text) bool { return id == t+"/"+e.id })

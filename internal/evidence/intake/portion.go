@@ -14,10 +14,11 @@ import (
 // A Portion is what one file gives to one case.
 type Portion struct {
 	bundle.Source
-	// Records are an export's, and Host has a host's. Their Source is not set.
+	// An export's records are in Records, and a host's in Host. Their Source is not set.
 	Records []bundle.Record
 	Host    *collection.Records
-	// Sealed is true if an earlier revision lists the file, and Carried if its records are that revision's.
+	// Sealed is true if an earlier revision lists the file. Carried is true if the records come from that revision, and
+	// not from reading the file in this run.
 	Sealed, Carried bool
 }
 
@@ -42,7 +43,7 @@ func Count(files []Portion) (n int) {
 // IsSifted reports whether the portion has only those of a file's records that a large case kept.
 func (p *Portion) IsSifted() bool { return p.Len() < p.Read }
 
-// PortionsOf parts a sealed case's evidence by file.
+// PortionsOf splits a sealed case's evidence by file.
 func PortionsOf(c *bundle.Case) []Portion {
 	sources := coverage.Evidence(c)
 	portions := make([]Portion, len(sources))
@@ -64,11 +65,12 @@ func PortionsOf(c *bundle.Case) []Portion {
 // Evidence is a case's files, the oldest first.
 type Evidence struct {
 	Portions []Portion
-	// Renewed counts an earlier revision's records which gave way to a newer form.
+	// Renewed counts the records of an earlier revision that were replaced by newer versions.
 	Renewed int
 }
 
-// Sources lists the files. Sealing numbers the parts, so none is shared with an earlier revision.
+// Sources lists the files. Each part is a fresh copy, since sealing numbers the parts and must not change an earlier
+// revision's.
 func (e Evidence) Sources() []bundle.Source {
 	const mostOriginals = 2000 // each is a member, and those are counted
 	sources, included, room := make([]bundle.Source, len(e.Portions)), 0, collection.MostOriginals
@@ -105,16 +107,16 @@ func Merge(ctx context.Context, kind string, earlier, given []Portion) (Evidence
 	return joinerOf(kind).merge(ctx, slices.Clone(earlier), slices.Clone(given))
 }
 
-// Join makes a case's evidence of just the files that it lists.
+// Join returns the evidence of a case that lists exactly these files.
 func Join(kind string, files []Portion) Evidence { return joinerOf(kind).join(files) }
 
-// Adds reports whether a run that had been given another file too, besides a case's,
-// would have had to list it. It is for a file that a sealer may have left out.
+// Adds reports whether a run that was given other, besides a case's files, would have had to list it. That shows
+// whether a sealer left a file out.
 func Adds(ctx context.Context, kind string, files []Portion, other Portion) (bool, error) {
 	return joinerOf(kind).adds(ctx, files, other)
 }
 
-// exports are joined item by item: of what several say, the newest form stands.
+// exports is the joiner for exported incidents, which are joined item by item: the newest form of each stands.
 type exports struct{}
 
 func (x exports) merge(_ context.Context, earlier, given []Portion) (Evidence, error) {
@@ -136,8 +138,9 @@ func (exports) join(files []Portion) (e Evidence) {
 	return e
 }
 
-// inPlace puts each given file where the earlier revision had it. With keepOrder, a new file
-// that is given before one of those goes before it, since the order may say which is the newer. Any other comes last.
+// inPlace merges the given files into the earlier revision's list. A file that the revision had keeps its place, and a
+// new file comes last. With keepOrder, a new file that was given before a known one goes before it, since the order may
+// say which is the newer.
 func inPlace(earlier, given []Portion, keepOrder bool) (all []Portion) {
 	places := map[bundle.Digest][]int{}
 	for i := range earlier {
@@ -157,7 +160,7 @@ func inPlace(earlier, given []Portion, keepOrder bool) (all []Portion) {
 			before[free[0]], added = added, nil
 		}
 	}
-	// Carried records stand against every file before them, so no new file may go there.
+	// Carried records win against every file before them, so a new file must come after the last carried one.
 	carried := len(earlier)
 	for carried > 0 && !earlier[carried-1].Carried {
 		carried--
@@ -195,7 +198,7 @@ func compareExported(a, b *bundle.Record) int {
 	return cmp.Or(min(x, 1)-min(y, 1), a.Time.Compare(b.Time), cmp.Compare(a.Get("AlertId"), b.Get("AlertId")), x-y)
 }
 
-// sortStably moves each item once, since records are large.
+// sortStably sorts indexes and then moves each item once, since records are large.
 func sortStably[T any](list []T, compare func(a, b *T) int) {
 	was, order := slices.Clone(list), make([]int, len(list))
 	for i := range order {

@@ -11,17 +11,17 @@ import (
 // A Found is a file that was read again for a sealed case.
 type Found struct {
 	*collection.File
-	// Path is for messages, and Input is the place of the input that it is in.
+	// Path is for messages, and Input is the index of the input that the file is in.
 	Path  string
 	Input int
-	// Portion is what the file gives to the case when no copy of it comes first.
+	// Portion is what the file gives to the case, unless an earlier copy of it already gave that.
 	Portion Portion
-	// Wraps is true for a sound archive that is a whole input, and so need not be sealed.
+	// Wraps is true for an undamaged archive that is a whole input. A case need not list such an archive.
 	Wraps bool
 }
 
-// Reread reads inputs as a run does, but takes only what could be a sealed case's, and refuses no file.
-// Call done when the records are no longer needed.
+// Reread reads inputs as a run does, but takes only the records that could belong to a sealed case, and refuses no
+// file. Call done when the records are no longer needed.
 func Reread(ctx context.Context, sealed *bundle.Case, inputs []collection.Input, o Options) (all []*Found, done func(), _ error) {
 	shelf, err := shelve(ctx, inputs, o, func(id bundle.Text) bool { return strings.HasSuffix(string(sealed.Intake.Incident.Value), string(id)) })
 	if err != nil {
@@ -43,7 +43,7 @@ type Shelf struct {
 type shelved struct {
 	*input
 	path string
-	// incidents is by the export's own id.
+	// incidents is keyed by the export's own id.
 	incidents map[bundle.Text][]*exported
 }
 

@@ -11,8 +11,8 @@ import (
 	"exhibit/internal/evidence/collection"
 )
 
-// A Rest is the records that a large case read and did not keep, from its originals.
-// They are numbered on from the case's own, in the order of the files. Nil has none.
+// A Rest is the records that a large case read and did not keep, found again in its originals. Their numbers go on from
+// the case's last record, in the order of the files. A nil Rest has no records.
 type Rest struct {
 	files []restFile
 	count int
@@ -21,12 +21,14 @@ type Rest struct {
 type restFile struct {
 	source  int
 	records *collection.Records
-	// kept has the places in the file of the case's own records, and first is the number of the first other one.
+	// kept has the indexes in the file of the records that the case kept. first is the number of the file's first
+	// record that it did not keep.
 	kept  []int
 	first int
 }
 
-// Reach reads a case's originals again, which it knows by their SHA-256. Call done when the rest is no longer needed.
+// Reach reads a case's originals again, and returns the records that the case did not keep. It knows the originals by
+// their SHA-256. Call done when the records are no longer needed.
 func Reach(ctx context.Context, c *bundle.Case, inputs []collection.Input, o Options) (_ *Rest, done func(), err error) {
 	files, done, err := Originals(ctx, c, inputs, o)
 	if err != nil {
@@ -63,7 +65,8 @@ func Originals(ctx context.Context, c *bundle.Case, inputs []collection.Input, o
 	return files, done, nil
 }
 
-// RestOf finds a case's records in its files. It is an error unless each that it kept only some of is there, and has those.
+// RestOf finds a case's records in its files, and returns the others. It fails if a file that the case kept only a part
+// of is missing, or does not give the sealed records.
 func RestOf(ctx context.Context, c *bundle.Case, files []Portion) (*Rest, error) {
 	rest := new(Rest)
 	for i, own := range PortionsOf(c) {
@@ -88,8 +91,8 @@ func RestOf(ctx context.Context, c *bundle.Case, files []Portion) (*Rest, error)
 	return rest, nil
 }
 
-// placesOf returns, in rising order, where some records stand among all. It is short if one is not found.
-// Those that an examiner quoted come after the others in a case, so some is in no one order.
+// placesOf returns, in rising order, the indexes in all of the records in some. A record that is not found is left out.
+// The records in some may be in any order, since a case has those that an examiner quoted last.
 func placesOf(ctx context.Context, some, all *collection.Records) (places []int, _ error) {
 	records, err := some.All(ctx)
 	if err != nil {
@@ -113,7 +116,7 @@ func placesOf(ctx context.Context, some, all *collection.Records) (places []int,
 	return places, err
 }
 
-// IsSame compares all of two records but their Source.
+// IsSame reports whether two records are equal, apart from their Source.
 func IsSame(a, b *bundle.Record) bool {
 	return a.Position == b.Position && a.Kind == b.Kind && a.Time.Equal(b.Time) && slices.Equal(a.Fields, b.Fields)
 }
@@ -126,7 +129,7 @@ func (r *Rest) Len() int {
 	return r.count
 }
 
-// Scan is as [collection.Records.Scan], with the numbers that the records have here.
+// Scan is like [collection.Records.Scan], but numbers the records as the Rest does.
 func (r *Rest) Scan(ctx context.Context, use func(first int, records []bundle.Record) (then func() error)) error {
 	for i := 0; r != nil && i < len(r.files); i++ {
 		f := &r.files[i]
@@ -175,7 +178,7 @@ func (r *Rest) Each(ctx context.Context, isWanted func(*bundle.Record) bool, use
 	})
 }
 
-// Fetch returns the records with some numbers, which must rise and be among the rest's.
+// Fetch returns the records with the given numbers, which must rise and be within the Rest.
 func (r *Rest) Fetch(ctx context.Context, numbers []int) (all []bundle.Record, _ error) {
 	for i := 0; len(numbers) > 0; i++ {
 		f := &r.files[i]

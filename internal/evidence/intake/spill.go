@@ -15,7 +15,7 @@ const (
 	chunkSize = 32 << 10
 )
 
-// A spill holds exports' records, which may come in any order, until their incident's turn.
+// A spill holds exports' records, which may come in any order, until their incident is judged.
 type spill struct {
 	spool   *spool.Spool
 	packer  evidence.Packer
@@ -41,7 +41,7 @@ func (s *spill) add(own *share, r *bundle.Record) error {
 	return err
 }
 
-// loaded has packed records by the numbers of their shares.
+// loaded has the packed records of each share, by the share's number.
 type loaded map[int][]evidence.Packed
 
 // load adds a bucket's records to into.
@@ -59,7 +59,7 @@ func (s *spill) load(bucket int, into loaded) (err error) {
 	return nil
 }
 
-// unpack adds a share's records to some others.
+// unpack appends a share's records to records.
 func (s *spill) unpack(records []bundle.Record, from loaded, own *share) []bundle.Record {
 	if records == nil {
 		records = make([]bundle.Record, 0, own.load.records)
@@ -70,7 +70,7 @@ func (s *spill) unpack(records []bundle.Record, from loaded, own *share) []bundl
 	return records
 }
 
-// loadShares loads the buckets of some shares, but for those that are done.
+// loadShares loads the buckets that hold the shares' records, except those in done, and adds them to done.
 func (s *spill) loadShares(shares []*share, into loaded, done map[int]bool) error {
 	for _, own := range shares {
 		if bucket := bucketOf(own.id); !done[bucket] {

@@ -32,8 +32,8 @@ func (e *RowsError) Error() string {
 	return fmt.Sprintf("%d rows read, %d usable, %d refused; the first is on %s", t.Read, t.Used, t.Refused, t.Refusals[0])
 }
 
-// checkTables stops at a table that may have lost rows of any incident, since each of its cases could
-// then be closed on half of its evidence. Among a host's files, one that gave no row at all is only listed.
+// checkTables returns an error for a table that may have lost rows of any incident, since each of its cases could then
+// be closed on half of its evidence. A table that gave no row at all, and lies among a host's files, is only listed.
 func (in *input) checkTables(o Options) error {
 	hasHost := in.host() != nil
 	for _, f := range in.files {

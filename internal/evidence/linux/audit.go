@@ -16,7 +16,7 @@ type auditReader struct{}
 func (auditReader) Format() string { return "auditd log" }
 
 func (auditReader) Recognises(f *evidence.File) bool {
-	return half(slices.DeleteFunc(evidence.FirstLines(f), isSearchNote), func(line string) bool {
+	return atLeastHalf(slices.DeleteFunc(evidence.FirstLines(f), isSearchNote), func(line string) bool {
 		_, isAudit := parseAudit(&entry{message: strings.TrimLeft(line, "\x00")})
 		return isAudit
 	})
@@ -48,7 +48,8 @@ func cutAuditStamp(line string) (stamp, string, bool) {
 	return stamp{text: key[:max(strings.LastIndexByte(key, ':'), 0)]}, "", key != ""
 }
 
-// auditKey is the same for the lines of one event. It only brings lines together, and parseAudit decides.
+// auditKey returns a key that the lines of one event share. It only brings lines together: parseAudit decides what they
+// are.
 func auditKey(line string) string { return between(line, "audit(", ")") }
 
 // An auditPart is one line of an event.
@@ -124,7 +125,8 @@ func (a *auditEvent) add(out *evidence.Sink) error {
 			case p.kind == "EXECVE" && isArgument(name):
 				arguments.add(name, value)
 			case p.kind == "SYSCALL" && runs && isArgument(name):
-				// These are addresses, and rules mean the program's arguments by these names.
+				// In a SYSCALL line, a0 and the rest are memory addresses. Rules mean the program's arguments by these
+				// names.
 				r.Put("syscall_"+name, value)
 			case len(r.Fields) < evidence.MaxFields:
 				r.Put(name, value)
@@ -165,7 +167,7 @@ func (l *argumentList) add(name, value string) {
 	}
 }
 
-// put returns the command line, which has all the arguments even if they are too many to be fields.
+// put adds the first arguments as fields, and returns the command line, which has all of them.
 func (l *argumentList) put(r *evidence.Record) string {
 	const mostNamed = 256
 	all := make([]string, len(l.names))

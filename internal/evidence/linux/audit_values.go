@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	// encoded names the values that are quoted if they are plain, and in hexadecimal otherwise.
+	// encoded names the values that auditd writes in quotes if they are plain, and in hexadecimal otherwise.
 	encoded = setOf("acct cmd comm cwd data dir exe file grp key name new_group ocomm path proctitle watch root_dir vm")
 	// spaced names the values that ausearch and auoms write with spaces in them, and no quotes.
 	spaced = setOf("proctitle cmd cmdline")
@@ -68,21 +68,23 @@ func endOfWord(text string) int {
 	return len(text)
 }
 
-// cutQuoted allows for auoms, which alone escapes a quotation mark within a value.
+// cutQuoted cuts a value at its closing quote. Only auoms escapes a quotation mark within a value.
 func (p *auditPart) cutQuoted(name, text string) (value, rest string) {
 	if !strings.HasPrefix(p.kind, "AUOMS_") {
 		value, rest, _ = strings.Cut(text, `"`)
 		return value, rest
 	}
 	end := endOfQuoted(text)
-	// It does not escape the marks that it puts around an argument, so only the next pair shows where a command ends.
+	// auoms does not escape the quotes that it puts around an argument, so only the next pair shows where a command
+	// ends.
 	if name == "cmdline" {
 		end = max(end, strings.LastIndex(text, `" redactors=`))
 	}
 	return strings.ReplaceAll(text[:end], `\"`, `"`), text[min(end+1, len(text)):]
 }
 
-// endOfSpaced finds the pair that is known to follow a value with spaces in it, or else the end.
+// endOfSpaced returns where a value with spaces in it ends: at the pair that is known to follow it, or else at the
+// text's end.
 func (p *auditPart) endOfSpaced(name, text string) int {
 	end := -1
 	switch {
@@ -103,7 +105,8 @@ func (p *auditPart) endOfSpaced(name, text string) int {
 	return end
 }
 
-// decodeHex makes spaces of the zeros between a command's arguments, and commas of the bytes between a rule's keys.
+// decodeHex decodes a value. The zero bytes between a command's arguments become spaces, and the bytes between a rule's
+// keys become commas.
 func decodeHex(value string) string {
 	text, err := hex.DecodeString(value)
 	if err != nil {
@@ -156,14 +159,14 @@ func numbered(list string) map[string]string {
 	return names
 }
 
-// auditKinds are for the kernel's own log, which has only the numbers.
+// auditKinds names the types of record, which the kernel's own log gives only as numbers.
 var auditKinds = numbered(`1006=LOGIN 1100=USER_AUTH 1101=USER_ACCT 1102=USER_MGMT 1103=CRED_ACQ 1104=CRED_DISP 1105=USER_START
 	1106=USER_END 1108=USER_CHAUTHTOK 1109=USER_ERR 1110=CRED_REFR 1112=USER_LOGIN 1113=USER_LOGOUT 1114=ADD_USER 1115=DEL_USER
 	1116=ADD_GROUP 1117=DEL_GROUP 1123=USER_CMD 1130=SERVICE_START 1131=SERVICE_STOP 1300=SYSCALL 1302=PATH 1305=CONFIG_CHANGE
 	1306=SOCKADDR 1307=CWD 1309=EXECVE 1319=TTY 1320=EOE 1325=NETFILTER_CFG 1326=SECCOMP 1327=PROCTITLE 1330=KERN_MODULE 1334=BPF
 	1400=AVC 1700=ANOM_PROMISCUOUS 1701=ANOM_ABEND`)
 
-// syscallName knows the calls that audit rules commonly watch. It returns "" for others.
+// syscallName names the calls that audit rules commonly watch, and returns "" for other numbers.
 func syscallName(arch, call string) string {
 	if !isNumber(call) {
 		return call

@@ -16,13 +16,14 @@ import (
 	"exhibit/internal/evidence/secret"
 )
 
-// An export is a system's log as JSON, with its times in UTC. Each list has a part's names, the best first.
+// An export is a system's log as JSON, with its times in UTC. The lists have the names that each part of an entry may
+// have, the best first.
 type export struct {
 	format string
 	// marks are the names that every entry has.
 	marks                             []string
 	time, host, program, pid, message []string
-	// auditID numbers an audit event whose message does not.
+	// auditID names the field with an audit event's serial number, for messages that lack one.
 	auditID string
 	// spellsBytes is true if a value that is not text is a list of its bytes.
 	spellsBytes bool
@@ -127,7 +128,8 @@ func (x *export) parse(l line) (_ entry, err error) {
 	return e, nil
 }
 
-// syslogTableCSV reads that table as the portal saves it, with dates in the order of the browser's language.
+// syslogTableCSV reads Azure Monitor's Syslog table as the portal saves it, with dates in the order of the browser's
+// language.
 type syslogTableCSV struct{}
 
 func (syslogTableCSV) Format() string { return "Azure Monitor's Syslog table (CSV)" }
@@ -153,7 +155,7 @@ func (syslogTableCSV) Read(ctx context.Context, f *evidence.File, out *evidence.
 		})
 	}
 	var orders dateOrders
-	// An error is met again below.
+	// Any error is met again in the second pass, below.
 	_ = eachRow(new(evidence.Sink), func(_ string, cells []bundle.Field) error {
 		s := stamp{text: evidence.First(cells, syslogTable.time...)}
 		if orders.note(s.text); !s.mayLackOrder() || orders.order() != evidence.EitherOrder {
@@ -170,8 +172,8 @@ func (syslogTableCSV) Read(ctx context.Context, f *evidence.File, out *evidence.
 	}))
 }
 
-// joinBytes undoes the journal's list of numbers for a value with a control character in it.
-// A field that an entry has several times is a list too, but hardly of nothing but small numbers with such a one.
+// joinBytes turns back into text the list of numbers that the journal writes for a value with a control character. A
+// repeated field is a list too, but is very unlikely to be all small numbers that include a control character's.
 func joinBytes(fields []bundle.Field) []bundle.Field {
 	joined := fields[:0]
 	for start, end := 0, 0; start < len(fields); start = end {

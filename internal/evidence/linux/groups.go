@@ -17,14 +17,15 @@ type line struct {
 	cells          []bundle.Field
 }
 
-// A grouper brings together the lines that share a key, as those of one audit event do
-// even when others come between, and hands the groups over in stretches, in order of their first lines.
+// A grouper brings together the lines that share a key, such as those of one audit event, even when other lines come
+// between. It hands the groups over in stretches, in the order of their first lines.
 type grouper struct {
 	out *evidence.Sink
 	use func(out *evidence.Sink, lines []line) error
 
 	waiting []group
-	// open has the place of each key's group, counted from the file's first, and sent counts those that are gone.
+	// open has the index of each key's group, counted from the file's first group. sent counts the groups that were
+	// handed over.
 	open       map[string]int
 	sent, size int
 	err        error
@@ -38,7 +39,7 @@ type group struct {
 
 const (
 	stretchGroups, stretchBytes = 1024, 512 << 10
-	// So many of the latest groups wait for more lines, unless they are very large.
+	// The latest openGroups groups wait for more lines, unless they pass openBytes.
 	openGroups, openBytes = 128, 4 << 20
 )
 
@@ -84,7 +85,7 @@ func (g *grouper) send(count int) {
 	})
 }
 
-// finish hands over what was found before the reading ended, for whatever cause.
+// finish hands over the last groups, even if the reading ended in an error.
 func (g *grouper) finish(cause error) error {
 	g.send(len(g.waiting))
 	return cmp.Or(g.err, cause)

@@ -14,19 +14,19 @@ type historyReader struct{}
 
 func (historyReader) Format() string { return "shell history" }
 
-// Selects is there because fish's lists of paths and zsh's durations are left out.
+// Selects marks the reader as [evidence.Selective], because fish's lists of paths and zsh's durations are left out.
 func (historyReader) Selects() {}
 
 var (
-	// unixCommands are not typed at PowerShell as a rule, and sharedCommands are.
+	// unixCommands are seldom typed at PowerShell. sharedCommands are typed there too.
 	unixCommands = setOf(`sudo su vi vim nano apt apt-get yum dnf dpkg rpm systemctl service journalctl chmod chown chattr uname id ll grep tail head less
 		crontab useradd usermod adduser passwd ifconfig ip ss nc tar unzip touch df du top htop free which export unset bash sh nohup make gcc
 		iptables ufw w last lsof mount ln awk sed base64 source screen tmux`)
 	sharedCommands = setOf(`ls cd cat pwd cp mv rm mkdir rmdir echo exit clear history ps kill whoami hostname ssh scp curl wget git docker kubectl
 		python python3 pip pip3 npm ping netstat find man mysql reboot`)
-	// notTyped shows a script, a router's configuration, or PowerShell.
+	// notTyped matches a line that shows the file to be a script, a router's configuration, or PowerShell's history.
 	notTyped = lazyregexp.New(`^(#!|!$|fi$|done$|esac$|\}$|\t)|^[A-Z][a-z]+-[A-Z]|\b[A-Za-z]:\\|\.\\|\$env:`)
-	// setsVariable is most of a file that a shell only takes its environment from.
+	// setsVariable matches most lines of a file that only sets a shell's environment, and so is no history.
 	setsVariable = lazyregexp.New(`^\s*(export\s+)?\w+=("[^"]*"|'[^']*'|\S*)\s*(#.*)?$|^\s*export\s`)
 )
 
@@ -56,14 +56,14 @@ func (historyReader) Recognises(f *evidence.File) bool {
 	if _, _, isZsh := cutZsh(lines[0]); isZsh || isFish(lines) || isBashTime(lines[0]) && len(lines) > 1 {
 		return true
 	}
-	// With no times, only the commands show it.
+	// With no times, only the commands show that the file is a history.
 	lines = slices.DeleteFunc(lines, isBashTime)
 	all := len(lines)
 	if lines = slices.DeleteFunc(lines, setsVariable.MatchString); 2*len(lines) < all {
 		return false
 	}
 	isUnix := false
-	return len(lines) > 1 && !slices.ContainsFunc(lines, notTyped.MatchString) && half(lines, func(line string) bool {
+	return len(lines) > 1 && !slices.ContainsFunc(lines, notTyped.MatchString) && atLeastHalf(lines, func(line string) bool {
 		word, rest := nextWord(line)
 		isKnown := (unixCommands[word] || sharedCommands[word] || strings.HasPrefix(word, "./")) && !strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, ":") && !isSentence(rest)
 		isUnix = isUnix || isKnown && (unixCommands[word] || strings.HasPrefix(rest, "/") || strings.Contains(rest, " /"))
@@ -75,14 +75,14 @@ func isSentence(text string) bool {
 	return len(text) > 1 && text[len(text)-1] == '.' && 'a' <= text[len(text)-2] && text[len(text)-2] <= 'z'
 }
 
-// A typed is a command whose time, or whose further lines, may be still to come.
-type typed struct {
+// A typedCommand is a command whose time, or whose further lines, may be still to come.
+type typedCommand struct {
 	line    int
 	when    string
 	command strings.Builder
 }
 
-func (t *typed) flush(out *evidence.Sink) error {
+func (t *typedCommand) flush(out *evidence.Sink) error {
 	if t.line == 0 {
 		return nil
 	}
@@ -90,14 +90,14 @@ func (t *typed) flush(out *evidence.Sink) error {
 	r.Put("Time", t.when)
 	r.Put("CommandLine", t.command.String())
 	r.SetUnixTime(t.when)
-	*t = typed{}
+	*t = typedCommand{}
 	return add(out, r)
 }
 
 var fishEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n")
 
 func (historyReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) error {
-	var last typed
+	var last typedCommand
 	var nextTime string
 	fish, continues := isFish(evidence.FirstLines(f)), false
 	err := eachLine(ctx, f, out, func(n int, line string) error {

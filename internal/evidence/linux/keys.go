@@ -15,7 +15,8 @@ type keysReader struct{}
 
 func (keysReader) Format() string { return "SSH public keys (authorized_keys)" }
 
-// Selects is there because a key is given by its fingerprint, which is what sshd logs.
+// Selects marks the reader as [evidence.Selective], because a record has only a key's fingerprint, which is what sshd
+// logs.
 func (keysReader) Selects() {}
 
 // keyOptions tell options from the hosts that start a line of known_hosts.
@@ -24,7 +25,7 @@ var keyOptions = setOf(`agent-forwarding cert-authority command environment expi
 	restrict tunnel user-rc x11-forwarding`)
 
 func (keysReader) Recognises(f *evidence.File) bool {
-	return half(firstSettings(f), func(line string) bool {
+	return atLeastHalf(firstSettings(f), func(line string) bool {
 		_, isKey := parseKey("", line)
 		return isKey
 	})
@@ -43,7 +44,8 @@ func (keysReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 	})
 }
 
-// parseKey checks no more of a key than that it names its own type, so that a type of any age is read.
+// parseKey parses a line. Of the key itself it checks only that it names its own type, so that old and future types are
+// read too.
 func parseKey(position, line string) (r evidence.Record, isKey bool) {
 	line = trimBlanks(line)
 	end := 0

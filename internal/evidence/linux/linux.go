@@ -38,7 +38,7 @@ var Readers = evidence.Register(map[evidence.Priority]evidence.Reader{
 	evidence.Anything + 10: textReader{},
 })
 
-// newRecord leaves room for so many fields.
+// newRecord starts a record, with capacity for room fields.
 func newRecord(kind, position, source string, room int) evidence.Record {
 	r := evidence.NewRecord(kind, position)
 	r.Fields = make([]bundle.Field, 0, room)
@@ -46,7 +46,7 @@ func newRecord(kind, position, source string, room int) evidence.Record {
 	return r
 }
 
-// add is the one way that a record leaves this package, so none has a secret that can be told.
+// add masks the secrets in a record, and gives it to the sink. Every record leaves this package through add.
 func add(out *evidence.Sink, r evidence.Record) error {
 	for i, f := range r.Fields {
 		if value, changed := secret.Without(string(f.Value)); changed {
@@ -57,7 +57,7 @@ func add(out *evidence.Sink, r evidence.Record) error {
 	return out.Add(r)
 }
 
-// putSource puts where a connection came from, which programs give as an address or as a name.
+// putSource adds where a connection came from, which programs give as an address or as a name.
 func putSource(r *evidence.Record, from string) {
 	if from == "" || from == "?" || from == "-" {
 		return
@@ -71,8 +71,8 @@ func putSource(r *evidence.Record, from string) {
 	}
 }
 
-// half reports whether at least half of some lines, and at least one, are of a kind.
-func half(lines []string, is func(line string) bool) bool {
+// atLeastHalf reports whether is accepts at least half of the lines, and at least one.
+func atLeastHalf(lines []string, is func(line string) bool) bool {
 	n := 0
 	for _, line := range lines {
 		if is(line) {
@@ -101,7 +101,7 @@ func between(text, open, end string) string {
 	return ""
 }
 
-// nextWord passes over the blanks before and after the word.
+// nextWord cuts off the first word, and the blanks around it.
 func nextWord(text string) (word, rest string) {
 	text = trimBlanks(text)
 	for i := range len(text) {

@@ -18,7 +18,7 @@ type loginsReader struct{}
 
 func (loginsReader) Format() string { return "login records (wtmp, btmp or utmp)" }
 
-// Selects is there because bytes can remain after the end of each name.
+// Selects marks the reader as [evidence.Selective], because old bytes can remain after the end of each name.
 func (loginsReader) Selects() {}
 
 // A loginLayout is that of one family of machines. x86-64 keeps the 32-bit times of x86, and ARM64 does not.

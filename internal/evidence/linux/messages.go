@@ -136,7 +136,7 @@ var pamPatterns = []pattern{
 	says("change-password", success, "password changed for {TargetUserName}"),
 }
 
-// explain puts what a message says as fields, and reports whether it knows the message. P may be nil.
+// explain adds what a message says as fields, and reports whether it knows the message. p may be nil.
 func (p *program) explain(r *evidence.Record, message string) bool {
 	if rest, found := strings.CutPrefix(message, "message repeated "); found {
 		if count, inner, found := strings.Cut(rest, " times: ["); found && isNumber(count) {

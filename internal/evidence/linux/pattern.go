@@ -11,18 +11,19 @@ type pattern struct {
 	action, outcome string
 	start           string
 	holes           []hole
-	// fixed has the names and values, in turn, of fields that the message implies.
+	// fixed has the fields that the message implies, as alternating names and values.
 	fixed []string
 }
 
-// A hole ends at the first place that has the text after it, or if it is greedy at the last.
-// A name that a stranger chooses is greedy, so that "x from 10.0.0.1 port 1" cannot pass for the address.
+// A hole ends at the first occurrence of the text that follows it or, if it is greedy, at the last. A name that a
+// stranger can choose is greedy, so that the user name "x from 10.0.0.1 port 1" cannot forge the address.
 type hole struct {
 	field, then string
 	greedy      bool
 }
 
-// says takes a template in which {Name} is a hole, {Name*} a greedy one, and {} one that gives no field.
+// says makes a pattern from a template, in which {Name} is a hole, {Name*} a greedy hole, and {} a hole that gives no
+// field.
 func says(action, outcome, template string, fixed ...string) pattern {
 	pieces := strings.Split(template, "{")
 	p := pattern{action: action, outcome: outcome, start: pieces[0], fixed: fixed}
@@ -71,7 +72,7 @@ func (p *pattern) match(r *evidence.Record, message string) bool {
 	return true
 }
 
-// putHole knows the holes that give other fields than one of their own name.
+// putHole adds a hole's value as a field. A few holes give other fields than the one that they are named for.
 func putHole(r *evidence.Record, field, value string) {
 	switch field {
 	case "":

@@ -29,17 +29,17 @@ var (
 func (secretsReader) Recognises(f *evidence.File) bool {
 	lines := firstSettings(f)
 	lines = lines[:min(len(lines), 8)]
-	return keyFile().Match(evidence.Head(f.Text(), 1<<10)) || half(lines, func(line string) bool { return len(line) < 1<<10 && passwordLine.MatchString(line) })
+	return keyFile().Match(evidence.Head(f.Text(), 1<<10)) || atLeastHalf(lines, func(line string) bool { return len(line) < 1<<10 && passwordLine.MatchString(line) })
 }
 
 func (secretsReader) Read(context.Context, *evidence.File, *evidence.Sink) error {
 	return errors.New("it holds keys or passwords, which never become records")
 }
 
-// secretsRemoved is how a file's report names what was taken out.
+// secretsRemoved is the name under which a file's report lists masked secrets.
 const secretsRemoved = "(keys and passwords)"
 
-// withoutPassword takes the whole value out of NAME=VALUE if it is a secret, whatever spaces and signs it has.
+// withoutPassword masks the whole value of NAME=VALUE if it is a secret, whatever spaces and signs it has.
 func withoutPassword(out *evidence.Sink, setting string) string {
 	name, value, _ := strings.Cut(setting, "=")
 	if !secret.IsSetting(strings.TrimSpace(name), strings.Trim(value, " \t\"'")) {
@@ -51,7 +51,7 @@ func withoutPassword(out *evidence.Sink, setting string) string {
 
 var assignment = lazyregexp.New(`(?:"(?:[^"\\]|\\.)*"|'[^']*'|\S)+`)
 
-// withoutPasswords does so for each variable in a unit's Environment.
+// withoutPasswords masks each secret variable in a unit's Environment.
 func withoutPasswords(out *evidence.Sink, variables string) string {
 	return assignment().ReplaceAllStringFunc(variables, func(variable string) string {
 		inner := strings.Trim(variable, `"'`)

@@ -13,7 +13,7 @@ import (
 // A stamp is a time as a log spells it.
 type stamp struct {
 	text string
-	// month is 0 if the text is left for the sink to read, and year is 0 if the text has none.
+	// month is 0 if the text is left for [evidence.Sink.SetTime] to read. year is 0 if the text has none.
 	year, month, day int
 	clock            time.Duration
 	// zone is nil if neither the text nor its format names one.
@@ -22,13 +22,13 @@ type stamp struct {
 
 func (s *stamp) lacksYear() bool { return s.month != 0 && s.year == 0 }
 
-// mayLackOrder is true of a date such as 01/03/2024.
+// mayLackOrder reports whether the date may not show the order of day and month, as 01/03/2024 does not.
 func (s *stamp) mayLackOrder() bool {
 	digits := digitsAt(s.text)
 	return s.month == 0 && 1 <= digits && digits <= 2
 }
 
-// In a shape, 9 is a digit, _ a digit or a space, and A a letter.
+// hasShape reports whether text starts with a shape, in which 9 is a digit, _ a digit or a space, and A a letter.
 func hasShape(text, shape string) bool {
 	if len(text) < len(shape) {
 		return false
@@ -43,8 +43,8 @@ func hasShape(text, shape string) bool {
 	return true
 }
 
-// stampShapes give the places of the year, month, day and time of day. A year's is -1 if
-// it has none, or only after the time. The likeliest are first.
+// stampShapes give the offsets of the year, month, day and time of day. The year's is -1 if there is none, or it comes
+// after the time. The likeliest shapes are first.
 var stampShapes = []struct {
 	shape                   string
 	year, month, day, clock int
@@ -63,7 +63,7 @@ var stampShapes = []struct {
 	{"99 AAA 9999 99:99:99", 7, 3, 0, 12},
 }
 
-// numberAt reads up to so many digits, after any space.
+// numberAt reads a number from the first most bytes of text, which may start with a space.
 func numberAt(text string, most int) (n int) {
 	for _, c := range []byte(strings.TrimPrefix(text[:min(most, len(text))], " ")) {
 		if !letters.IsDigit(c) {
@@ -120,7 +120,7 @@ func cutStamp(line string) (s stamp, rest string, found bool) {
 	return stamp{}, line, false
 }
 
-// cutNames takes AM or PM, and a zone's name other than UTC's. A time with either is left to the sink.
+// cutNames cuts off AM or PM, and a zone's name other than UTC's. A time with either is left for the sink to read.
 func cutNames(text string) (rest string, found bool) {
 	for rest = text; hasShape(rest, " AA"); found = true {
 		end := 1
@@ -187,7 +187,7 @@ func (s *stamp) in(year int, zone *time.Location) (time.Time, bool) {
 	return time.Date(year, time.Month(s.month), s.day, 0, 0, int(s.clock/time.Second), int(s.clock%time.Second), zone), exists
 }
 
-// date gives a record its time. It comes after the record's own fields, since it may add some.
+// date sets a record's time. Call it after adding the record's own fields, since it may add more.
 func (s *stamp) date(out *evidence.Sink, r *evidence.Record, years yearOfLine) {
 	year := s.year
 	switch {

@@ -37,22 +37,22 @@ var (
 	cronNicknames = setOf("@reboot @yearly @annually @monthly @weekly @daily @midnight @hourly")
 	cronNames     = setOf("jan feb mar apr may jun jul aug sep oct nov dec sun mon tue wed thu fri sat")
 	accountName   = lazyregexp.New(`^[a-z_][-a-z0-9_]*$`)
-	// jobAccounts are not also the names of programs.
+	// jobAccounts are accounts whose names are not also those of programs.
 	jobAccounts = setOf("root www-data nobody daemon apache postgres backup list news munin smmsp logcheck")
 )
 
 func (cronReader) Recognises(f *evidence.File) bool {
-	// A table of numbers has no star.
+	// Some schedule must have a * or an @, or a table of numbers would pass for a crontab.
 	hasStar := false
-	return half(slices.DeleteFunc(firstSettings(f), isCronVariable), func(line string) bool {
+	return atLeastHalf(slices.DeleteFunc(firstSettings(f), isCronVariable), func(line string) bool {
 		schedule, command := cutSchedule(line)
 		hasStar = hasStar || command != "" && strings.ContainsAny(schedule, "*@")
 		return strings.ContainsFunc(command, unicode.IsLetter) // a row of stars is a comment's border
 	}) && hasStar
 }
 
-// namesAccounts reports whether a crontab is the system's, which nothing in the format says.
-// It is if each job starts with what could be an account, and one with what must be.
+// namesAccounts reports whether a crontab is the system's, with a column for the account, which nothing in the format
+// says. It is if every job starts with a word that could be an account, and some job with one of jobAccounts.
 func namesAccounts(lines []string) (names bool) {
 	for _, line := range lines {
 		if _, command := cutSchedule(line); command != "" {
@@ -90,7 +90,7 @@ func (cronReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 	})
 }
 
-// cutSchedule gives no command for a line that is not a job.
+// cutSchedule splits a job into its schedule and its command. Both are "" for a line that is not a job.
 func cutSchedule(line string) (schedule, command string) {
 	word, rest := nextWord(line)
 	for column := 1; !cronNicknames[word] || column > 1; column++ {
@@ -142,8 +142,8 @@ func (unitReader) Recognises(f *evidence.File) bool {
 
 func startsProgram(line string) bool { return strings.HasPrefix(line, "Exec") }
 
-// isOfAnotherINI shows a program's own configuration that starts as a unit does. Since systemd
-// passes over such a line, it must not hide a unit that starts a program.
+// isOfAnotherINI reports whether a line shows the file to be a program's own configuration, although it starts as a
+// unit does. systemd ignores such a line, so Recognises does not let it hide a unit that starts a program.
 func isOfAnotherINI(line string) bool {
 	name, _, _ := strings.Cut(line, "=")
 	return line[0] == '[' && !unitSections[line] && !strings.HasPrefix(line, "[X-") || name != "SetCredential" && !strings.Contains(name, "_") && secret.IsName(name)

@@ -20,7 +20,7 @@ type entry struct {
 	years    yearOfLine
 
 	host, program, pid, message string
-	// auditID is set where the form has an audit event's number apart from its message.
+	// auditID is an audit event's serial number, if the log has that apart from the message.
 	auditID string
 	// more has the form's other fields.
 	more []bundle.Field
@@ -33,16 +33,17 @@ func (syslogReader) Format() string { return "syslog" }
 func (syslogReader) Recognises(f *evidence.File) bool {
 	lines := slices.DeleteFunc(evidence.FirstLines(f), isJournalNote)
 	isSystems := false
-	return half(lines, func(line string) bool {
+	return atLeastHalf(lines, func(line string) bool {
 		e, found := parseSyslog(strings.TrimLeft(line, "\x00"))
-		// Many programs' own logs start with a date and two words, but few with these.
+		// Many programs' own logs start with a date and two words. At least one line must have one of these signs of a
+		// system's log.
 		isSystems = isSystems || found && (e.stamp.lacksYear() || line[0] == '<' || e.pid != "" || e.program == "kernel" ||
 			e.program == "sysmon" || programs[programName(e.program)] != nil || strings.Contains(e.message, "audit("))
 		return found && e.program != ""
 	}) && isSystems
 }
 
-// isJournalNote is true of what journalctl says between entries, as of a boot.
+// isJournalNote reports whether a line is one that journalctl prints between entries, such as the mark of a boot.
 func isJournalNote(line string) bool {
 	return strings.HasPrefix(line, "-- ") && strings.HasSuffix(line, " --")
 }
@@ -165,7 +166,7 @@ func (e *entry) cutHeader5424(text string) bool {
 	return true
 }
 
-// addEntries makes records of a group, in which the lines of each host's audit event are one.
+// addEntries makes records of a group of entries. The lines of one host's audit event become one record.
 func addEntries(out *evidence.Sink, entries []entry) error {
 	var events []auditEvent
 	for i := range entries {
@@ -234,7 +235,7 @@ func (e *entry) putMore(r *evidence.Record) {
 	}
 }
 
-// putCarrier keeps the header of a message that is another log's line, with a time of its own.
+// putCarrier adds the syslog header around a message that is itself a line of another log, with a time of its own.
 func (e *entry) putCarrier(r *evidence.Record) {
 	r.Put("SyslogTime", e.stamp.text)
 	if e.host != r.Value("Computer") {

@@ -21,8 +21,8 @@ func isSysmon(message string) bool {
 	return strings.HasPrefix(message, "<Event>") && strings.Contains(message, `<Provider Name="Linux-Sysmon"`)
 }
 
-// addSysmon goes by the one layout that Sysmon writes. An XML decoder would be
-// too slow, and would give nothing of a command line that syslog has cut.
+// addSysmon parses the one layout that Sysmon writes. An XML decoder would be too slow, and would give nothing of a
+// command line that syslog has cut short.
 func addSysmon(out *evidence.Sink, e *entry) error {
 	system, data, _ := strings.Cut(e.message, "<EventData>")
 	element := func(name string) string { return html.UnescapeString(between(system, "<"+name+">", "<")) }

@@ -26,7 +26,8 @@ func (textReader) Recognises(f *evidence.File) bool {
 	return len(lines) > 0 && !slices.ContainsFunc(lines, hasGradeCell) && !grade.Marked(strings.NewReader(head))
 }
 
-// hasGradeCell shows a piece of an export's table that has lost its header, and with it all other signs.
+// hasGradeCell reports whether a line has a cell with an analyst's grade. That shows a piece of an export's table which
+// has lost its header, and with it all other signs.
 func hasGradeCell(line string) bool {
 	return slices.ContainsFunc(strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(`,;|"<>`+"\t", c) }), grade.IsGrade)
 }
@@ -40,7 +41,7 @@ func holdsExport(message string) bool {
 var errAnswers = errors.New("it names a grade or shows signs of an incident export, so its lines may hold an analyst's answers")
 
 func (textReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) error {
-	// Lines have no names by which to find the answers, so none of such a file is read.
+	// Lines have no field names by which to find and remove the answers, so none of such a file is read.
 	if grade.MarkedOrNamed(f.Text()) {
 		return errAnswers
 	}

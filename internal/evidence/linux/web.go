@@ -19,7 +19,7 @@ type accessReader struct{}
 func (accessReader) Format() string { return "web access log" }
 
 func (accessReader) Recognises(f *evidence.File) bool {
-	return half(evidence.FirstLines(f), func(line string) bool {
+	return atLeastHalf(evidence.FirstLines(f), func(line string) bool {
 		_, isRequest := parseRequest(new(evidence.Sink), "", line)
 		return isRequest
 	})
@@ -37,7 +37,7 @@ func (accessReader) Read(ctx context.Context, f *evidence.File, out *evidence.Si
 	})
 }
 
-// endOfQuoted returns the place of the first quotation mark that no backslash escapes, or the end.
+// endOfQuoted returns the index of the first quotation mark that no backslash escapes, or the text's length.
 func endOfQuoted(text string) int {
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
@@ -67,7 +67,7 @@ func orNone(value string) string {
 
 // parseRequest reads `[site ]client ident user [time] "request" status bytes[ "referrer" "agent"]…`. Escapes stay as they were logged.
 func parseRequest(out *evidence.Sink, position, line string) (r evidence.Record, isRequest bool) {
-	// The client chooses its user's name, but a quotation mark in that is escaped.
+	// The client chooses the user name, but cannot forge this mark, since a quotation mark in the name is escaped.
 	end := strings.Index(line, `] "`)
 	start := strings.LastIndex(line[:max(end, 0)], " [")
 	if start < 0 {
@@ -115,8 +115,9 @@ func parseRequest(out *evidence.Sink, position, line string) (r evidence.Record,
 	return r, true
 }
 
-// splitClient gives no user for what is not the start of a request's line. A proxy may give a list of clients in
-// the client's place, or the addresses that it was told of beside it: before it, or after it in brackets.
+// splitClient splits what comes before a request's time. The user is "" if the text is not the start of a request's
+// line. A proxy may write a list of clients in the client's place, or write the forwarded addresses before the client,
+// or after it in brackets.
 func splitClient(text string) (site, client, forwarded, ident, user string) {
 	if _, _, isDated := cutSyslogStamp(text); isDated {
 		return "", "", "", "", ""

@@ -11,14 +11,15 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// A calendar has the year of each line of a log whose times name none, or else the order of its days and months.
+// A calendar has what only a whole log can show about its times: the year of each line, if the times name none, and the
+// order of day and month.
 type calendar struct {
-	// turns has the lines at which the year changes, counted from that of the first line.
+	// turns has the lines at which the year changes, each with its years since the first line's.
 	turns []turn
 	// first is the first line's year, and source says how it is known, or is "".
 	first  int
 	source string
-	// leapDay is the turn in which the log has a 29 February, if hasLeapDay.
+	// leapDay is the year, counted from the first line's, in which the log has a 29 February, if hasLeapDay.
 	leapDay    int
 	hasLeapDay bool
 	orders     dateOrders
@@ -30,12 +31,13 @@ type turn struct{ line, years int }
 type yearOfLine struct {
 	year   int
 	source string
-	// standIn has the length of the true year, as far as the log shows it, and start is the first line's.
+	// standIn is a year to calculate with if the true one is not known. It is a leap year if the log shows that the
+	// true one is. start is the first line's stand-in.
 	standIn, start int
 	order          evidence.DateOrder
 }
 
-// dateOrders has those that some date of a file proves.
+// dateOrders is true for each order of day and month that some date in a file proves.
 type dateOrders [evidence.MonthFirst + 1]bool
 
 func (d *dateOrders) note(text string) { d[evidence.OrderOf(text)] = true }
@@ -65,20 +67,21 @@ func (c *calendar) at(line int) yearOfLine {
 	return yearOfLine{c.first + years, c.source, start + years, start, c.orders.order()}
 }
 
-// secondOfLog counts from the start of the first line's year, and so keeps order and distance with no year.
+// secondOfLog returns the seconds since the start of the first line's year. That keeps order and distance when the year
+// is not known.
 func (y yearOfLine) secondOfLog(s *stamp) int64 {
 	t, _ := s.in(y.standIn, time.UTC)
 	return t.Unix() - time.Date(y.start, 1, 1, 0, 0, 0, 0, time.UTC).Unix()
 }
 
 const (
-	// A step back of up to so many days is lines out of order, or rotated logs that were
-	// joined newest first. A longer one is a step forward, into the next year.
+	// A step back of up to this many days means lines out of order, or rotated logs that were joined newest first. A
+	// longer one is taken for a step forward, into the next year.
 	mostDaysBack = 92
 	mostTurns    = 1 << 12
 )
 
-// readCalendar goes over a whole log. Its own word on the year comes before the user's, as a time's own zone does.
+// readCalendar reads a whole log. A year that the log itself shows wins over the user's, as a time's own zone does.
 func readCalendar(ctx context.Context, f *evidence.File, given evidence.Year, cut func(line string) (stamp, string, bool)) (*calendar, error) {
 	c, votes := new(calendar), map[int]int{}
 	var years, lastDay, latestYears, latestMonth int
@@ -123,7 +126,8 @@ func readCalendar(ctx context.Context, f *evidence.File, given evidence.Year, cu
 	return c, err
 }
 
-// turnBetween is the change of year from one line's day to the next's, where a month counts 31.
+// turnBetween returns the change of year from one line's day to the next line's. Days are numbered as if every month
+// had 31.
 func turnBetween(last, day int) int {
 	switch {
 	case last == 0:
@@ -160,7 +164,8 @@ func yearShown(s *stamp, rest string) int {
 		return s.year
 	}
 	var e entry
-	// A stranger chooses some of what these programs log, such as the name to log on with.
+	// These programs log text that a stranger chooses, such as the name to log on with, so a date in their messages is
+	// not trusted.
 	if e.cutHeader(rest); programs[programName(e.program)] != nil {
 		return 0
 	}

@@ -9,21 +9,21 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// A block is a row of either version's text output, which later lines may add to.
+// A block is a row of text output, from either version of Volatility, which later lines may add to.
 type block struct {
 	out   *evidence.Sink
 	table *table
 	first int
 	row   []bundle.Field
-	// rest has the further lines of the row's command line, which end at the line last. Those from
-	// sure on follow a blank one, and may be anything unless another row comes after them.
+	// rest has the further lines of the row's command line, and last is the number of the last of them. Only the first
+	// sure of them are certain. The others follow a blank line, and count only if another row comes after them.
 	rest       []string
 	last, sure int
 }
 
 var looksLikeRow = lazyregexp.New(`^[. *]*(0x[0-9a-f]+[ :\t]|[0-9]+\t|\| +(0x)?[0-9a-f]+ \|)`)
 
-// outside accounts for a line that belongs to no table.
+// outside counts a line that belongs to no table: as lost if it looks like a row, and otherwise as skipped.
 func (b *block) outside(n int, line string) {
 	if looksLikeRow.MatchString(line) {
 		b.out.Lose(evidence.Line(n), errRow)
@@ -49,7 +49,8 @@ func (b *block) command() *bundle.Field {
 	return nil
 }
 
-// continues takes a line as more of the row's command line, if it can be. Volatility prints a line break in one as it is.
+// continues adds a line to the row's command line, and reports whether it could. Volatility prints a line break in a
+// command line as it is.
 func (b *block) continues(n int, line string) bool {
 	const longest = 1 << 15 // no command line has more characters
 	if b.command() == nil || n-b.first > longest || n <= b.last {
@@ -62,7 +63,7 @@ func (b *block) continues(n int, line string) bool {
 	return true
 }
 
-// extend repeats a field for each of its lines.
+// extend adds a field to the row, for a value that is on a line of its own.
 func (b *block) extend(name, value string) {
 	if b.row != nil && len(b.row) < evidence.MaxFields {
 		b.row = append(b.row, field(name, value))
@@ -88,7 +89,7 @@ func (b *block) flush() error {
 	return b.table.add(evidence.Line(b.first), row)
 }
 
-// finish ends the table, and starts one with the columns if they are a known plugin's.
+// finish ends the table, and starts a new one if the columns are a known plugin's.
 func (b *block) finish(columns []string) error {
 	err := errors.Join(b.flush(), b.table.close())
 	b.table = newTable(columns, b.out)

@@ -98,12 +98,13 @@ func (csvReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink)
 	return ctx.Err()
 }
 
-// isHeader is false of a process that is called TreeDepth, since its depth is a number.
+// isHeader reports whether cells are a header. The row of a process that is called TreeDepth is not, since it has
+// numbers.
 func isHeader(cells []string) bool {
 	return !slices.ContainsFunc(cells, number.MatchString) && depthColumn(cells) >= 0
 }
 
-// unescape undoes the doubling of backslashes, which is there if Python was 3.10 or later.
+// unescape undoes the doubling of backslashes that Volatility's CSV has under Python 3.10 and later.
 func unescape(cells []string) []string {
 	for i, cell := range cells {
 		if 2*strings.Count(cell, `\\`) == strings.Count(cell, `\`) {

@@ -22,7 +22,7 @@ func (jsonReader) Recognises(f *evidence.File) bool {
 	return evidence.Peek(f, func(object []byte) bool { return findPlugin(columnsOf(object)) != nil })
 }
 
-// columnsOf counts the columns that are null too.
+// columnsOf returns the names of an object's columns, including those whose value is null.
 func columnsOf(object []byte) (columns []string) {
 	var members map[string]jsontext.Value
 	if json.Unmarshal(object, &members, jsontext.AllowInvalidUTF8(true)) != nil {

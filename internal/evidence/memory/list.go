@@ -11,9 +11,9 @@ import (
 // Fewer rows than this may be in any order by chance.
 const fewestToJudge = 8
 
-// whoseList tells pslist from psscan, which have the same columns in Volatility 3.
-// pslist walks the kernel's list, which is in order of creation. psscan sweeps
-// memory in order of address, and in many versions heads physical offsets "(V)".
+// whoseList returns the plugin that made a process list: pslist and psscan have the same columns in Volatility 3.
+// pslist walks the kernel's list, which is in order of creation. psscan sweeps memory in order of address, and many
+// versions print its physical offsets under the heading "Offset(V)".
 func whoseList(columns []string, rows []evidence.Record) string {
 	var offsets []uint64
 	var latest time.Time
@@ -36,7 +36,7 @@ func whoseList(columns []string, rows []evidence.Record) string {
 		return "psscan"
 	}
 	byAddress := len(offsets) == len(rows) && slices.IsSorted(offsets)
-	// A clock that is set back puts a step in the true order.
+	// A few steps back in time are allowed, since the clock may have been set back.
 	byCreation := rows[0].Value("ProcessId") == "4" && !latest.IsZero() && stepsBack <= min(2, len(rows)/16)
 	// Where psscan gives virtual offsets they are in no order, and neither are its times.
 	scanned := byAddress || 4*stepsBack >= len(rows)
@@ -49,5 +49,5 @@ func whoseList(columns []string, rows []evidence.Record) string {
 	return "pslist"
 }
 
-// inKernelSpace allows for 32 and 64 bits. Volatility cuts the latter to 48.
+// inKernelSpace reports whether an offset is a kernel address, of 32 or of 64 bits. Volatility cuts the latter to 48.
 func inKernelSpace(offset uint64) bool { return offset>>31 == 1 || offset >= 1<<47 }

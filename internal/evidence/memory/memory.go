@@ -38,7 +38,7 @@ type plugin struct {
 	columns string
 }
 
-// The first that fits is taken.
+// plugins are tried in order, and the first that fits is taken.
 var plugins = []plugin{
 	{"psxview", Process, "pid pslist psscan"},
 	{"pstree", Process, "pid ppid imagefilename audit"},
@@ -107,9 +107,9 @@ type table struct {
 	*plugin
 	out     *evidence.Sink
 	columns []string
-	// held has the rows of a process list, until all of them can say whose it is.
+	// held has the rows of a process list, until they can be judged together to tell which plugin made it.
 	held []evidence.Record
-	// nested is all that sets the pstree of an early Volatility 3 apart from pslist.
+	// nested is true if some row has children. That alone tells the pstree of an early Volatility 3 from pslist.
 	nested bool
 }
 
@@ -183,7 +183,7 @@ func (t *table) add(position string, row []bundle.Field) error {
 	return nil
 }
 
-// clock is UTC because Windows keeps these times so, and early versions of Volatility 3 name no zone.
+// clock reads times as UTC, since Windows keeps these in UTC and early versions of Volatility 3 name no zone.
 var clock = evidence.InUTC()
 
 const mostHeld = 1 << 16

@@ -27,7 +27,7 @@ var (
 	dumpLine      = lazyregexp.New(`^0x[0-9a-f]+  (([0-9a-f]{2} ){8}.*)`)
 	serviceLine   = lazyregexp.New(`^(Offset|Order|Start|Process ID|Service (?:Name|Type|State)|Display Name|Binary Path|ServiceDll|ImagePath|FailureCommand): ?(.*?) *$`)
 	treeLine      = lazyregexp.New(`^ +(audit|cmd|path): ?(.*?) *$`)
-	// After a process's line come its service pack, or word that its memory was paged out.
+	// aside matches the lines that may follow a process's: its service pack, or a note that its memory was paged out.
 	aside = lazyregexp.New(`^(\*{20,}|Service Pack|Unable to read PEB|Note: use ldrmodules)`)
 
 	netscanColumns = []string{"Offset", "Proto", "LocalAddr", "ForeignAddr", "State", "PID", "Owner", "Created"}
@@ -50,7 +50,8 @@ func (text2Reader) Recognises(f *evidence.File) bool {
 	return false
 }
 
-// cut takes a line's cells from under the rule's dashes. A value too wide for its column pushes the rest along.
+// cut splits a line into cells by the spans of the dashes under the header. A value too wide for its column pushes the
+// rest along.
 func cut(line string, spans [][]int) []string {
 	cells, shift := make([]string, len(spans)), 0
 	for i, span := range spans {
@@ -72,11 +73,11 @@ func (text2Reader) Read(ctx context.Context, f *evidence.File, out *evidence.Sin
 
 type parser2 struct {
 	block
-	// spans are the columns of the current table, if it has a rule.
+	// spans are the columns of the current table, if it has a line of dashes under its header.
 	spans [][]int
 	// owner is the process that a table of modules belongs to.
 	owner []bundle.Field
-	// doubt is a line that is a header if a rule follows it, and otherwise a stray one.
+	// doubt is a line that is a header if a line of dashes follows it, and otherwise a stray line.
 	doubt     string
 	doubtLine int
 }

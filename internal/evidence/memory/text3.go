@@ -40,7 +40,8 @@ func header3(line string) (columns []string, bars []int) {
 	return columns, bars
 }
 
-// split3 goes by the places of the bars, since a command line may hold one too.
+// split3 splits a row at its tabs or, in "pretty" output, where the header has its bars. A command line may hold a bar
+// too.
 func split3(line string, bars []int, n int) (cells []string) {
 	if bars == nil {
 		return strings.SplitN(strings.TrimLeft(line, "* "), "\t", n)
@@ -117,12 +118,13 @@ func (p *parser3) line(n int, line string) error {
 	return nil
 }
 
-// endsInCommand reports whether the last of so many cells is pstree's command line, which its path follows.
+// endsInCommand reports whether a row of this many cells ends with pstree's command line, and so still lacks the path
+// after it.
 func (p *parser3) endsInCommand(cells int) bool {
 	return cells == len(p.table.columns)-1 && p.table.columns[cells-1] == "Cmd"
 }
 
-// goesOn takes the rest of a row that a line break in its command line has split.
+// goesOn adds a line to a row that a line break in its command line has split, and reports whether it did.
 func (p *parser3) goesOn(n int, line string) bool {
 	switch {
 	case p.row == nil || rowStart.MatchString(line):

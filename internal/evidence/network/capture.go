@@ -20,7 +20,7 @@ import (
 
 type captureReader struct{}
 
-// Selects is there because payloads are in no record.
+// Selects marks the reader as [evidence.Selective], because payloads are in no record.
 func (captureReader) Selects() {}
 
 func (captureReader) Format() string { return "packet capture" }

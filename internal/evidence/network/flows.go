@@ -19,7 +19,7 @@ type flow struct {
 	ends
 	first       int
 	start, last time.Time
-	// Both have the source's side first.
+	// packets and bytes count what the source sent, and then what the destination did.
 	packets, bytes [2]int
 	// opening is the sequence number of the SYN, which tells a new connection on the same ports from a repeat.
 	opening uint32
@@ -118,7 +118,7 @@ func (t *flowTable) follow(f *flow, s *stream, p *packet) error {
 	return err
 }
 
-// record starts one about the flow, with the client as its source.
+// record starts a record about the flow, with the client as its source.
 func (f *flow) record(kind string, p *packet) evidence.Record {
 	r := evidence.NewRecord(kind, p.position())
 	r.Put("Tool", "capture")

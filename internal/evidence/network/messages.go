@@ -30,7 +30,7 @@ func isDNSPort(e ends) bool {
 	return is(e.from.Port()) || is(e.to.Port())
 }
 
-// addMessage reads the start of a TCP message. It is not whole if more bytes are needed.
+// addMessage reads the start of a TCP message. whole is false if more bytes are needed.
 func (t *flowTable) addMessage(f *flow, p *packet, data []byte) (whole bool, err error) {
 	var body cryptobyte.String
 	switch rest := cryptobyte.String(data); {
@@ -61,7 +61,7 @@ func (t *flowTable) addMessage(f *flow, p *packet, data []byte) (whole bool, err
 
 var headerNames = map[string]string{"host": "Host", "user-agent": "UserAgent", "referer": "Referrer"}
 
-// addRequest is by hand, since net/http turns down the malformed requests that matter most.
+// addRequest parses a request itself, since net/http turns down the malformed requests that matter most.
 func (t *flowTable) addRequest(f *flow, p *packet, head string) error {
 	first, headers, _ := strings.Cut(head, "\n")
 	method, target, _ := strings.Cut(strings.TrimSpace(first), " ")

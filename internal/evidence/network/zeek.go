@@ -21,7 +21,7 @@ var zeekNames = evidence.Aliases(map[string]string{
 	"Md5": "md5", "Sha1": "sha1", "Sha256": "sha256",
 })
 
-// scoped has the names with dots, as Zeek writes them when Log::default_scope_sep is "_".
+// scoped gives back their dots to the names that Zeek writes with underscores when Log::default_scope_sep is "_".
 var scoped = func() map[string]bundle.Text {
 	names := map[string]bundle.Text{}
 	for name := range strings.FieldsSeq(`id.orig_h id.orig_p id.resp_h id.resp_p id.vlan id.vlan_inner
@@ -41,7 +41,7 @@ func withDots(fields []bundle.Field) []bundle.Field {
 	return fields
 }
 
-// Zeek's JSON does not name its log, so the kind goes by the fields in both forms.
+// Zeek's JSON does not name its log, so in both JSON and TSV a record's kind is told by its fields.
 var zeekLogs = []struct {
 	kind  string
 	signs []string
@@ -63,7 +63,7 @@ var zeekLogs = []struct {
 	}},
 }
 
-// ZeekNames returns Zeek's names for the fields that a record of some kind has under others.
+// ZeekNames maps Zeek's field names to the names that a record of some kind has for them.
 func ZeekNames(kind string) map[string]string {
 	names := maps.Clone(zeekNames)
 	for _, log := range zeekLogs {
@@ -100,7 +100,7 @@ type zeekJSON struct{}
 
 func (zeekJSON) Format() string { return "Zeek log (JSON)" }
 
-// Between them, these mark the logs that Zeek ships.
+// Each log that Zeek ships has one of these signs.
 var zeekSigns = []string{
 	"id.orig_h", "_path", "fuid", "uids", "note peer_descr", "note suppress_for", "certificate.serial", "software_type",
 	"name notice peer", "percent_lost", "pkts_proc", "compile_ts", "port_num port_proto", "hashAlgorithm", "seen.indicator",
@@ -203,7 +203,7 @@ func (h *zeekHeader) note(line string) {
 
 var zeekBools = map[string]string{"T": "true", "F": "false"}
 
-// fields undoes the TSV's own encoding, which leaves what Zeek's JSON would hold.
+// fields undoes the TSV's own encoding, and so gives the values that Zeek's JSON would hold.
 func (h *zeekHeader) fields(cells []string) []bundle.Field {
 	fields := make([]bundle.Field, 0, len(cells))
 	for i, cell := range cells {

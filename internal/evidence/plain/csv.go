@@ -25,7 +25,7 @@ func (csvReader) Recognises(f *evidence.File) bool { return findHeader(evidence.
 type header struct {
 	comma rune
 	names []string
-	// titles counts the lines above it that are not blank.
+	// titles counts the lines above the header that are not blank.
 	titles int
 }
 
@@ -62,7 +62,8 @@ func (s *splitter) split(row string, comma rune, isLenient bool) ([]string, erro
 // A column's name has a letter near its start, few words, and no sentence's end.
 var columnName = lazyregexp.New(`^([#@_$%(]?\pL[^\s"{}<>=;\x00-\x1f]*( [^\s"{}<>=;\x00-\x1f]+){0,4}|#)?$`)
 
-// isHeader lets a wide table have a few odd names, as the "Token Protection - Sign In Session StatusCode" of Entra's.
+// isHeader reports whether cells look like column names. A wide table may have a few odd ones, such as Entra's "Token
+// Protection - Sign In Session StatusCode".
 func isHeader(cells []string) bool {
 	named, odd := 0, 0
 	for _, cell := range cells {
@@ -196,7 +197,7 @@ func (h *header) eachRow(ctx context.Context, f *evidence.File, out *evidence.Si
 		case slices.Equal(cells, h.names) || !slices.ContainsFunc(cells, func(cell string) bool { return !isBlank(cell) }):
 			out.Skipped++
 		case len(cells) != len(h.names):
-			// Its cells may have shifted, and an answer with them.
+			// Its cells may have shifted, which could move an analyst's answer into a column that is kept.
 			out.Lose(position, fmt.Errorf("the row has %d cells where the header has %d", len(cells), len(h.names)))
 		default:
 			return use(position, cells)

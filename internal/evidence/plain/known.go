@@ -12,14 +12,16 @@ import (
 // A Known is the header of a table whose columns a reader knows by name.
 type Known struct {
 	header
-	// places has each column's under its folded name, and then under each name that was asked for. It is -1 for none.
+	// places has each column's index under its folded name, and caches it under each name that was asked for. It is -1
+	// if there is no such column.
 	places map[string]int
 	// needed is the column that every row has a value in.
 	needed string
 }
 
-// Find returns the first of a file's first lines that has all the columns, whatever their order, case and spacing, or nil.
-// A row with no value in the first of them, such as a spreadsheet's totals, will be lost.
+// Find looks in a file's first lines for a header that has all the columns, whatever their order, case and spacing, and
+// returns nil if there is none. A row with no value in the first of the columns, such as a spreadsheet's totals, will
+// be reported as lost.
 func Find(lines []string, columns ...string) *Known {
 	const mostTitles, longestHeader = 8, 4 << 10
 	first := evidence.Fold(columns[0])
@@ -52,7 +54,7 @@ func (k *Known) place(column string) int {
 	return at
 }
 
-// A Row is one of a known table.
+// A Row is a row of a known table.
 type Row struct {
 	Position string
 	table    *Known

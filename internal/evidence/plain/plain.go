@@ -15,7 +15,7 @@ import (
 	"exhibit/internal/evidence/secret"
 )
 
-// Kind is that of every record here. Its fields have the file's own names.
+// Kind is the kind of every record here. Its fields have the file's own names.
 const Kind = "plain"
 
 // Readers are those of this package.
@@ -51,9 +51,11 @@ func (jsonReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 type writer struct {
 	// export is true if the file looks like an incident export, which alone has an analyst's answers.
 	export bool
-	// orders has the order of day and month in each column of times, by its rank. It reads the whole file, once a date needs it.
+	// orders returns the order of day and month in each column of times, keyed by timeRank. It reads the whole file,
+	// the first time that a date needs it.
 	orders func() map[int]evidence.DateOrder
-	// columns has what is known of the first thousand names. Stretches share it, so it is replaced and never changed.
+	// columns caches what is known of the first thousand names. Stretches share the map, so it is replaced and never
+	// changed.
 	columns atomic.Pointer[map[bundle.Text]column]
 }
 
@@ -61,13 +63,14 @@ type writer struct {
 type column struct {
 	answer  bool
 	secrecy secrecy
-	// timeRank is its place in timeNames, from 1, or 0.
+	// timeRank is the name's index in timeNames, from 1, or 0.
 	timeRank int
 	// inUTC is true if the name itself gives the zone.
 	inUTC bool
 }
 
-// newWriter takes a way to go through the file's entries.
+// newWriter returns a writer for a file. The function each goes through the file's entries, in case their dates must be
+// compared.
 func newWriter(f *evidence.File, each func(use func(position string, fields []bundle.Field) error) error) *writer {
 	w := &writer{export: grade.Marked(f.Text())}
 	w.columns.Store(&map[bundle.Text]column{})
@@ -86,7 +89,7 @@ func newWriter(f *evidence.File, each func(use func(position string, fields []bu
 	return w
 }
 
-// noteOrder leaves a column that has dates in both orders with neither.
+// noteOrder records the order that a date proves. A column that has dates in both orders gets neither.
 func noteOrder(orders map[int]evidence.DateOrder, rank int, proven evidence.DateOrder) {
 	if earlier, isNoted := orders[rank]; proven != evidence.EitherOrder && !isNoted {
 		orders[rank] = proven
@@ -151,7 +154,8 @@ func (w *writer) add(out *evidence.Sink, position string, fields []bundle.Field)
 
 var inUTC = evidence.InUTC()
 
-// setTime takes a number for a time only from 2001 to 2100, since others are more often counts or durations.
+// setTime reads a value as the record's time. A number counts as a time only from 2001 to 2100, since others are more
+// often counts or durations.
 func (w *writer) setTime(clock *evidence.Sink, r *evidence.Record, c column, value string) bool {
 	var t evidence.Record
 	if c.inUTC {

@@ -34,7 +34,8 @@ func secrecyOf(name string) secrecy {
 	return ordinary
 }
 
-// holders says what an entry holds. It looks only once, and only if a field's name leaves it open.
+// holders says whether an entry is a JSON Web Key or a Secret. That is looked up once, and only if some field's name
+// makes it matter.
 type holders struct{ isKnown, jwk, secret bool }
 
 func (h *holders) isCredential(s secrecy, f bundle.Field, entry []bundle.Field) bool {

@@ -8,8 +8,9 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// EachRowInStretches is [EachRow] for rows that can be read each by itself. See, if set, is shown
-// each in order. Use runs within a [evidence.Sink.Stretch], and so tells only the sink that it is given.
+// EachRowInStretches is [EachRow] for rows that do not depend on each other, and so can be parsed on all cores. If see
+// is set, it is shown each row in order. The callback use runs within a [evidence.Sink.Stretch], and must report only
+// to the sink that is passed to it.
 func EachRowInStretches(ctx context.Context, f *evidence.File, out *evidence.Sink, see func(row []bundle.Field), use func(out *evidence.Sink, position string, row []bundle.Field) error) error {
 	type placed struct {
 		position string

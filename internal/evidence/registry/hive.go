@@ -16,11 +16,12 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// A hive guards regparser, which trusts every count and offset and passes over what it cannot read.
+// A hive wraps regparser, which trusts every count and offset, and silently skips what it cannot read. The wrapper
+// bounds its work, and reports each loss.
 type hive struct {
 	data io.ReaderAt
 	out  *evidence.Sink
-	// steps is the work left for the hive, and allowance the reads left for one call.
+	// steps is the work left for the whole hive, and allowance the reads left for the current call to the library.
 	steps, allowance int
 	// overrun is true if the call read past the end of the file.
 	overrun bool
@@ -46,7 +47,7 @@ func (h *hive) ReadAt(p []byte, offset int64) (int, error) {
 	return n, err
 }
 
-// guard runs a call to the library, and notes a loss unless it reports that all was there.
+// guard runs a call to the library, and reports a loss unless the call returns true and read nothing past the end.
 func (h *hive) guard(offset int64, call func() (whole bool)) {
 	whole := false
 	defer func() {
@@ -67,7 +68,7 @@ type key struct {
 
 var profile = regparser.NewRegistryProfile()
 
-// keyAt returns a key with no node if the cell holds none.
+// keyAt returns the key in a cell. Its node is nil if the cell holds no key.
 func (h *hive) keyAt(offset int64) *key {
 	k := &key{listed: true}
 	h.guard(offset, func() bool {
@@ -147,7 +148,8 @@ func (h *hive) values(k *key, wanted func(name string) bool) (values []value) {
 	return values
 }
 
-// texts keeps what follows a NUL in a string as a further value, since that is a way to hide a command.
+// texts returns a value's data as text. What follows a NUL in a string is kept as a further text, since that is a way
+// to hide a command.
 func texts(v *regparser.ValueData) []string {
 	switch v.Type {
 	case regparser.REG_SZ, regparser.REG_EXPAND_SZ, regparser.REG_MULTI_SZ:

@@ -14,12 +14,12 @@ import (
 	"exhibit/internal/evidence/artefact"
 )
 
-// A logReader reads a hive's transaction log by itself. The log has the pages that changed, and
-// seldom the keys above them, so a key's path is not known. Amcache's entries need none: their values
-// show what they are. Those that lie wholly in the log become records, and the rest is said to be left.
+// A logReader reads a hive's transaction log by itself. The log has the pages that changed, and seldom the keys above
+// them, so a key's path is not known. Amcache's entries need no path, since their values show what they are. Those that
+// lie wholly in the log become records, and the rest of the log is reported as lost.
 type logReader struct{}
 
-// Selects is there because only Amcache's entries give records.
+// Selects marks the reader as [evidence.Selective], because only Amcache's entries give records.
 func (logReader) Selects() {}
 
 func (logReader) Format() string { return "registry transaction log" }
@@ -142,7 +142,7 @@ func marvin(data []byte) uint64 {
 // addAmcache tries each cell that is in use and starts as a key does.
 func (c changes) addAmcache(ctx context.Context, out *evidence.Sink) error {
 	const cellAlignment = 8
-	// What is missing here is in the hive, and no loss.
+	// Reads that fail are reported to a sink of their own. What the log lacks is in the hive, and so is no loss.
 	var missing evidence.Sink
 	h := newHive(c, len(c)*sector, &missing)
 	for _, start := range slices.Sorted(maps.Keys(c)) {

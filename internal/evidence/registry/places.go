@@ -7,7 +7,7 @@ type place struct {
 	category string
 	// key is a path from the hive's root, in which each name may be a pattern.
 	key string
-	// values are separated by commas. Empty means all.
+	// values names the values to read, separated by commas. Empty means all.
 	values string
 }
 
@@ -96,7 +96,7 @@ func (p place) wants(value string) bool {
 	return p.values == "" || strings.Contains(strings.ToLower(","+p.values+","), strings.ToLower(","+value+","))
 }
 
-// matches allows one "*" in the pattern.
+// matches reports whether a name fits a pattern with at most one "*", ignoring case.
 func matches(pattern, name string) bool {
 	before, after, wild := strings.Cut(strings.ToLower(pattern), "*")
 	if name = strings.ToLower(name); !wild {

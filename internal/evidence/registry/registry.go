@@ -14,7 +14,7 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// Kind is that of a record of one value of one key.
+// Kind is the kind of every record here. A record is one value of one key.
 const Kind = "registry"
 
 // Readers are those of hives and of their transaction logs.
@@ -38,7 +38,7 @@ const (
 
 type hiveReader struct{}
 
-// Selects is there because only the listed places give records.
+// Selects marks the reader as [evidence.Selective], because only the listed places give records.
 func (hiveReader) Selects() {}
 
 func (hiveReader) Format() string { return "registry hive" }
@@ -98,7 +98,8 @@ func (hiveReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 
 var errTangled = errors.New("its keys refer to one another more often than a hive of its size can")
 
-// walk follows the rest of a place's path, so a cycle of keys cannot hold it.
+// walk visits the keys that match the rest of a place's path. It goes no deeper than that path, so a cycle of keys
+// cannot trap it.
 func (h *hive) walk(ctx context.Context, k *key, path, rest string, visit func(k *key, path string) error) error {
 	if h.steps--; h.steps < 0 {
 		return errTangled

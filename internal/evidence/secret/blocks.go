@@ -9,9 +9,10 @@ import (
 
 // Blocks follows the private keys that are written line by line within other text.
 type Blocks struct {
-	// isBare is true while each line since a key's first could be of its body as a whole.
+	// isBare is true while every line since the key's BEGIN line has been nothing but a part of its body.
 	isBare bool
-	// left counts the lines for which a key stays open, since other programs' messages may come between its own.
+	// left counts the further lines for which the key stays open, since other programs' messages may come between its
+	// lines.
 	left int
 	// column is where the key's last full line started, or 0.
 	column int
@@ -24,8 +25,8 @@ func (b *Blocks) Watches(text string) bool {
 	return b.left > 0 || strings.Contains(text, "-----BEGIN ")
 }
 
-// Without masks a key's body at the end of a line, and returns "" if the line is nothing else.
-// Only what looks like a body goes, so writing a key's first line into a log hides nothing after it.
+// Without masks a key's body at the end of a line, and returns "" if the line is nothing else. It masks only what looks
+// like a body, so an intruder who writes a key's first line into a log hides nothing after it.
 func (b *Blocks) Without(line string) (_ string, changed bool) {
 	if !b.Watches(line) {
 		return line, false

@@ -17,14 +17,15 @@ var (
 	// A secret's name ends in one of these, once it is folded.
 	endings = strings.Fields(`password passwd passphrase pass pwd bindpw rootpw psk secret secretstring token keydata secretkeybase setcredential
 		privatekey privatekeypem presharedkey secretkey accesskey accountkey apikey appkey authkey masterkey signingkey encryptionkey`)
-	// These only end like one.
+	// These endings look like a secret's, but are not.
 	ordinaryEndings = strings.Fields(`bypass compass proxypass nopasswd nexttoken pagetoken continuationtoken skiptoken deltatoken synctoken
 		clienttoken requesttoken idempotencytoken elevatedtoken`)
 	ordinaryKeys = strings.Fields(`publickey pubkey hostkey registrykey regkey cachekey objectkey partitionkey rowkey sortkey foreignkey routingkey idempotencykey`)
 	// ordinaryValue is a switch, a count, a mask, a variable's name, a time, a Windows path or message, or the id of an AWS key.
 	ordinaryValue = lazyregexp.New(`^((?i:yes|no|true|false|on|off|\(?null\)?|nil|none|unknown|n/a)|\d\d?|[-*?]*|\[removed\].*|\$[A-Z_]+|` +
 		`\d{4}-\d\d-\d\d([T ][-+:.\dZ]+)?|[A-Za-z]:\\.*|%%\d+|A[KS]IA[A-Z0-9]{16})$`)
-	// code is run or injected. If it went, an intruder could hide a command by calling it a password.
+	// code matches text that is run or injected. If that were masked, an intruder could hide a command by calling it a
+	// password.
 	code = lazyregexp.New("\\$\\(|\\$\\{|`.+`|(?i:%27|%3C).*(%20|\\+|%3[DEde])")
 )
 
@@ -38,14 +39,15 @@ func IsName(name string) bool {
 	return endsInAny(name, endings) && !endsInAny(name, ordinaryEndings)
 }
 
-// isSettingName is wider than IsName, since in a log's columns, most names like STRIPE_KEY are those of ids.
+// isSettingName is [IsName], but also accepts names such as STRIPE_KEY. IsName does not, since in a log's columns most
+// such names are those of ids.
 func isSettingName(name string) bool {
 	return IsName(name) || len(name) > 4 && strings.EqualFold(name[len(name)-4:], "_key") && !endsInAny(evidence.Fold(name), ordinaryKeys)
 }
 
 // IsValue reports whether what stands under a secret's name can be one. The folder in sudo's PWD=/tmp cannot.
 func IsValue(name, value string) bool {
-	// One key in 64 starts with a slash too, but it has capitals and no dot.
+	// One key in 64 starts with a slash too, but unlike a path it has capitals and no dot.
 	isPath := strings.HasPrefix(value, "/") && (strings.HasSuffix(name, "PWD") && !strings.Contains(name, "_") || strings.EqualFold(name, "pwd") ||
 		strings.Contains(value, ".") || value == strings.ToLower(value))
 	return !isPath && !strings.HasPrefix(value, "~/") && !strings.HasPrefix(value, "../") && !ordinaryValue.MatchString(value) && !code.MatchString(value)

@@ -6,7 +6,8 @@ import (
 	"exhibit/internal/base/letters"
 )
 
-// withoutSettings looks at each = and : by hand, since every value of a log passes through it.
+// withoutSettings masks the secrets in settings and URLs. It looks at each = and : without a regular expression, since
+// every value of a log passes through it.
 func withoutSettings(text string) string {
 	var clean []byte
 	done := 0
@@ -31,7 +32,7 @@ func withoutSettings(text string) string {
 	return string(clean) + text[done:]
 }
 
-// upTo returns the place of the first of some bytes from start on, or else the text's end.
+// upTo returns the index of the first byte from start on that is in some, or else the text's length.
 func upTo(text string, start int, some string) int {
 	if n := strings.IndexAny(text[start:], some); n >= 0 {
 		return start + n
@@ -88,7 +89,8 @@ func nameBefore(text string, at int) (name string, isQuoted bool) {
 	return name, isQuoted
 }
 
-// valueOfSetting finds the secret after a separator. It is one word unless it is in quotes, so the rest of a command stays.
+// valueOfSetting finds the secret after the separator at an index. It is one word unless it is in quotes, so the rest
+// of a command is kept.
 func valueOfSetting(text string, at int) (start, end int) {
 	const longestValue = 8 << 10 // so that a line of nothing but names is not gone through for each
 	name, isQuoted := nameBefore(text, at)

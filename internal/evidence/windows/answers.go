@@ -17,8 +17,8 @@ import (
 // answerStart has the first names in an answer of Splunk's REST API, and in Plaso's one object.
 var answerStart = lazyregexp.New(`\A\s*\{\s*"(preview|init_offset|messages|fields|event_0)"`)
 
-// openAnswer is for two objects that are no usual envelopes: Splunk's may be a preview of the
-// next one and names its columns in its own way, and Plaso's has a member for each entry.
+// openAnswer opens two JSON objects that [evidence.EachObject] cannot. Splunk's may be a preview of the next, and names
+// its columns in its own way. Plaso's has a member for each entry.
 func openAnswer(f *evidence.File) container {
 	if !answerStart().Match(evidence.Head(f.Text(), 1<<10)) {
 		return nil
@@ -31,7 +31,8 @@ func openAnswer(f *evidence.File) container {
 	}
 }
 
-// An answer is being read. Its rows are objects, or lists under the names of columns that came before.
+// An answer is the state of reading such an object. Its rows are objects, or lists of cells under columns that were
+// named earlier.
 type answer struct {
 	*jsontext.Decoder
 	ctx  context.Context
@@ -131,7 +132,7 @@ func (a *answer) column() error {
 	return nil
 }
 
-// row gives a list to add as the object that it stands for.
+// row reads one row, and passes it to add. A list of cells becomes an object with the columns' names.
 func (a *answer) row() (err error) {
 	var object []byte
 	cells := len(a.columns)

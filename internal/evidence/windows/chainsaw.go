@@ -93,7 +93,7 @@ func chainsawCSV(row fields) ([]event, error) {
 	return events, nil
 }
 
-// yamlFields spreads a cell of names and plain values out, and keeps any other cell whole.
+// yamlFields turns a cell that holds a flat YAML map into fields, and keeps any other cell whole.
 func yamlFields(cell bundle.Field) (data fields) {
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(cell.Value), &document) != nil || len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {

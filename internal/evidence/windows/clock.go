@@ -17,7 +17,8 @@ var (
 	american = lazyregexp.New(`^[1-9]\d?/[1-9]\d?/\d{4},? .*[AP]M$`)
 )
 
-// orderOf returns the order that a time shows its file to have. No language puts the month first between dots.
+// orderOf returns the order of day and month that a time shows its file to have. No language puts the month first in a
+// date with dots.
 func orderOf(text string) (order evidence.DateOrder, isYearLast bool) {
 	m := yearLast().FindStringSubmatch(text)
 	if m != nil && m[1] == "." {

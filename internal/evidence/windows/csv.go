@@ -23,10 +23,10 @@ import (
 // A table is a file of separated values whose header has been found.
 type table struct {
 	comma rune
-	// header is as it was written, and names as the rows will have it.
+	// header has the column names as they were written, and names as the rows will have them.
 	header []string
 	names  []bundle.Text
-	// line is the header's. Above it may be a title, "sep=;" or PowerShell's "#TYPE".
+	// line is the header's line. Above it may be a title, "sep=;" or PowerShell's "#TYPE".
 	line   string
 	spaced bool
 	// unnamed is the name of a last cell that the header leaves out.
@@ -57,7 +57,8 @@ func findTable(f *evidence.File, fits func(columns fields) bool) *table {
 	return nil
 }
 
-// openTable is for a tool that writes its own header, of which own has the names that are read. Their case and spacing may have changed.
+// openTable opens the table of a tool that writes a fixed header. own has the names of the columns that are read, whose
+// case and spacing may have changed since.
 func openTable(fits func(columns fields) bool, own []bundle.Text) func(*evidence.File) container {
 	respelt := func(name bundle.Text) bundle.Text {
 		if at := slices.IndexFunc(own, func(usual bundle.Text) bool { return spelling(usual) == spelling(name) }); at >= 0 {
@@ -82,7 +83,7 @@ func openTable(fits func(columns fields) bool, own []bundle.Text) func(*evidence
 	}
 }
 
-// openEventTable is for the tables that people choose the columns of, and may have retyped.
+// openEventTable opens a table of events whose columns people chose, and may have retyped.
 func openEventTable(f *evidence.File) container {
 	t := findTable(f, func(columns fields) bool {
 		return slices.ContainsFunc(columns, func(column bundle.Field) bool { return keyColumns[usualName(column.Name)] })
@@ -118,8 +119,8 @@ func openEventTable(f *evidence.File) container {
 
 var dateAndTime = lazyregexp.New(`^\d{1,4}[/.-] ?\d{1,2}[/.-] ?\d{1,4}\b.* \d{1,2}[:.]\d\d[:.]\d\d`)
 
-// findTranslatedViewer knows Event Viewer's usual columns in any language by the first row: a level,
-// a time, a source, a number, a category, and then a message that the header has no name for.
+// findTranslatedViewer recognises Event Viewer's usual columns in any language, by the first row: a level, a time, a
+// source, a number, a category, and then a message that the header has no name for.
 func findTranslatedViewer(f *evidence.File) *table {
 	const columns = 5
 	t := findTable(f, func(header fields) bool { return len(header) == columns })
@@ -171,7 +172,7 @@ func (t *table) rows(ctx context.Context, f *evidence.File, out *evidence.Sink, 
 	}, t.decode, use)
 }
 
-// find gives each row after the header as its cells, packed. So many lines were above text.
+// find passes each row after the header to add, with its cells packed. above counts the file's lines before text.
 func (t *table) find(ctx context.Context, text io.Reader, above int, add func(string, []byte) error, lose func(string, error)) error {
 	var seen bytes.Buffer
 	var packed []byte

@@ -8,7 +8,7 @@ import (
 	"exhibit/internal/base/lazyregexp"
 )
 
-// A detection is another tool's word on an event.
+// A detection is what Hayabusa or Chainsaw says about an event.
 type detection struct {
 	tool, title, id, level bundle.Text
 	authors, tags          []bundle.Text
@@ -19,7 +19,7 @@ var (
 	technique = lazyregexp.New(`^T\d{4}(\.\d{3})?$`)
 )
 
-// fields has one RuleTags for each tag, with techniques spelled as Sigma does.
+// fields returns the detection's fields, with one RuleTags for each tag and techniques spelled as Sigma does.
 func (d detection) fields() (f fields) {
 	add := func(name, value bundle.Text) {
 		if value != "" {

@@ -22,7 +22,7 @@ func searchHit(row fields) fields {
 	return row
 }
 
-// ecsNames undoes the renaming by Elastic's pipelines. Earlier rows go first.
+// ecsNames undoes the renaming by Elastic's pipelines. Where two rows rename the same field, the earlier wins.
 var ecsNames = []struct{ provider, ids, pairs string }{
 	{sysmon, " 8 10 ", `process.executable=SourceImage process.pid=SourceProcessId process.entity_id=SourceProcessGuid`},
 	{sysmon, " 6 7 ", `file.path=ImageLoaded dll.path=ImageLoaded file.pe.original_file_name=OriginalFileName`},
@@ -60,7 +60,7 @@ func elastic(e *event, row fields) fields {
 	message := row.get("message")
 	switch e.source() {
 	case powerShell:
-		// The pipeline takes both apart, and only the message still has them as text.
+		// The pipeline takes Payload and ContextInfo apart, and only the message still has them as text.
 		if id == " 4103 " && !row.has("Payload") && !row.has("ContextInfo") {
 			e.addMessage(string(message))
 		}
@@ -80,7 +80,7 @@ func elastic(e *event, row fields) fields {
 			row.add("Data", "HostName="+row.get("process.title")+"\nHostApplication="+command+"\nEngineVersion="+row.get("powershell.engine.version"))
 		}
 	case sysmon:
-		row.put("User", account(row.get("user.domain"), row.get("user.name")))
+		row.put("User", backslashed(row.get("user.domain"), row.get("user.name")))
 		row.put("Details", registryDetails(row.get("registry.data.type"), row.get("registry.data.strings")))
 		if id == " 25 " && !strings.Contains(string(message), ":") { // the pipeline puts it in the message's place
 			row.put("Type", message)
@@ -115,7 +115,7 @@ func kibana(e *event, row fields) fields {
 	return row
 }
 
-// queryResults ends each answer with a semicolon, as Sysmon does. Kibana has them all in one cell.
+// queryResults writes DNS answers as Sysmon does, with a semicolon after each. Kibana has them all in one cell.
 func queryResults(row fields) bundle.Text {
 	var list strings.Builder
 	for _, f := range row {
@@ -126,7 +126,7 @@ func queryResults(row fields) bundle.Text {
 	return bundle.Text(list.String())
 }
 
-func account(domain, name bundle.Text) bundle.Text {
+func backslashed(domain, name bundle.Text) bundle.Text {
 	if domain == "" || name == "" {
 		return name
 	}
@@ -151,7 +151,7 @@ func registryDetails(kind, data bundle.Text) bundle.Text {
 	return data
 }
 
-// hashes writes those that there are as Sysmon does.
+// hashes writes the hashes that are not empty as Sysmon's list.
 func hashes(sha1, md5, sha256, imphash bundle.Text) bundle.Text {
 	var list []string
 	for _, hash := range (fields{{Name: "SHA1", Value: sha1}, {Name: "MD5", Value: md5}, {Name: "SHA256", Value: sha256}, {Name: "IMPHASH", Value: imphash}}).without("") {

@@ -10,7 +10,7 @@ import (
 
 type evtxReader struct{}
 
-// Selects is there because deleted events stay in the unused end of a chunk.
+// Selects marks the reader as [evidence.Selective], because deleted events stay in the unused end of a chunk.
 func (evtxReader) Selects() {}
 
 func (evtxReader) Format() string { return "Windows event log (EVTX)" }

@@ -14,15 +14,16 @@ import (
 
 // An export is one tool's layout for an event in a flat row, whether of JSON or of a table.
 type export struct {
-	// marks tell its rows from others: each is a name that the row must have, or else the start of one and "*".
+	// marks tell the export's rows from others. Each is a name that the row must have, or the start of one followed by
+	// "*".
 	marks []bundle.Text
-	// header has its own names for the six, which come before the usual ones.
+	// header has the export's own names for the six fields of the header. They are tried before those in usualHeader.
 	header [headerSize][]bundle.Text
 	// inUTC is true if a time with no zone is in UTC.
 	inUTC bool
 	// lacksNames is true if the data is only in a message, or in a list of values.
 	lacksNames bool
-	// restore is given the row less its header, and returns the data under Windows' names.
+	// restore is given the row without its header, and returns the data under Windows' names.
 	restore func(e *event, row fields) fields
 }
 
@@ -84,7 +85,7 @@ var (
 	}
 )
 
-// keyColumns are those of which a table of events has at least one.
+// A table of events has at least one of keyColumns.
 var keyColumns = func() map[bundle.Text]bool {
 	keys := map[bundle.Text]bool{}
 	for _, name := range slices.Concat(usualHeader[eventID], wholeXML, names("Id, _raw, _source, System, ActionType, data.win.system.eventID, _source.data.win.system.eventID")) {
@@ -97,7 +98,8 @@ var wordBreaks = strings.NewReplacer(" ", "", "_", "")
 
 func spelling(name bundle.Text) string { return strings.ToLower(wordBreaks.Replace(string(name))) }
 
-// usualNames has the names that tell a layout, by themselves and by their spelling.
+// usualNames has the usual form of each column name that identifies a layout. It is keyed both by "=" and the exact
+// name, and by the name's [spelling].
 var usualNames = sync.OnceValue(func() map[string]bundle.Text {
 	all := slices.Concat(headerNames[:], slices.Concat(usualHeader[:]...), packedData, huntingMarks, names(`Message, _raw, System,
 		AdditionalFields, RegistryKey, RegistryValueName, RegistryValueData, RegistryValueType, registry.data.strings, registry.data.type`))
@@ -119,7 +121,7 @@ var usualNames = sync.OnceValue(func() map[string]bundle.Text {
 	for _, name := range slices.Backward(all) {
 		usual["="+string(name)], usual[spelling(name)] = name, name
 	}
-	// These mean something else in another case.
+	// These names must keep their case, since they mean something else in another.
 	for _, name := range names("source, message, time, timestamp, id, LogonID, Param1, SourceIp") {
 		usual["="+string(name)] = name
 	}
@@ -186,7 +188,8 @@ func (e *event) addWholeXML(text string) error {
 	return e.addXML(text)
 }
 
-// addBeside sets apart the fields that a tool has beside the whole event, and drops those that it only copied.
+// addBeside adds, under a prefix, the fields that a tool has beside the whole event. It drops those that the tool only
+// copied from the event.
 func (e *event) addBeside(prefix bundle.Text, row fields) {
 	if len(row) == 0 {
 		return
@@ -227,7 +230,7 @@ func (e *event) addFlat(row fields) {
 	if x.restore != nil {
 		row = x.restore(e, row)
 	}
-	// Any table may have been given no column for the data but the message.
+	// In any table, the message may be the only column that has the event's data.
 	message := cmp.Or(row.get("Message"), row.get("message"), row.get("RenderedDescription"))
 	isInMessage := len(e.data) == 0 && (x.lacksNames || message != "" && e.hasNoDataIn(row))
 	if isInMessage {
@@ -236,7 +239,7 @@ func (e *event) addFlat(row fields) {
 	if len(e.data) == 0 {
 		e.data = row
 	} else {
-		// A column may only repeat what was packed.
+		// A column that only repeats the unpacked data is dropped.
 		own := e.data
 		for _, f := range row {
 			if len(own) > mostCompared || !slices.Contains(own, f) {
@@ -312,7 +315,7 @@ func unpackJSON(row fields, columns ...bundle.Text) fields {
 	return row
 }
 
-// evtxECmd sets apart the tool's own columns, whose names the event's data may have too.
+// evtxECmd puts a prefix on the tool's own columns, whose names the event's data may have too.
 func evtxECmd(_ *event, row fields) fields {
 	row = row.without("")
 	for i, f := range row {
@@ -323,7 +326,8 @@ func evtxECmd(_ *event, row fields) fields {
 	return row
 }
 
-// viewerColumns sets apart the optional columns, which are the log's own and would pass for the event's data.
+// viewerColumns renames Event Viewer's optional columns, which are about the logging and would pass for the event's
+// data.
 func viewerColumns(_ *event, row fields) fields {
 	row.rename("Process ID", "Execution_ProcessID")
 	row.rename("Thread ID", "Execution_ThreadID")
@@ -384,7 +388,7 @@ func sentinel(e *event, row fields) fields {
 			}
 		}
 	}
-	// A query may leave the channel out, which SecurityEvent makes needless.
+	// A query on SecurityEvent may leave the channel out, since that table has only one.
 	if id := e.number(); e.header[channel] == "" && e.header[provider] == "" && e.header[computer] != "" && (4608 <= id && id <= 6424 || id == 1102) {
 		e.header[channel] = "Security"
 	}

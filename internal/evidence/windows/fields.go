@@ -26,7 +26,7 @@ func (f fields) get(name bundle.Text) bundle.Text {
 	return ""
 }
 
-// take removes and returns the first of names that is there.
+// take removes the first field with one of the names, trying them in order, and returns its value.
 func (f *fields) take(names ...bundle.Text) bundle.Text {
 	for _, name := range names {
 		if i := f.index(name); i >= 0 {
@@ -60,12 +60,12 @@ func (f fields) trimPrefix(prefixes ...string) {
 	}
 }
 
-// without drops the fields that have a value which stands for none.
+// without drops the fields whose value is none, an export's way of writing that there is no value.
 func (f fields) without(none bundle.Text) fields {
 	return slices.DeleteFunc(f, func(field bundle.Field) bool { return field.Value == none })
 }
 
-// rename leaves a field alone if its new name is taken.
+// rename renames a field, unless its new name is taken.
 func (f fields) rename(from, to bundle.Text) {
 	if f.has(from) && !f.has(to) {
 		for i := range f {
@@ -76,7 +76,7 @@ func (f fields) rename(from, to bundle.Text) {
 	}
 }
 
-// renameAll takes pairs such as "from=to", with spaces between.
+// renameAll applies pairs such as "from=to", separated by spaces.
 func (f fields) renameAll(pairs string) {
 	for pair := range strings.FieldsSeq(pairs) {
 		from, to, _ := strings.Cut(pair, "=")

@@ -10,8 +10,8 @@ import (
 	"exhibit/internal/evidence"
 )
 
-// hayabusaSeparators has the usual one, and those of --multiline and --tab-separator. Hayabusa turns
-// a line end or a tab within a value into a space.
+// hayabusaSeparators has the usual separator, and those of --multiline and --tab-separator. No value holds those, since
+// Hayabusa turns a line end or a tab within a value into a space.
 var hayabusaSeparators = strings.NewReplacer(" ¦ ", "\n", "\r\n", "\n", "\t", "\n")
 
 var hayabusaGroups = [...]bundle.Text{"Details", "ExtraFieldInfo", "AllFieldInfo"}
@@ -53,7 +53,7 @@ func withDuplicates(parse parser, out *evidence.Sink) parser {
 
 func hayabusaCSV(row fields) ([]event, error) { return hayabusaJSON(spreadDetails(row)) }
 
-// spreadDetails spreads cells of "Name: value ¦ Name: value" out as the JSON form has them.
+// spreadDetails turns cells of "Name: value ¦ Name: value" into the fields that the JSON form has.
 func spreadDetails(row fields) fields {
 	for _, group := range hayabusaGroups {
 		for _, item := range splitCells(row.takeAll(group)) {
@@ -157,7 +157,8 @@ var hayabusaChannels = map[bundle.Text]bundle.Text{
 	"DNS-Svr":    "DNS Server", "Exchange": "MSExchange Management", "OpenSSH": "OpenSSH/Operational",
 }
 
-// hayabusaNames undoes the short names in Details, by channel or by channel and event. Those not here are kept.
+// hayabusaNames undoes the short names in Details. It is keyed by channel, or by channel and event id. Other names are
+// kept.
 var hayabusaNames = map[bundle.Text]map[bundle.Text]bundle.Text{
 	"Sysmon": {
 		"Cmdline": "CommandLine", "Cmd": "CommandLine", "Proc": "Image", "ParentCmdline": "ParentCommandLine", "ParentCmd": "ParentCommandLine",

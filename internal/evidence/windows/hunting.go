@@ -17,7 +17,7 @@ var (
 	timelineMarks = names("Machine Id, ComputerName, EventTime")
 )
 
-// streamed starts the category of a streamed row, and its table's name ends it.
+// A streamed row's category is this prefix and its table's name.
 const streamed = "AdvancedHunting-"
 
 func isHunting(row fields) bool {
@@ -25,10 +25,11 @@ func isHunting(row fields) bool {
 		strings.HasPrefix(string(row.get("category")), streamed) || row.hasAll(timelineMarks)
 }
 
-// An action's pairs rename its columns. Those of AdditionalFields start with a plus.
+// An action says which event an ActionType becomes. Its pairs rename columns, and a name with a plus is within
+// AdditionalFields.
 type action struct {
 	provider, id, pairs string
-	// given is a field that the action itself stands for.
+	// given is a field that the ActionType itself implies.
 	given bundle.Field
 }
 
@@ -97,7 +98,7 @@ func (e *event) addHunting(row fields) {
 		row.renameAll("EventTime=Timestamp MachineId=DeviceId ComputerName=DeviceName Sha1=SHA1 Sha256=SHA256")
 		e.zone = time.UTC
 	}
-	// The portal writes its user's zone, and does not name it.
+	// The portal writes times in its user's zone, and does not name the zone.
 	stamp := cmp.Or(row.get("Timestamp"), row.get("Event Time"))
 	if utc := cmp.Or(row.get("Timestamp [UTC]"), row.get("TimeGenerated [UTC]"), row.get("TimeGenerated")); utc != "" && (stamp == "" || row.has("Timestamp [UTC]")) {
 		stamp, e.zone = utc, time.UTC
@@ -119,13 +120,13 @@ func (e *event) addHunting(row fields) {
 	completePath(&row, "FolderPath", "FileName")
 	completePath(&row, "InitiatingProcessFolderPath", "InitiatingProcessFileName")
 	if a.provider == sysmon {
-		row.put("User", cmp.Or(account(row.get("AccountDomain"), row.get("AccountName")), account(row.get("InitiatingProcessAccountDomain"), row.get("InitiatingProcessAccountName"))))
+		row.put("User", cmp.Or(backslashed(row.get("AccountDomain"), row.get("AccountName")), backslashed(row.get("InitiatingProcessAccountDomain"), row.get("InitiatingProcessAccountName"))))
 		row.put("Hashes", hashes(row.get("SHA1"), row.get("MD5"), row.get("SHA256"), ""))
 	}
 	row.renameAll(strings.ReplaceAll(a.pairs, "+", "AdditionalFields."))
 	row.put(a.given.Name, a.given.Value)
 	if key := row.get("RegistryKey"); key != "" {
-		row.put("TargetObject", bundle.Text(hiveNames.Replace(string(account(key, row.get("RegistryValueName"))))))
+		row.put("TargetObject", bundle.Text(hiveNames.Replace(string(backslashed(key, row.get("RegistryValueName"))))))
 		row.put("TargetObject", bundle.Text(hiveNames.Replace(string(key))))
 		row.put("Details", registryDetails(row.get("RegistryValueType"), row.get("RegistryValueData")))
 	}
@@ -137,7 +138,7 @@ func (e *event) addHunting(row fields) {
 	e.restoreValues()
 }
 
-// completePath adds the file's name to its folder, which most tables have done already.
+// completePath appends a file's name to its folder, unless the table has done so already, as most do.
 func completePath(row *fields, folder, file bundle.Text) {
 	name, i := row.get(file), row.index(folder)
 	switch {
@@ -145,6 +146,6 @@ func completePath(row *fields, folder, file bundle.Text) {
 	case i < 0:
 		row.add(folder, `\`+name) // rules look for a name after a backslash
 	case !strings.HasSuffix(strings.ToLower(string((*row)[i].Value)), strings.ToLower(string(name))):
-		(*row)[i].Value = account((*row)[i].Value, name)
+		(*row)[i].Value = backslashed((*row)[i].Value, name)
 	}
 }

@@ -12,7 +12,8 @@ import (
 // Some exports have only the message that Windows shows for an event. Its data is taken back out
 // of that, if the message is in English and the event is in schemas.txt.
 
-// addMessage reports whether it found the event's data. If not, the event is marked as not examined.
+// addMessage takes the event's data from its message, and reports whether it could. If not, the event is marked as not
+// examined.
 func (e *event) addMessage(message string) bool {
 	message = strings.ReplaceAll(message, "\r\n", "\n")
 	found := false
@@ -30,8 +31,8 @@ func (e *event) addMessage(message string) bool {
 	return found
 }
 
-// sentences are the messages that have no labels. The value marked "*" may hold any text,
-// so those before it are found from the start, and those after it from the end.
+// sentences are the messages that have no labels. The value marked "*" may hold any text, so the values before it are
+// found from the message's start, and those after it from its end.
 var sentences = map[schemaKey]string{
 	{powerShell, "4104"}: "Creating Scriptblock text ({MessageNumber} of {MessageTotal}):\n{*ScriptBlockText}\n\nScriptBlock ID: {ScriptBlockId}\nPath:{Path}",
 	{powerShell, "4103"}: "{*Payload}\n\nContext:\n{ContextInfo}\n\nUser Data:{UserData}",
@@ -51,7 +52,7 @@ func (e *event) addSentence(form, message string) bool {
 	before, after, _ := strings.Cut(form, "{*")
 	free, after, _ := strings.Cut(after, "}")
 	brace := func(r rune) bool { return r == '{' || r == '}' }
-	// Words and names take turns in these, and the words come first.
+	// left and right alternate between fixed words and names, starting with words.
 	left, right := splitFunc(before, brace), splitFunc(after, brace)
 	message, ok := strings.CutPrefix(message, left[0])
 	var head, tail fields
@@ -85,8 +86,8 @@ func splitFunc(text string, isBreak func(rune) bool) (pieces []string) {
 	return append(pieces, text)
 }
 
-// labels has the names that a label may stand for, where they are not the label without its spaces.
-// A label that a message repeats, such as Account Name, stands for each that the event has in turn.
+// labels has the field names that a label may stand for, besides the label itself without its spaces. A label that a
+// message repeats, such as Account Name, stands in turn for each of its names that the event has.
 var labels = func() map[string][]bundle.Text {
 	all := map[string][]bundle.Text{}
 	for line := range strings.Lines(`Security ID: SubjectUserSid, MemberSid, TargetUserSid, TargetSid
@@ -287,7 +288,7 @@ func kindOfValue(name bundle.Text) bundle.Text {
 	return name
 }
 
-// shownValues has what the log holds for the words that a message shows.
+// shownValues maps the words that a message shows back to the codes that the log holds.
 var shownValues = func() map[bundle.Field]string {
 	all := map[bundle.Field]string{}
 	for kinds, pairs := range map[string]string{

@@ -21,7 +21,8 @@ type plasoReader struct{ reader }
 
 const plasoCreated, plasoWritten = "Creation Time", "Content Modification Time"
 
-// Read skips the second entry that later versions make of each event, for the time when it was written.
+// Read skips the second entry that later versions of Plaso make of each event, which has the time when the event was
+// written.
 func (r plasoReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) error {
 	if r.isDoubled(ctx, f) {
 		r.parse = func(row fields) ([]event, error) {
@@ -34,7 +35,8 @@ func (r plasoReader) Read(ctx context.Context, f *evidence.File, out *evidence.S
 	return r.reader.Read(ctx, f, out)
 }
 
-// isDoubled goes by the first few events. Earlier versions have only the entry for when each was written.
+// isDoubled reports whether the file has two entries for each event, going by its first events. Earlier versions of
+// Plaso have only the entry for when the event was written.
 func (r plasoReader) isDoubled(ctx context.Context, f *evidence.File) (found bool) {
 	rows, events := r.open(f), 0
 	if rows == nil {
@@ -61,7 +63,7 @@ var (
 	plasoNames     = names("data_type, parser, timestamp, timestamp_desc")
 )
 
-// openPlasoTable goes by lines, since Plaso quotes nothing and writes a space for a comma.
+// openPlasoTable splits lines at commas itself, since Plaso quotes nothing and writes a space for a comma in a value.
 func openPlasoTable(f *evidence.File) container {
 	t := findTable(f, func(columns fields) bool { return columns.hasAll(l2tColumns) || columns.hasAll(dynamicColumns) })
 	switch {
@@ -153,7 +155,8 @@ var (
 	plasoLineEnds = strings.NewReplacer(">-  ", ">  ", ">-</Event>", "></Event>")
 )
 
-// addPlasoEvent goes by the event's XML, or else by the summary that every form has.
+// addPlasoEvent takes the event from its XML, or else from the summary that every form has, and reports whether it
+// could.
 func (e *event) addPlasoEvent(row fields) bool {
 	text := string(row.get("xml_string"))
 	if _, extra, ok := strings.Cut(string(row.get("extra")), "xml_string: "); ok {
@@ -169,7 +172,8 @@ func (e *event) addPlasoEvent(row fields) bool {
 	if id == nil {
 		return false
 	}
-	// The provider comes before any text of the event's own, and the computer and the number after.
+	// The provider's label comes before any text from the event, and those of the computer and the number after it. So
+	// an event's text cannot forge them.
 	after := func(at int, label string) bundle.Text {
 		if at < 0 {
 			return ""

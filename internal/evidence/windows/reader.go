@@ -13,7 +13,7 @@ type container func(ctx context.Context, f *evidence.File, out *evidence.Sink, u
 
 type useRow = func(out *evidence.Sink, position string, row []bundle.Field) error
 
-// A parser returns no events for a row that is meant to be skipped.
+// A parser turns a row into events. It returns none for a row that is meant to be skipped.
 type parser func(row fields) ([]event, error)
 
 // A reader is one container and one parser of its rows.
@@ -35,7 +35,7 @@ const (
 	mostUndecided = 100_000
 )
 
-// Recognises wants at least half of the first entries.
+// Recognises accepts a file if at least half of its first entries parse.
 func (r reader) Recognises(f *evidence.File) bool {
 	rows := r.open(f)
 	if rows == nil {
@@ -121,7 +121,7 @@ func openJSON(f *evidence.File) container {
 // A finder tells a file's entries apart.
 type finder = func(add func(position string, entry []byte) error, lose func(position string, cause error)) error
 
-// eachRow has decode make a row of each entry that is found.
+// eachRow finds a file's entries with find, and turns each into a row with decode.
 func eachRow(out *evidence.Sink, find finder, decode func(entry []byte) ([]bundle.Field, error), use useRow) error {
 	return evidence.EachFoundInStretches(out, find, func(out *evidence.Sink, position string, entry []byte) error {
 		row, err := decode(entry)

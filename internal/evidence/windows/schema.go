@@ -27,7 +27,7 @@ const (
 	classicPowerShell = "PowerShell"
 )
 
-// shownProviders are the names that Event Viewer and Splunk show.
+// shownProviders maps the names that Event Viewer and Splunk show to the providers' real names.
 var shownProviders = map[bundle.Text]bundle.Text{
 	"Microsoft Windows security auditing.": auditing, "Microsoft Windows security auditing": auditing, "Security-Auditing": auditing,
 	"Sysmon": sysmon, "Eventlog": eventLog, "PowerShell (Microsoft-Windows-PowerShell)": powerShell, "PowerShell (PowerShell)": classicPowerShell,
@@ -35,7 +35,7 @@ var shownProviders = map[bundle.Text]bundle.Text{
 	"TerminalServices-LocalSessionManager": sessions, "TerminalServices-RemoteConnectionManager": connections,
 }
 
-// channels has that of each provider which writes to one.
+// channels has the channel of each provider that writes to only one.
 var channels = map[bundle.Text]bundle.Text{
 	auditing: "Security", services: "System", classicPowerShell: "Windows PowerShell",
 	sysmon: sysmon + "/Operational", powerShell: powerShell + "/Operational", scheduler: scheduler + "/Operational",
@@ -84,10 +84,11 @@ var schemaText string
 
 // A schema has the names of one event's data.
 type schema struct {
-	// versions has them in order, the shortest first, and names those of all versions.
+	// versions has the names in each version of the event, in order, the shortest version first. names has those of all
+	// versions.
 	versions [][]bundle.Text
 	names    []bundle.Text
-	// labels has the names that each label of a message may stand for, in the order in which it does.
+	// labels has the names that each label of a message may stand for, in the order of the label's repeats.
 	labels map[string][]bundle.Text
 }
 
@@ -149,7 +150,7 @@ func (e *event) hasNoDataIn(row fields) bool {
 	})
 }
 
-// spelt puts back in lower case the few names that Windows has so.
+// spelt restores the lower case of the few names that Windows spells so.
 func (e *event) spelt(name bundle.Text) bundle.Text {
 	if len(name) == len("param1") && strings.HasPrefix(string(name), "Param") && e.source() == services {
 		return "p" + name[1:]
@@ -157,8 +158,8 @@ func (e *event) spelt(name bundle.Text) bundle.Text {
 	return name
 }
 
-// addValues names an event's data by its order, and reports whether it could. A count that no
-// version has means that a value is missing or is new, and that the rest may have shifted.
+// addValues names an event's values by their order, and reports whether it could. If no version of the event has that
+// many values, one is missing or new, and the rest may have shifted.
 func (e *event) addValues(values []bundle.Text) bool {
 	if s := e.schema(); s != nil {
 		for _, list := range s.versions {
@@ -173,7 +174,8 @@ func (e *event) addValues(values []bundle.Text) bool {
 	return false
 }
 
-// addUnnamed keeps values whose names are not known. Those of a classic provider have none in the log either.
+// addUnnamed keeps values whose names are not known, and marks the event as not examined. A classic provider's event is
+// not marked, since its values have no names in the log either.
 func (e *event) addUnnamed(values []bundle.Text) {
 	e.data.take(coverage.DataNotNamed)
 	for _, value := range values {
@@ -184,7 +186,7 @@ func (e *event) addUnnamed(values []bundle.Text) {
 	}
 }
 
-// hexNames are those of the numbers that Windows writes in hexadecimal, and many tools in decimal.
+// hexNames are the fields that Windows writes in hexadecimal, and many tools in decimal.
 var hexNames = map[bundle.Text][]bundle.Text{
 	sysmon:   names("LogonId, GrantedAccess"),
 	eventLog: names("SubjectLogonId"),

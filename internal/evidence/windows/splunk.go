@@ -64,7 +64,7 @@ func (e *event) addClassic(raw string) {
 	e.data.put("Message", bundle.Text(message))
 }
 
-// classicNames sets apart those of Splunk's names that an event's data may have too.
+// classicNames renames those of Splunk's fields that an event's data may have too.
 const classicNames = "EventType=splunk.EventType Type=splunk.Type User=splunk.User Sid=Security_UserID"
 
 // splunkFields names the fields that Splunk took from the labels of a classic event's message.

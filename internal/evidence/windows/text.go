@@ -101,7 +101,8 @@ func eventStart(data []byte) int {
 	}
 }
 
-// textForms are the exports in which an event is a run of lines. The second line's start tells a first line from a part of a message.
+// textForms are the exports in which an event is a run of lines. A line that matches first starts an event only if the
+// next starts with second, since a message could have such a line too.
 var textForms = []struct {
 	first  lazyregexp.Regexp
 	second string

@@ -14,7 +14,7 @@ func rdpAuth(e *event, row fields) fields {
 	row = row.without("null").without("")
 	switch e.source() {
 	case sessions:
-		row.put("User", account(row.take("DomainName"), row.take("UserName")))
+		row.put("User", backslashed(row.take("DomainName"), row.take("UserName")))
 		row.rename("SourceIP", "Address")
 	case connections:
 		row.renameAll("UserName=Param1 DomainName=Param2 SourceIP=Param3")
@@ -51,8 +51,8 @@ func taskContent(e *event, row fields) fields {
 	return row
 }
 
-// powerShellArtifact gives their channel to the rows of PowershellModule and PowershellScriptblock.
-// Only a hunt's rows name their artifact.
+// powerShellArtifact sets the channel for rows of PowershellModule and PowershellScriptblock. Only a hunt's rows name
+// their artifact.
 func powerShellArtifact(e *event, row fields) fields {
 	if e.header[channel] == "" && (strings.HasPrefix(string(row.get("_Source")), "Windows.EventLogs.Powershell") || row.has("ContextInfo")) {
 		e.header[channel] = channels[powerShell]

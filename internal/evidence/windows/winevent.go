@@ -1,7 +1,7 @@
-// Package windows reads Windows events, and what Hayabusa and Chainsaw found
-// in them. Whatever the container, a record starts with EventID, Channel,
-// Provider_Name, Computer, TimeCreated and EventRecordID, and the event's data
-// keeps its own names. Data may repeat one of those six, so take the first.
+// Package windows reads Windows events, from EVTX files and from many tools' exports, and what Hayabusa and Chainsaw
+// found in them. Whatever the format, a record starts with the header: EventID, Channel, Provider_Name, Computer,
+// TimeCreated and EventRecordID. The event's data follows under its own names. It may repeat one of those six, so
+// always take a name's first value.
 package windows
 
 import (
@@ -23,7 +23,8 @@ const (
 	KindDetection = coverage.WindowsDetection
 )
 
-// Readers tries a tool's detections before events, which they also look like.
+// Readers are those of this package. The readers of detections come before those of events, since a detection also
+// looks like an event.
 var Readers = evidence.Register(map[evidence.Priority]evidence.Reader{
 	evidence.Binary:      evtxReader{},
 	evidence.Events:      reader{"Hayabusa output (JSON)", openJSON, hayabusaJSON, withDuplicates},
@@ -54,7 +55,7 @@ var headerNames = [headerSize]bundle.Text{"EventID", "Channel", "Provider_Name",
 
 // An event is a record in the making.
 type event struct {
-	// rule describes the detection, if it is one.
+	// rule has the fields of the detection, if the event is one.
 	rule   fields
 	header [headerSize]bundle.Text
 	data   fields
@@ -64,14 +65,14 @@ type event struct {
 	// zone and order say how to read the time, where the export settles that.
 	zone  *time.Location
 	order evidence.DateOrder
-	// isPlain is true of an entry that an export has beside its events, and that keeps its own names.
-	// mayBeForeign is true if that entry does not show that the file is about Windows.
+	// isPlain is true for an entry that an export has beside its events, and that keeps its own names. mayBeForeign is
+	// true if such an entry does not show that the file is about Windows.
 	isPlain, mayBeForeign bool
 }
 
 var errNotEvent = errors.New("it is not a Windows event")
 
-// id drops the point that a data frame gives to whole numbers.
+// id returns the event id, without the ".0" that a data frame adds to whole numbers.
 func (e *event) id() string { return strings.TrimSuffix(string(e.header[eventID]), ".0") }
 
 // number is the id, or 0.
@@ -101,7 +102,7 @@ func (e *event) emit(position string, out *evidence.Sink) error {
 	e.header[eventID] = bundle.Text(e.id())
 	r.Fields = append(make(fields, 0, len(e.rule)+headerSize+len(e.data)), e.rule...)
 	for i, value := range e.header {
-		// An empty one is kept where data of that name would else pass for it.
+		// An empty header field is kept if data of the same name would otherwise pass for it.
 		if !e.isPlain && (value != "" || e.data.has(headerNames[i])) {
 			r.Fields = append(r.Fields, bundle.Field{Name: headerNames[i], Value: value})
 		}
@@ -117,7 +118,7 @@ func (e *event) emit(position string, out *evidence.Sink) error {
 	return out.Add(r)
 }
 
-// keepPlain makes the event stand for a row that is none.
+// keepPlain keeps a row that is no Windows event as a plain record.
 func (e *event) keepPlain(row fields, stamp bundle.Text) {
 	e.isPlain, e.data, e.header = true, row.without(""), [headerSize]bundle.Text{timeCreated: stamp}
 }

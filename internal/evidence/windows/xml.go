@@ -16,9 +16,9 @@ var headerPaths = map[string]int{
 
 // A place is what becomes of the values at one path of an event's XML.
 type place struct {
-	// header is the part of the header that the first of them fills, or -1.
+	// header is the index of the header field that the first value fills, or -1.
 	header int
-	// name is theirs among the data.
+	// name is the values' name in the event's data.
 	name                bundle.Text
 	ignored, keepsEmpty bool
 }
@@ -128,7 +128,8 @@ func (e *event) addXML(text string) error {
 	}
 }
 
-// addAttributes returns the element's path, and what follows its attributes. A Data element goes by its Name.
+// addAttributes adds an element's attributes, and returns its path and the text after them. A Data element's path ends
+// in its Name.
 func (e *event) addAttributes(parent, element, text string) (path, rest string) {
 	under := func(name string) string {
 		if parent == "" || parent == "Event" {

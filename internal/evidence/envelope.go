@@ -20,18 +20,18 @@ import (
 //   - it is all that the file holds, and has one list. Either the rest is annotations, or the
 //     list's name is known and nothing beside it shows that the object is an event itself.
 
-// A role is what a member's name says of it, in any case.
+// A role is what the name of an object's member says about its value. Case is ignored.
 type role int
 
 const (
 	unknownRole role = iota
 	entryList
-	// eventList is a list of entries, whose name single events also give to their parts.
+	// eventList is a name for a list of entries that single events also use for a list of their own parts.
 	eventList
 	// wrapper may be a list of entries, or an object around one.
 	wrapper
 	ownToEvent
-	// These are the annotations.
+	// The roles from here on are annotations: what an envelope says about its list.
 	remark
 	nextPage
 	totalCount
@@ -73,7 +73,7 @@ func (r role) isList() bool { return entryList <= r && r <= wrapper }
 
 func (r role) isAnnotation() bool { return r >= remark }
 
-// An outline is what an object has, as far as that could be read.
+// An outline sums up an object's members by their roles, as far as the object could be read.
 type outline struct {
 	// lists has the role of each list of objects, and others that of each other member that is no annotation and not null.
 	lists, others []role
@@ -177,9 +177,10 @@ func appendRow(object []byte, columns [][]byte, row []byte) ([]byte, bool) {
 	return append(object, '}'), d.PeekKind() == ']'
 }
 
-// pages is what the envelopes in one file say of the whole answer.
+// pages is what the envelopes in one file say about the whole answer, of which the file may hold only a part.
 type pages struct {
-	// continued is true if the last of them links to a next one, and cut if any says that its list is not whole.
+	// continued is true if the last envelope links to a next page, and cut if any envelope says that its list is not
+	// whole.
 	continued, cut bool
 	total          int
 }
@@ -214,11 +215,12 @@ func (p *pages) tell(out *Sink, entries int) {
 	}
 }
 
-// A list is one that the splitter is within.
+// A list is a JSON array of entries that the splitter has entered and not yet left.
 type list struct {
-	// head is its envelope up to the list, or nil if it has none, and open has the braces that are open there.
+	// head is the envelope's text up to the list, or nil if there is no envelope. open has the braces that are open
+	// there.
 	head, open []byte
-	// indent is that of the line on which the envelope began.
+	// indent is the indentation of the line on which the envelope began.
 	indent  int
 	columns [][]byte
 }
@@ -227,11 +229,13 @@ const (
 	// mostLists allows for a list of replies, each with tables, each with rows.
 	mostLists = 3
 	mostHead  = 64 << 10
-	// An object is judged by so many bytes past the start of its list, and a file's first by so many in all.
+	// To tell an envelope from an entry, lookAhead bytes are read past the start of its list. For a file's first
+	// object, up to firstLookAhead bytes of the file are read.
 	lookAhead, firstLookAhead = 32 << 10, 1 << 20
 )
 
-// mayBeEnvelope is true of every object that opensList could accept after a file's first.
+// mayBeEnvelope is a quick test on an object's first name. Except for a file's first object, opensList accepts no
+// object that fails it.
 func mayBeEnvelope(object []byte) bool {
 	_, name, _ := bytes.Cut(object, []byte(`"`))
 	name, _, _ = bytes.Cut(name, []byte(`"`))
@@ -245,7 +249,8 @@ func lastName(head []byte) string {
 	return string(head[bytes.LastIndexByte(head, '"')+1:])
 }
 
-// opensList is asked at each bracket near the top of an object, and enters the list if it holds entries.
+// opensList is called at each bracket near the top of an object. If the bracket starts an envelope's list of entries,
+// opensList enters the list and returns true.
 func (s *splitter) opensList() bool {
 	if len(s.open) > 2 || s.open[0] != '{' || s.open[len(s.open)-1] != '{' || len(s.lists) >= mostLists || len(s.text) > mostHead || s.verdict == isEntry {
 		return false
@@ -258,7 +263,7 @@ func (s *splitter) opensList() bool {
 	l := list{indent: s.entryIndent}
 	switch next := bytes.TrimSpace(ahead); {
 	case len(next) > 0 && (next[0] == '[' || next[0] == ']' && lastName(s.text) == "rows") && s.verdict != isEnvelope:
-		// Volatility's table, whose columns are bare names, is its own reader's to open.
+		// Volatility's tables give their columns as bare names. They stay whole, for Volatility's reader to open.
 		head := outlineOf(bytes.NewReader(s.text))
 		if l.columns = head.columns(); l.columns == nil {
 			s.verdict = isEntry
@@ -293,7 +298,7 @@ func (s *splitter) judge(ahead []byte, isFirst bool) (opens bool) {
 }
 
 func (s *splitter) enter(l list) {
-	// An envelope does not hold its like, so the earlier one was cut short.
+	// An envelope never holds another with the same list at the same indentation, so the earlier one was cut short.
 	if last := len(s.lists) - 1; last >= 0 && s.lists[last].head != nil && l.indent <= s.lists[last].indent && lastName(l.head) == lastName(s.lists[last].head) {
 		if s.lists = s.lists[:last]; !s.lost {
 			s.lose(s.here(), errMalformed)

@@ -8,7 +8,8 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// WhyNotLines says why text that no other reader took is not read by lines either, or is nil. It goes by the start of the file.
+// WhyNotLines returns the reason why a text that no other reader took cannot be read line by line either, or nil. It
+// looks only at the start of the file.
 func WhyNotLines(f *File, size int64) error {
 	start := string(Head(f.Text(), 64<<10))
 	switch text := start[:min(len(start), 4<<10)]; {
@@ -22,7 +23,7 @@ func WhyNotLines(f *File, size int64) error {
 	return nil
 }
 
-// NoLog ends the reason of text that is not a log.
+// NoLog is how the reason ends for a text that is not a log.
 const NoLog = ", and it is not a log, since few of its first lines have a time"
 
 var (
@@ -33,7 +34,7 @@ var (
 	// A number, a path, or a name with an ending.
 	evidenceLike = lazyregexp.New(`\pN\pN|[/\\]|\.\pL`)
 
-	// timeInLine need not be a time that can be read.
+	// timeInLine finds what looks like a time, whether or not it can be read.
 	timeInLine = lazyregexp.New(strings.Join([]string{
 		`(^|[^\d:]|[^\da-fA-F:]:|\d{4}:)([01]?\d|2[0-3]):[0-5]\d:[0-6]\d($|[^\d:]|:\d{3}|:($|[^\da-fA-F]))`, // with seconds, but no piece of a MAC address
 		`(\d[-/.]\d\d?[-/.]\d{2,4}|\d{4}[-/.]\d\d?[-/.]\d\d?|\d日|\b\d\d?/\d\d?|(?i:\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)[-/., ]+\d{1,4}(,? \d{4})?)` +
@@ -46,7 +47,8 @@ var (
 	settingLine = lazyregexp.New(`^[-\s]*(export )?["'$]?[A-Za-z_][A-Za-z_.-]*["']?\s*[=:]`)
 )
 
-// IsText allows for colours, form feeds and a stray byte, and for any code page.
+// IsText reports whether the start of a file is text, in any code page. Colour codes, form feeds and a stray control
+// byte are allowed.
 func IsText(head string) bool {
 	controls := 0
 	for _, c := range []byte(head) {
@@ -57,9 +59,9 @@ func IsText(head string) bool {
 	return 200*controls <= len(head) && !strings.Contains(head[:min(len(head), 512)], "\x00") && !strings.HasPrefix(head, "%PDF-")
 }
 
-// isLog reports whether a fair share of the first lines have a time. Other text, such as a program's
-// configuration, holds secrets in more forms than any pattern finds. It has a time here and there
-// too, so one in a comment does not count, and those in settings must be many.
+// isLog reports whether a fair share of the first lines have a time. Other text, such as a program's configuration, is
+// not read, because it holds secrets in more forms than any pattern finds. Such text has a time here and there too. So
+// a time in a comment does not count, and times in settings count only if there are many.
 func isLog(start string) bool {
 	const mostLines, longestLine = 256, 1 << 10
 	var lines, entries, settings int

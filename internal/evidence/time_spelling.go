@@ -9,9 +9,10 @@ import (
 	"exhibit/internal/base/letters"
 )
 
-// A spelling is a written time taken apart, before anything is made of the order of its date or of its zone's name.
+// A spelling is a written time, taken apart. The order of its day and month, and the meaning of its zone's name, are
+// decided later.
 type spelling struct {
-	// numbers are the date's as they were written, and digits their lengths.
+	// numbers are the date's numbers in the order that they were written, and digits says how long each was.
 	numbers, digits [3]int
 	count           int
 	// month is 0 unless it was named.
@@ -22,7 +23,7 @@ type spelling struct {
 	hasClock, hasHalf                bool
 	hour, minute, second, nanosecond int
 
-	// isOneNumber is true of YYYYMMDDhhmmss, after which WMI gives the offset in minutes.
+	// isOneNumber is true for the form YYYYMMDDhhmmss, after which WMI gives the offset in minutes.
 	isOneNumber bool
 	hasOffset   bool
 	offset      int
@@ -72,7 +73,7 @@ func (s *spelling) offsetFollows(text string) bool {
 	return digits > 0 && (s.count == s.needed() || strings.Contains(text, " "))
 }
 
-// leadingNumber's value is only of use for up to 18 digits.
+// leadingNumber parses the digits at the start of text. The value may overflow past 18 digits.
 func leadingNumber(text string) (value, digits int) {
 	for ; digits < len(text) && letters.IsDigit(text[digits]); digits++ {
 		value = value*10 + int(text[digits]-'0')
@@ -200,7 +201,7 @@ func abbreviates(word, name string) bool {
 // A DateOrder says which comes first in a date such as 01/03/2024.
 type DateOrder int
 
-// With EitherOrder, such a date is read only if it can mean one day alone.
+// With EitherOrder, a date is read only if it can mean just one day.
 const (
 	EitherOrder DateOrder = iota
 	DayFirst
@@ -225,7 +226,8 @@ func OrderOf(text string) DateOrder {
 
 func (s *spelling) isYearLast() bool { return s.month == 0 && s.digits[2] == 4 }
 
-// wall returns what the clock on the wall showed, as if in UTC. A year of two digits could be the day, and is not read.
+// wall returns the time as it was written, as if it were in UTC. A date with a year of two digits is refused, since the
+// year could be the day.
 func (s *spelling) wall(order DateOrder) (time.Time, bool) {
 	n := s.numbers
 	switch {
