@@ -96,15 +96,14 @@ func (r *Record) SetUnixTime(text string) bool {
 
 // setSince1601 reads Windows' count of 100 ns, or WebKit's of microseconds. From 1990 to 2100, no other clock gives such numbers.
 func (r *Record) setSince1601(text string) bool {
-	const perSecond, secondsTo1970 = 10_000_000, 11_644_473_600
 	if len(text) == 17 {
 		text += "0"
 	}
 	if len(text) != 18 || text[0] != '1' || text[4] == '-' {
 		return false
 	}
-	ticks, err := strconv.ParseInt(text, 10, 64)
-	t := time.Unix(ticks/perSecond-secondsTo1970, ticks%perSecond*100).UTC()
+	ticks, err := strconv.ParseUint(text, 10, 64)
+	t := wintext.Time(ticks)
 	return err == nil && 1990 <= t.Year() && t.Year() <= 2100 && r.SetTime(t)
 }
 

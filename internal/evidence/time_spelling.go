@@ -224,6 +224,23 @@ func OrderOf(text string) DateOrder {
 	return MonthFirst
 }
 
+// DateOrders learns the order of day and month from a file's dates. It is true for each order that some date proves.
+type DateOrders [MonthFirst + 1]bool
+
+// Note takes a written time into account.
+func (d *DateOrders) Note(text string) { d[OrderOf(text)] = true }
+
+// Order returns the order that the dates prove, or EitherOrder if they prove neither or both.
+func (d DateOrders) Order() DateOrder {
+	switch {
+	case d[DayFirst] == d[MonthFirst]:
+		return EitherOrder
+	case d[DayFirst]:
+		return DayFirst
+	}
+	return MonthFirst
+}
+
 func (s *spelling) isYearLast() bool { return s.month == 0 && s.digits[2] == 4 }
 
 // wall returns the time as it was written, as if it were in UTC. A date with a year of two digits is refused, since the

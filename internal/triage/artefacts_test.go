@@ -70,10 +70,11 @@ func TestCommandsInArtefactsMeetTheRules(t *testing.T) {
 
 // APTSimulator left one task and one impostor among an ordinary machine's. The counts are libscca's and ElementTree's.
 func TestRealArtefacts(t *testing.T) {
-	theirs, _, err := sigma.Load(testenv.Data(t, "sigma/rules"))
+	sources, _, err := sigma.Read(testenv.Data(t, "sigma/rules"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	theirs, _ := sigma.Parse(sources)
 	in := synthetic(evidencetest.Real(t, "hosts/aptsimulator-win10/prefetch.7z"), evidencetest.Real(t, "hosts/aptsimulator-win10/tasks.tar.gz"))
 	var before []string
 	for _, mostWhole = range []int{0, collection.MostWhole} {

@@ -246,7 +246,7 @@ func (a *applying) groundActions(said []agent.Action) (given []bundle.Action) {
 // isRefuted reports whether a record is quoted, but only by findings that have no weight.
 func (a *applying) isRefuted(record int) (refuted bool) {
 	for _, f := range a.Case.Findings() {
-		if slices.Contains(episode.Records(f), record) {
+		if slices.Contains(claim.QuotedRecords(f), record) {
 			if refuted = !f.HasWeight(); !refuted {
 				return false
 			}

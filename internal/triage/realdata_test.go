@@ -34,10 +34,11 @@ func logsIn(t *testing.T, dir string) (paths []string) {
 
 // ruleSets has the built-in rules, and those with SigmaHQ's.
 func ruleSets(t *testing.T) map[string]*sigma.Set {
-	theirs, _, err := sigma.Load(testenv.Data(t, "sigma/rules"))
+	sources, _, err := sigma.Read(testenv.Data(t, "sigma/rules"))
 	if err != nil {
 		t.Fatal(err)
 	}
+	theirs, _ := sigma.Parse(sources)
 	return map[string]*sigma.Set{"built-in": nil, "both": sigma.Builtin().With(theirs)}
 }
 

@@ -123,19 +123,13 @@ func appendUpTo[T any](f *following, list []T, item T, most int) []T {
 	return append(list, item)
 }
 
-// keepFirst stores p if it is the earliest so far with its key, and reports whether it was. firsts holds at most most
-// keys.
-func (f *following) keepFirst(firsts map[key]point, k key, p point, most int) bool {
-	first, isKnown := firsts[k]
-	if !isKnown && len(firsts) == most {
+// keepFirst stores p in firsts if it is the earliest so far with its key. It adds no key once firsts has limit of them.
+func (f *following) keepFirst(firsts map[key]point, k key, p point, limit int) {
+	if first, isKnown := firsts[k]; !isKnown && len(firsts) == limit {
 		f.Unfollowed++
-		return false
+	} else if !isKnown || p.compare(first) < 0 {
+		firsts[k] = p
 	}
-	if isKnown && first.compare(p) <= 0 {
-		return false
-	}
-	firsts[k] = p
-	return true
 }
 
 func (f *following) addSighting(k *kind, records ...int) *sighting {

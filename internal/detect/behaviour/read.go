@@ -10,7 +10,6 @@ import (
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
-	"exhibit/internal/detect/indicator"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/linux"
@@ -100,7 +99,7 @@ func (t *Trace) readParties(r *bundle.Record, p *party.Parties) {
 		}
 	}
 	if a := party.Address(p.Address.Value); a.IsValid() {
-		if t.address = addressKey(a.AsSlice()); indicator.IsOutside(p.Address.Value) {
+		if t.address = addressKey(a.AsSlice()); party.IsOutside(p.Address.Value) {
 			// People's addresses change within their provider's block.
 			t.is, t.network = t.is|outside, addressKey(a.AsSlice()[:a.BitLen()/32+1])
 		}

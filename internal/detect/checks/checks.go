@@ -32,7 +32,7 @@ func New(v *claim.View, census *Census) *Detector {
 	}
 	d := &Detector{View: v, byKind: map[string][]int{}, census: census}
 	for i := range v.Case.Records {
-		if kind := v.Record(i + 1).Kind; census.IsContext == nil || !census.IsContext[i] {
+		if kind := v.Record(i + 1).Kind; d.IsGiven(i + 1) {
 			d.byKind[kind] = append(d.byKind[kind], i+1)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/claim"
-	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/memory"
 )
 
@@ -91,7 +91,7 @@ func quoteEach(records []int, quote func(n int) []claim.Quote) [][]claim.Quote {
 func (d *Detector) outsideConnections() map[string][]int {
 	byID := map[string][]int{}
 	for _, n := range d.byKind[memory.Connection] {
-		if indicator.IsOutside(d.get(n, "RemoteIp")) {
+		if party.IsOutside(d.get(n, "RemoteIp")) {
 			byID[d.get(n, "ProcessId")] = append(byID[d.get(n, "ProcessId")], n)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/lazyregexp"
 	"exhibit/internal/detect/claim"
-	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/evidence/network"
 )
@@ -54,7 +54,7 @@ var beacon = check{"network/beacon", bundle.Medium, "T1071", BeaconFamily}
 // series returns a key that the flows from one host to one outside address and port share, or "" for any other flow.
 func (d *Detector) series(n int) string {
 	// DNS and NTP servers are called at steady intervals by design.
-	if to := d.get(n, "DestinationIp"); !d.Record(n).Time.IsZero() && indicator.IsOutside(to) && !d.is(n, "DestinationPort", "53", "123") {
+	if to := d.get(n, "DestinationIp"); !d.Record(n).Time.IsZero() && party.IsOutside(to) && !d.is(n, "DestinationPort", "53", "123") {
 		return d.get(n, "SourceIp") + " " + to + " " + d.get(n, "DestinationPort")
 	}
 	return ""
@@ -124,7 +124,7 @@ func (d *Detector) flaggedCallers() []claim.Finding {
 		}
 	}
 	calls := filter(d.byKind[memory.Connection], func(n int) bool {
-		return flagged[d.get(n, "RemoteIp")] > 0 && indicator.IsOutside(d.get(n, "RemoteIp"))
+		return flagged[d.get(n, "RemoteIp")] > 0 && party.IsOutside(d.get(n, "RemoteIp"))
 	})
 	var each [][]claim.Quote
 	for _, same := range group(calls, func(n int) string { return d.identity(n) + d.get(n, "RemoteIp") }) {

@@ -127,9 +127,9 @@ type ScriptMatch struct {
 func (d *Detector) matchScripts(rules *sigma.Set, t *tally) {
 	var scripts [][]Part
 	// A script is matched if any part is given. Parts that a large case keeps only as context still belong to it.
-	isQuoted := func(p Part) bool { return d.census.IsContext == nil || !d.census.IsContext[p.Record-1] }
+	isGiven := func(p Part) bool { return d.IsGiven(p.Record) }
 	j := Joiner{Take: func(parts []Part) {
-		if slices.ContainsFunc(parts, isQuoted) {
+		if slices.ContainsFunc(parts, isGiven) {
 			scripts = append(scripts, parts)
 		}
 	}}

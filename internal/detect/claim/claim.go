@@ -77,3 +77,13 @@ const (
 	MediumRank = 3
 	GraveRank  = 4
 )
+
+// QuotedRecords returns the numbers of the records that a finding quotes, each once, in the order of its quotes.
+func QuotedRecords(f *bundle.Finding) (records []int) {
+	for _, q := range f.Quotes {
+		if !slices.Contains(records, q.Record) {
+			records = append(records, q.Record)
+		}
+	}
+	return records
+}

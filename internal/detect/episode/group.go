@@ -10,7 +10,6 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/detect/claim"
-	"exhibit/internal/detect/indicator"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/detect/skeptic"
 	"exhibit/internal/evidence/artefact"
@@ -58,13 +57,13 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 			ties = append(ties, t)
 		}
 	}
-	for _, n := range Records(m.Finding) {
+	for _, n := range claim.QuotedRecords(m.Finding) {
 		if add(record, strconv.Itoa(n)); c.Story[n] != 0 {
 			add(story, strconv.Itoa(c.Story[n]))
 		}
 	}
 	r, p := v.Record(m.record), &m.parties
-	if a := party.Address(p.Address.Value); a.IsValid() && (p.Attempt.Times > 0 || indicator.IsOutside(p.Address.Value) || r.Kind == cloud.Kind) {
+	if a := party.Address(p.Address.Value); a.IsValid() && (p.Attempt.Times > 0 || party.IsOutside(p.Address.Value) || r.Kind == cloud.Kind) {
 		add(address, a.String())
 	}
 	// Attackers everywhere guess at the same few accounts of the same hosts, so those tie an attempt to nothing.
@@ -79,7 +78,7 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 	if strings.HasPrefix(r.Kind, "memory-") || r.Kind == registry.Kind || artefact.SourceOf(r) == artefact.Task || m.start.IsZero() && p.Host.Value == "" && r.Kind != cloud.Kind {
 		add(standing, "all")
 	}
-	for _, n := range Records(m.Finding) {
+	for _, n := range claim.QuotedRecords(m.Finding) {
 		for _, subject := range skeptic.Subjects(v.Record(n)) {
 			if strings.ContainsAny(subject, ".:") && !strings.HasPrefix(subject, "program ") {
 				add(address, subject)
@@ -89,16 +88,6 @@ func tiesOf(v *claim.View, m *member, c Context) (ties []tie) {
 		}
 	}
 	return ties
-}
-
-// Records returns the numbers of the records that a finding quotes, each once, in the order of its quotes.
-func Records(f *bundle.Finding) (records []int) {
-	for _, q := range f.Quotes {
-		if !slices.Contains(records, q.Record) {
-			records = append(records, q.Record)
-		}
-	}
-	return records
 }
 
 func (m *member) leader() *member {

@@ -6,6 +6,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
 	"exhibit/internal/detect/behaviour"
+	"exhibit/internal/detect/claim"
 	"exhibit/verifier/derive"
 )
 
@@ -51,7 +52,7 @@ var preparing = []string{"T1685", "T1685.001", "T1685.005", "T1686", "T1686.003"
 func independent(findings []*bundle.Finding, numbers []int) []int {
 	rulesOf := map[int][]string{}
 	for _, n := range numbers {
-		for _, record := range Records(findings[n-1]) {
+		for _, record := range claim.QuotedRecords(findings[n-1]) {
 			rulesOf[record] = append(rulesOf[record], findings[n-1].Rule)
 		}
 	}
@@ -64,7 +65,7 @@ func independent(findings []*bundle.Finding, numbers []int) []int {
 	}
 	chosen := []int{numbers[more]}
 	isNew := func(n int) bool {
-		return slices.ContainsFunc(Records(findings[n-1]), func(record int) bool {
+		return slices.ContainsFunc(claim.QuotedRecords(findings[n-1]), func(record int) bool {
 			return !slices.ContainsFunc(chosen, func(m int) bool { return slices.Contains(rulesOf[record], findings[m-1].Rule) })
 		})
 	}

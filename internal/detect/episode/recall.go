@@ -40,7 +40,7 @@ func Recall(v *claim.View) Context {
 			continue
 		}
 		for _, n := range own {
-			for _, record := range Records(findings[n-1]) {
+			for _, record := range claim.QuotedRecords(findings[n-1]) {
 				c.Story[record] = i + 1
 			}
 		}

@@ -181,10 +181,10 @@ func stageOf(m *member, isGrave bool) string {
 func title(members []*member) bundle.Text {
 	const most = 5
 	var stages, titles []string
-	isGrave := slices.ContainsFunc(members, func(m *member) bool { return m.weighs(bundle.High) })
+	isGrave := slices.ContainsFunc(members, (*member).isGrave)
 	for _, m := range members {
 		isBehaviour := stageOfRule[claim.Rule(m.Rule)] != ""
-		if !m.stands() || isGrave && !m.weighs(bundle.High) && !isBehaviour {
+		if !m.stands() || isGrave && !m.isGrave() && !isBehaviour {
 			continue
 		}
 		if words := stageOf(m, isGrave); words != "" && (isGrave || isBehaviour) && !slices.Contains(stages, words) {

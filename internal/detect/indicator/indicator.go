@@ -103,11 +103,8 @@ func In(r *bundle.Record, n int) (found []bundle.Indicator) {
 	return found
 }
 
-// IsOutside is [party.IsOutside].
-func IsOutside[T ~string](text T) bool { return party.IsOutside(text) }
-
 func findAddress(text string, add add) {
-	if IsOutside(text) {
+	if party.IsOutside(text) {
 		add(bundle.AddressIndicator, text)
 	}
 }

@@ -76,9 +76,11 @@ func BenchmarkLoad(b *testing.B) {
 	for name, files := range map[string]fs.FS{"built-in": builtinFiles, "SigmaHQ": os.DirFS(testenv.Data(b, "sigma/rules"))} {
 		b.Run(name, func(b *testing.B) {
 			reportCPU(b, time.Millisecond, "cpu-ms/op", func() int {
-				if _, _, err := parseRead(readTree(files)); err != nil {
+				sources, _, err := readTree(files)
+				if err != nil {
 					b.Fatal(err)
 				}
+				Parse(sources)
 				return 1
 			})
 		})

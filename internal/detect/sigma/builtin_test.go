@@ -35,6 +35,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
+	"exhibit/internal/evidence/windows"
 )
 
 func fieldsOf(text string) (fields []bundle.Field) {
@@ -57,9 +58,9 @@ func synthetic(source, fields string) *bundle.Record {
 	}
 	switch product, rest, _ := strings.Cut(source, "/"); {
 	case services[channel] != nil:
-		return record(eventKind, "Channel="+services[channel][0]+id)
+		return record(windows.KindEvent, "Channel="+services[channel][0]+id)
 	case id != "":
-		return record(eventKind, "Channel="+channel+id)
+		return record(windows.KindEvent, "Channel="+channel+id)
 	case product == "web":
 		return record("web-request", "LogSource=web/webserver")
 	case product == "zeek" || product == "suricata" || product == "capture":

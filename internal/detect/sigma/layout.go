@@ -8,12 +8,13 @@ import (
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/linux"
 	"exhibit/internal/evidence/network"
+	"exhibit/internal/evidence/windows"
 )
 
 // logField returns the field that names the log of a kind of record, or "" if rules do not run on that kind.
 func logField(kind string) bundle.Text {
 	switch kind {
-	case eventKind:
+	case windows.KindEvent:
 		return "Channel"
 	case linux.KindEvent, linux.KindRequest, linux.KindLine, cloud.Kind:
 		return "LogSource"
@@ -54,7 +55,7 @@ type heading struct {
 }
 
 func headingOf(r *bundle.Record) heading {
-	if r.Kind == eventKind {
+	if r.Kind == windows.KindEvent {
 		return heading{origin: origin{channel: string(channelOf(r)), id: string(r.Get("EventID"))}}
 	}
 	return heading{origin{kind: r.Kind, channel: string(r.Get(logField(r.Kind)))}, len(r.Fields)}
@@ -73,7 +74,7 @@ func (e *event) layoutOf(s *Set, r *bundle.Record) *layout {
 	h := headingOf(r)
 	l := e.layouts[h]
 	if l == nil {
-		if _, err := strconv.ParseUint(h.id, 10, 32); err != nil && r.Kind == eventKind {
+		if _, err := strconv.ParseUint(h.id, 10, 32); err != nil && r.Kind == windows.KindEvent {
 			return nil
 		}
 		// The record's own strings may be cut from a much longer one, which the cache would keep in memory.
@@ -129,7 +130,7 @@ func (e *event) fit(s *Set, l *layout, r *bundle.Record) {
 		}
 		l.names = append(l.names, f.Name)
 		// Some of Windows' events also have data named EventID, which must not pass for their id.
-		isFalseID := aliases[0].key == idKey && r.Kind == eventKind && (hasID || f.Name != "EventID")
+		isFalseID := aliases[0].key == idKey && r.Kind == windows.KindEvent && (hasID || f.Name != "EventID")
 		hasID = hasID || f.Name == "EventID"
 		for _, a := range aliases {
 			if isFalseID {

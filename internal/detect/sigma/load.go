@@ -33,9 +33,6 @@ type Problem struct{ File, Reason string }
 
 func (p Problem) String() string { return p.File + ": " + p.Reason }
 
-// Load makes a set from what [Read] finds at a path.
-func Load(name string) (*Set, []Problem, error) { return parseRead(Read(name)) }
-
 //go:embed rules
 var builtinFiles embed.FS
 
@@ -52,14 +49,6 @@ var Builtin = sync.OnceValue(func() *Set {
 	}
 	return set
 })
-
-func parseRead(sources []Source, unread []Problem, err error) (*Set, []Problem, error) {
-	if err != nil {
-		return nil, nil, err
-	}
-	set, unusable := Parse(sources)
-	return set, append(unread, unusable...), nil
-}
 
 func readTree(files fs.FS) ([]Source, []Problem, error) {
 	var sources []Source

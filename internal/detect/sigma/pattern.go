@@ -101,7 +101,7 @@ var (
 
 func (f form) of(text string) string {
 	if f&anyCase != 0 {
-		text = fold(text)
+		text = letters.Fold(text)
 	}
 	const dashLead = 0xe2 // the first byte of each long dash
 	if f&anyDash != 0 && (strings.IndexByte(text, '/') >= 0 || strings.IndexByte(text, dashLead) >= 0) {
@@ -109,5 +109,3 @@ func (f form) of(text string) string {
 	}
 	return text
 }
-
-func fold(text string) string { return letters.Fold(text) }

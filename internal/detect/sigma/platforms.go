@@ -6,7 +6,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/lazyregexp"
-	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/linux"
 	"exhibit/internal/evidence/network"
@@ -164,7 +164,7 @@ func isWorkspace(r *bundle.Record) bool {
 
 // isInbound is false of a request from the local network to a server outside it.
 func isInbound(r *bundle.Record) bool {
-	return indicator.IsOutside(r.Get("SourceIp")) || !indicator.IsOutside(r.Get("DestinationIp"))
+	return party.IsOutside(r.Get("SourceIp")) || !party.IsOutside(r.Get("DestinationIp"))
 }
 
 var absoluteURL = lazyregexp.New(`^[A-Za-z]+://([^/?]*)`)

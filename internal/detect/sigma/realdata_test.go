@@ -40,7 +40,7 @@ var loaded struct {
 func sigmaHQ(t testing.TB) *Set {
 	if loaded.set == nil {
 		var err error
-		if loaded.set, loaded.problems, err = Load(testenv.Data(t, "sigma/rules")); err != nil {
+		if loaded.set, loaded.problems, err = load(testenv.Data(t, "sigma/rules")); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -169,7 +169,7 @@ func realEvents(t testing.TB, dirs ...string) (records []bundle.Record) {
 }
 
 func TestIndexHidesNoMatch(t *testing.T) {
-	others, _, err := Load(testenv.Data(t, "sigma/other-rules"))
+	others, _, err := load(testenv.Data(t, "sigma/other-rules"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -250,7 +250,7 @@ func canFire(t *testing.T, set *Set, rule *Rule) bool {
 }
 
 func TestEachRuleForAnotherPlatformFiresOnItsNativeLog(t *testing.T) {
-	set, problems, err := Load(testenv.Data(t, "sigma/other-rules"))
+	set, problems, err := load(testenv.Data(t, "sigma/other-rules"))
 	if err != nil {
 		t.Fatal(err)
 	}

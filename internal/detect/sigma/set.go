@@ -16,9 +16,6 @@ import (
 	"exhibit/bundle"
 )
 
-// eventKind is the kind of a Windows event's record.
-const eventKind = "windows-event"
-
 // A Set is rules that are ready to match. It is safe for concurrent use.
 type Set struct {
 	rules []*Rule

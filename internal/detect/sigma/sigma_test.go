@@ -242,7 +242,7 @@ func TestLoadAndRebuild(t *testing.T) {
 	if err := os.Symlink("a.yml", filepath.Join(dir, "link.yml")); err != nil {
 		t.Fatal(err)
 	}
-	set, problems, err := Load(dir)
+	set, problems, err := load(dir)
 	if err != nil || len(set.Rules()) != 2 || len(problems) != 3 {
 		t.Fatal(problems, err)
 	}
@@ -274,4 +274,11 @@ func TestConcurrentUse(t *testing.T) {
 		})
 	}
 	workers.Wait()
+}
+
+// load makes a set of the rules at a path.
+func load(path string) (*Set, []Problem, error) {
+	sources, unread, err := Read(path)
+	set, unusable := Parse(sources)
+	return set, append(unread, unusable...), err
 }

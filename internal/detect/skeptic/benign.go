@@ -7,7 +7,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
 	"exhibit/internal/detect/checks"
-	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/memory"
 	"exhibit/internal/evidence/network"
 )
@@ -44,7 +44,7 @@ func (t *trial) benignExplanation() opinion {
 		return say(bundle.Demoted, "The process in record %d has no thread, so it has probably ended and not been cleared away.", n)
 	case t.Rule == string(checks.HiddenProcess) && t.startedBeforeBoot(n):
 		return say(bundle.Demoted, "The process in record %d started before this boot did, so it may be left over from the last one.", n)
-	case kind == network.Alert && indicator.IsOutside(t.get(n, "SourceIp")) && !indicator.IsOutside(t.get(n, "DestinationIp")) && isAttempt(t.get(n, "Category")):
+	case kind == network.Alert && party.IsOutside(t.get(n, "SourceIp")) && !party.IsOutside(t.get(n, "DestinationIp")) && isAttempt(t.get(n, "Category")):
 		return say(bundle.Demoted, "Record %d is an attempt from outside, such as every exposed host sees. Nothing in it shows that it worked.", n)
 	case (t.Rule == string(checks.AutostartSeenElsewhere) || t.Rule == string(checks.MatchedAndRun)) && startsWithAny(winpath.Unmounted(t.lastQuote()), updaters):
 		return say(bundle.Demoted, "The file is in a folder where a common program installs itself for one user.")

@@ -88,13 +88,7 @@ func TryAlone(v *claim.View, f *bundle.Finding) {
 }
 
 func newTrial(v *claim.View, f *bundle.Finding) *trial {
-	t := &trial{View: v, Finding: f}
-	for _, q := range f.Quotes {
-		if !slices.Contains(t.records, q.Record) {
-			t.records = append(t.records, q.Record)
-		}
-	}
-	return t
+	return &trial{View: v, Finding: f, records: claim.QuotedRecords(f)}
 }
 
 func try(v *claim.View, f *bundle.Finding, known *past) *trial {

@@ -101,19 +101,15 @@ func (t table) Read(ctx context.Context, f *evidence.File, out *evidence.Sink) e
 			return w.err
 		})
 	}
-	var proven [3]bool
+	var orders evidence.DateOrders
 	if err := each(new(evidence.Sink), func(_ int, row *object) {
 		for _, path := range timePaths {
-			proven[evidence.OrderOf(row.get(path))] = true
+			orders.Note(row.get(path))
 		}
 	}); err != nil {
 		return err
 	}
-	if proven[evidence.DayFirst] != proven[evidence.MonthFirst] {
-		if w.order = evidence.MonthFirst; proven[evidence.DayFirst] {
-			w.order = evidence.DayFirst
-		}
-	}
+	w.order = orders.Order()
 	newest := map[[2]string]version{}
 	if err := each(new(evidence.Sink), func(n int, row *object) {
 		now := version{n, w.timeOf(row.get(updatedPaths...)), w.timeOf(row.get("timeGenerated"))}

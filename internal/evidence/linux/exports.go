@@ -154,11 +154,11 @@ func (syslogTableCSV) Read(ctx context.Context, f *evidence.File, out *evidence.
 			return use(position, cells)
 		})
 	}
-	var orders dateOrders
+	var orders evidence.DateOrders
 	// Any error is met again in the second pass, below.
 	_ = eachRow(new(evidence.Sink), func(_ string, cells []bundle.Field) error {
 		s := stamp{text: evidence.First(cells, syslogTable.time...)}
-		if orders.note(s.text); !s.mayLackOrder() || orders.order() != evidence.EitherOrder {
+		if orders.Note(s.text); !s.mayLackOrder() || orders.Order() != evidence.EitherOrder {
 			return io.EOF
 		}
 		return nil
@@ -168,7 +168,7 @@ func (syslogTableCSV) Read(ctx context.Context, f *evidence.File, out *evidence.
 	return g.finish(eachRow(out, func(position string, cells []bundle.Field) error {
 		maskKey(out, &keys, cells, syslogTable.message[0])
 		message := evidence.First(cells, syslogTable.message...)
-		return g.add(auditKey(message), line{position, message, yearOfLine{order: orders.order()}, cells})
+		return g.add(auditKey(message), line{position, message, yearOfLine{order: orders.Order()}, cells})
 	}))
 }
 

@@ -22,7 +22,7 @@ type calendar struct {
 	// leapDay is the year, counted from the first line's, in which the log has a 29 February, if hasLeapDay.
 	leapDay    int
 	hasLeapDay bool
-	orders     dateOrders
+	orders     evidence.DateOrders
 }
 
 type turn struct{ line, years int }
@@ -37,21 +37,6 @@ type yearOfLine struct {
 	order          evidence.DateOrder
 }
 
-// dateOrders is true for each order of day and month that some date in a file proves.
-type dateOrders [evidence.MonthFirst + 1]bool
-
-func (d *dateOrders) note(text string) { d[evidence.OrderOf(text)] = true }
-
-func (d *dateOrders) order() evidence.DateOrder {
-	switch {
-	case d[evidence.DayFirst] == d[evidence.MonthFirst]:
-		return evidence.EitherOrder
-	case d[evidence.DayFirst]:
-		return evidence.DayFirst
-	}
-	return evidence.MonthFirst
-}
-
 func (c *calendar) at(line int) yearOfLine {
 	if c == nil {
 		return yearOfLine{}
@@ -64,7 +49,7 @@ func (c *calendar) at(line int) yearOfLine {
 	if c.hasLeapDay {
 		start = 2004 - c.leapDay
 	}
-	return yearOfLine{c.first + years, c.source, start + years, start, c.orders.order()}
+	return yearOfLine{c.first + years, c.source, start + years, start, c.orders.Order()}
 }
 
 // secondOfLog returns the seconds since the start of the first line's year. That keeps order and distance when the year
@@ -88,7 +73,7 @@ func readCalendar(ctx context.Context, f *evidence.File, given evidence.Year, cu
 	err := evidence.EachLine(ctx, f, new(evidence.Sink), func(n int, line string) error {
 		s, rest, found := cut(strings.TrimLeft(line, "\x00"))
 		if s.mayLackOrder() {
-			c.orders.note(s.text)
+			c.orders.Note(s.text)
 		}
 		if !found || s.month == 0 || len(c.turns) > mostTurns {
 			return nil

@@ -51,9 +51,9 @@ func (jsonReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 type writer struct {
 	// export is true if the file looks like an incident export, which alone has an analyst's answers.
 	export bool
-	// orders returns the order of day and month in each column of times, keyed by timeRank. It reads the whole file,
+	// orders returns the order of day and month in each column of times, indexed by timeRank. It reads the whole file,
 	// the first time that a date needs it.
-	orders func() map[int]evidence.DateOrder
+	orders func() []evidence.DateOrders
 	// columns caches what is known of the first thousand names. Stretches share the map, so it is replaced and never
 	// changed.
 	columns atomic.Pointer[map[bundle.Text]column]
@@ -74,12 +74,12 @@ type column struct {
 func newWriter(f *evidence.File, each func(use func(position string, fields []bundle.Field) error) error) *writer {
 	w := &writer{export: grade.Marked(f.Text())}
 	w.columns.Store(&map[bundle.Text]column{})
-	w.orders = sync.OnceValue(func() map[int]evidence.DateOrder {
-		orders := map[int]evidence.DateOrder{}
+	w.orders = sync.OnceValue(func() []evidence.DateOrders {
+		orders := make([]evidence.DateOrders, len(timeNames)+1)
 		_ = each(func(_ string, fields []bundle.Field) error { // the reading proper meets any error too
 			for _, f := range fields {
 				if rank := w.column(f.Name).timeRank; rank > 0 {
-					noteOrder(orders, rank, evidence.OrderOf(string(f.Value)))
+					orders[rank].Note(string(f.Value))
 				}
 			}
 			return nil
@@ -87,15 +87,6 @@ func newWriter(f *evidence.File, each func(use func(position string, fields []bu
 		return orders
 	})
 	return w
-}
-
-// noteOrder records the order that a date proves. A column that has dates in both orders gets neither.
-func noteOrder(orders map[int]evidence.DateOrder, rank int, proven evidence.DateOrder) {
-	if earlier, isNoted := orders[rank]; proven != evidence.EitherOrder && !isNoted {
-		orders[rank] = proven
-	} else if proven != evidence.EitherOrder && proven != earlier {
-		orders[rank] = evidence.EitherOrder
-	}
 }
 
 // timeNames are folded, the likeliest to be the event's own time first.
@@ -167,10 +158,10 @@ func (w *writer) setTime(clock *evidence.Sink, r *evidence.Record, c column, val
 			return false
 		}
 	case clock.SetAnyTime(&t, value):
-	case !clock.SetTimeInOrder(&t, value, evidence.DayFirst) || w.orders()[c.timeRank] == evidence.EitherOrder:
+	case !clock.SetTimeInOrder(&t, value, evidence.DayFirst) || w.orders()[c.timeRank].Order() == evidence.EitherOrder:
 		return false
 	default:
-		clock.SetTimeInOrder(&t, value, w.orders()[c.timeRank])
+		clock.SetTimeInOrder(&t, value, w.orders()[c.timeRank].Order())
 	}
 	r.Time, r.Unzoned = t.Time, t.Unzoned
 	return true

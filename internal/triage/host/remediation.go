@@ -10,7 +10,6 @@ import (
 	"exhibit/internal/detect/checks"
 	"exhibit/internal/detect/claim"
 	"exhibit/internal/detect/episode"
-	"exhibit/internal/detect/indicator"
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/cloud"
 	"exhibit/internal/evidence/memory"
@@ -110,7 +109,7 @@ func (r *response) withoutBystanders(deeds []deed, story map[int]int) []deed {
 		if checks.AtLeast(d.Finding, bundle.High) {
 			address := r.addressOf(d)
 			stories[story[d.record]], people[r.personOf(d)] = story[d.record] != 0, true
-			addresses[address] = address != "" && (indicator.IsOutside(address) || r.Record(d.record).Kind == cloud.Kind) && !r.answered["address "+address]
+			addresses[address] = address != "" && (party.IsOutside(address) || r.Record(d.record).Kind == cloud.Kind) && !r.answered["address "+address]
 		}
 	}
 	if len(people) == 1 {
@@ -140,7 +139,7 @@ func (r *response) harms(d deed) bool {
 
 func (r *response) isolate(d deed) {
 	host := d.step.Host
-	if host == nil || !r.harms(d) || party.IsSensed(r.Record(d.record)) && (!checks.AtLeast(d.Finding, bundle.High) || indicator.IsOutside(host.Quote.Value.Value)) {
+	if host == nil || !r.harms(d) || party.IsSensed(r.Record(d.record)) && (!checks.AtLeast(d.Finding, bundle.High) || party.IsOutside(host.Quote.Value.Value)) {
 		return
 	}
 	r.once("isolate_host", "host", party.HostName(host.Quote.Value.Value), claim.QuoteOf(*host))
@@ -168,9 +167,9 @@ func (r *response) block(d deed) {
 		return
 	}
 	takesInside := episode.IsAttempt(d.Finding) || slices.Contains([]claim.Rule{behaviour.AfterGuessing, behaviour.Download, behaviour.RemoteShell}, claim.Rule(d.Rule))
-	for _, n := range episode.Records(d.Finding) {
+	for _, n := range claim.QuotedRecords(d.Finding) {
 		q := party.Of(r.Record(n)).Address
-		if a := party.Address(q.Value); a.IsValid() && (takesInside && a.IsPrivate() || indicator.IsOutside(q.Value)) {
+		if a := party.Address(q.Value); a.IsValid() && (takesInside && a.IsPrivate() || party.IsOutside(q.Value)) {
 			r.once("block_ip", "address", bundle.Text(a.String()), claim.Quote{Record: n, Field: q.Field, Value: q.Value, Offset: q.Offset})
 		}
 	}
@@ -236,7 +235,7 @@ func (r *response) quarantine(d deed) {
 	if !checks.AtLeast(d.Finding, bundle.High) {
 		return
 	}
-	for _, n := range episode.Records(d.Finding) {
+	for _, n := range claim.QuotedRecords(d.Finding) {
 		for _, field := range []bundle.Text{"Image", "NewProcessName", "SourceImage", "TargetFilename", "Path"} {
 			q := r.Quote(n, field)
 			if programs := winpath.Programs(q.Value); len(programs) == 1 && programs[0] == string(q.Value) && winpath.IsStaging(winpath.Normal(q.Value)) {

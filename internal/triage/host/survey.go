@@ -6,8 +6,8 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/winpath"
-	"exhibit/internal/detect/episode"
-	"exhibit/internal/detect/indicator"
+	"exhibit/internal/detect/claim"
+	"exhibit/internal/detect/party"
 	"exhibit/internal/triage/graph"
 )
 
@@ -31,7 +31,7 @@ func (a *Agents) Survey() bundle.Graph {
 	findings := a.Case.Findings()
 	for _, n := range a.weighty(bundle.Low) {
 		var members []bundle.Entity
-		for _, record := range episode.Records(findings[n-1]) {
+		for _, record := range claim.QuotedRecords(findings[n-1]) {
 			members = a.AppendEntities(members, record)
 		}
 		g.AddAlert(canonical(members), strengths[findings[n-1].Weight()])
@@ -53,7 +53,7 @@ func (a *Agents) Survey() bundle.Graph {
 
 // isActor reports whether an entity is of a kind that does harm, as opposed to one that suffers it.
 func isActor(e bundle.Entity) bool {
-	return e.Kind == "process" || e.Kind == "file" || e.Kind == "url" || e.Kind == "ip" && indicator.IsOutside(e.Value)
+	return e.Kind == "process" || e.Kind == "file" || e.Kind == "url" || e.Kind == "ip" && party.IsOutside(e.Value)
 }
 
 // node returns an entity's key in the graph, which is the same whatever field and spelling a source has for it.
