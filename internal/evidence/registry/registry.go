@@ -79,21 +79,29 @@ func (hiveReader) Read(ctx context.Context, f *evidence.File, out *evidence.Sink
 	}
 	h := newHive(bytes.NewReader(data), len(data), out)
 	root := h.keyAt(baseBlock + word(rootAt))
-	if h.isAmcache(root) {
-		return h.addAmcache(ctx, root)
+	// Every kind of hive that the root's keys fit is read, and not only the first. Any user can add a key such as
+	// ControlSet001 to their own hive, and it must not hide the rest.
+	isKnown := h.isAmcache(root)
+	if isKnown {
+		if err := h.addAmcache(ctx, root); err != nil {
+			return err
+		}
 	}
 	for _, l := range layouts {
 		if !slices.ContainsFunc(h.subkeys(root), func(k *key) bool { return matches(l.sign, k.name) }) {
 			continue
 		}
+		isKnown = true
 		for _, p := range slices.Concat(l.places...) {
 			if err := h.walk(ctx, root, l.mount, p.key, func(k *key, path string) error { return h.addValues(k, path, p) }); err != nil {
 				return err
 			}
 		}
-		return h.addShimCache(ctx, root)
 	}
-	return errors.New("it is damaged, or is not a SYSTEM, SOFTWARE, NTUSER, UsrClass or Amcache hive")
+	if !isKnown {
+		return errors.New("it is damaged, or is not a SYSTEM, SOFTWARE, NTUSER, UsrClass or Amcache hive")
+	}
+	return h.addShimCache(ctx, root)
 }
 
 var errTangled = errors.New("its keys refer to one another more often than a hive of its size can")

@@ -47,7 +47,8 @@ func (b *builder) hive(path string, list uint32, values int, index func(b *build
 	names := strings.Split(`ROOT\`+path, `\`)
 	at := b.key(names[len(names)-1], list, 0, values)
 	for i := len(names) - 2; i >= 0; i-- {
-		at = b.key(names[i], b.cell(index(b, at)), 1, 0)
+		subkeys := index(b, at)
+		at = b.key(names[i], b.cell(subkeys), int(le.Uint16(subkeys[2:])), 0)
 	}
 	base := make([]byte, baseBlock)
 	copy(base, "regf")
@@ -70,6 +71,26 @@ func TestPlaces(t *testing.T) {
 	evidencetest.Read(t, Readers, hiveWith(runKey+"Once", "odd.exe", leaf)).Want(t, 1, 0).Has(t, `Key=HKLM\SOFTWARE\`+runKey+"Once")
 	evidencetest.Read(t, Readers, hiveWith(`Local Settings\shell\open\command`, "odd.exe", leaf)).Want(t, 1, 0).Has(t, "Category=handler")
 	evidencetest.Read(t, Readers, hiveWith(`Software\Other`, "odd.exe", leaf)).Want(t, 0, 0)
+}
+
+func TestAKeyOfAnotherKindOfHiveHidesNothing(t *testing.T) {
+	for path, stray := range map[string]string{
+		`Software\` + runKey:                "ControlSet001",
+		runKey:                              "Software",
+		`Local Settings\shell\open\command`: "Microsoft",
+		`Software\` + runKey + "Once":       `Root\File`,
+	} {
+		besideStray := func(b *builder, child uint32) []byte {
+			other := b.key(stray, 0, 0, 0)
+			if outer, inner, isNested := strings.Cut(stray, `\`); isNested {
+				other = b.key(outer, b.cell(leaf(b, b.key(inner, 0, 0, 0))), 1, 0)
+			}
+			return le.AppendUint64(le.AppendUint64([]byte("lf\x02\x00"), uint64(child)), uint64(other))
+		}
+		t.Run(stray, func(t *testing.T) {
+			evidencetest.Read(t, Readers, hiveWith(path, "odd.exe", besideStray)).Want(t, 1, 0).Has(t, "ValueData=odd.exe")
+		})
+	}
 }
 
 func TestDamagedHives(t *testing.T) {
