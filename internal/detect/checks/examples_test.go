@@ -132,6 +132,7 @@ var examples = []example{
 	{"disk/ransom-extension", bundle.High, ".LOCKED", series(10, "file|Path=C:/a/%d.txt.LOCKED"), lines("10.txt.LOCKED => 10.locked.txt")},
 	{"tool/detection", bundle.High, "An odd tool", lines(report), lines("=high => =info", "RuleTitle=An odd tool => RuleTitle=")},
 	{"tool/detection", bundle.Medium, "dire", lines(strings.Replace(report, "high", "dire", 1)), lines("dire => informational")},
+	{"tool/detection", bundle.Medium, "An odd tool", lines("windows-detection|Tool=Chainsaw|RuleTitle=An odd tool|Computer=ws"), lines("|Computer => |RuleLevel=info|Computer")},
 	{"11111111-2222-3333-4444-555555555555", bundle.High, "An odd tool", lines(report + "|RuleId=11111111-2222-3333-4444-555555555555"), lines("-555555555555 => ")},
 
 	{oddTool, bundle.High, "oddtool", lines("memory-process|ProcessName=a.exe|ProcessId=70|CommandLine=a.exe oddtool"), lines("oddtool => tool")},

@@ -14,7 +14,7 @@ import (
 var toolLevels = map[string]bundle.Level{
 	"crit": bundle.Critical, "critical": bundle.Critical, "emer": bundle.Critical, "emergency": bundle.Critical,
 	"high": bundle.High, "med": bundle.Medium, "medium": bundle.Medium, "low": bundle.Low,
-	"info": bundle.Informational, "informational": bundle.Informational, "": bundle.Informational,
+	"info": bundle.Informational, "informational": bundle.Informational,
 }
 
 // toolDetections passes on what Hayabusa and Chainsaw found, except their informational lines.
@@ -26,7 +26,7 @@ func (d *Detector) toolDetections(records []int) (findings []claim.Finding) {
 		return ""
 	}) {
 		n := same[0]
-		// A level that is not known may be a grave one, so its detection must not vanish.
+		// A level that is not known may be a grave one, so its detection must not vanish. Chainsaw's CSV has no level.
 		level := cmp.Or(toolLevels[evidence.Fold(d.get(n, "RuleLevel"))], bundle.Medium)
 		if level == bundle.Informational {
 			continue
