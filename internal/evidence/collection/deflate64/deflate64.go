@@ -27,7 +27,7 @@ type reader struct {
 	count uint
 	err   error
 
-	// out has the window, and from given on what the caller has yet to take.
+	// out has the window. The bytes from index given on have not been returned to the caller yet.
 	out   []byte
 	given int
 
@@ -66,7 +66,7 @@ func (r *reader) fail(err error) {
 	}
 }
 
-// more holds another byte. After an error it holds zeros, from which nothing is given out.
+// more loads another byte. After an error it loads zeros, from which no output is given.
 func (r *reader) more() {
 	b, err := r.in.ReadByte()
 	if errors.Is(err, io.EOF) {

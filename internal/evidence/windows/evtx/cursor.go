@@ -11,8 +11,8 @@ var (
 	errTooLarge  = errors.New("it unfolds into more than any event can")
 )
 
-// Templates and substitutions can refer to each other, so all work is paid
-// for, in about the bytes that it produces.
+// Templates and substitutions can refer to each other, so a small chunk could unfold without end. All work is therefore
+// charged to an allowance, at about the bytes that it produces.
 const (
 	recordAllowance = 1 << 20
 	chunkAllowance  = 8 << 20

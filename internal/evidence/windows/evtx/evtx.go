@@ -32,7 +32,7 @@ var (
 	errBlank = errors.New("it is blank or overwritten")
 )
 
-// IsLog also knows a log whose header was overwritten, by its first chunk.
+// IsLog reports whether a file is an event log. One whose header was overwritten is recognised by its first chunk.
 func IsLog(r io.ReaderAt) bool {
 	has := func(magic string, at int64) bool {
 		b := make([]byte, len(magic))
@@ -99,8 +99,8 @@ func hasNoSums(header []byte) bool {
 	return le.Uint32(header[120:])&noChecksums != 0
 }
 
-// sumHolds excuses only a checksum that was never written. No checksum covers
-// the flags, so one flipped bit would otherwise hide all other damage.
+// sumHolds reports whether a checksum is right. In a log that says it has no checksums, only a zero is excused: no
+// checksum covers the flags, so one flipped bit would otherwise hide all other damage.
 func sumHolds(written, computed uint32, unsummed bool) bool {
 	return written == computed || unsummed && written == 0
 }
@@ -167,9 +167,9 @@ func isBlank(data []byte) bool {
 	return !bytes.HasPrefix(data, []byte(chunkMagic)) && nextRecord(data, 0) >= len(data)
 }
 
-// reportGapBefore tells of the blank chunks just before chunk n that the header does
-// not count. Space set aside at the end of a log holds whatever was on the disk, so
-// it is a gap only if a chunk follows, and it is that chunk's to report.
+// reportGapBefore reports the blank chunks just before chunk n that the header does not count. Space that is set aside
+// at the end of a log holds whatever was on the disk. So such chunks are a gap only if a real chunk follows, and are
+// reported when that one is read.
 func (l *Log) reportGapBefore(n int, v Visitor) error {
 	if n-1 <= l.declared {
 		return nil
@@ -221,7 +221,7 @@ func (l *Log) readChunk(data []byte, position string, v Visitor) error {
 	var last uint64
 	for at := chunkHeader; at < len(data); {
 		size := recordSize(data[at:])
-		// Beyond the header's mark lie stale records, unless the numbers run on.
+		// Past the end that the header gives, records are stale, unless their numbers continue the sequence.
 		if at >= used && (size == 0 || le.Uint64(data[at+8:]) != last+1) {
 			break
 		}

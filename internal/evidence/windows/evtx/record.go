@@ -64,7 +64,7 @@ func (d *decoder) path(text []byte) *Path {
 
 var root = new(Path)
 
-// record returns the position even with an error.
+// record decodes one record. It returns the record's position even with an error.
 func (d *decoder) record(number uint64, start, end int) (position string, values []Value, err error) {
 	allowance := min(recordAllowance, d.chunkLeft)
 	d.recordLeft, d.err, d.values, d.out = allowance, nil, d.values[:0], d.out[:0]
@@ -156,7 +156,7 @@ func (c *cursor) table() []value {
 	return own
 }
 
-// fill puts out a slot's text, or one for each item if it is an array and no more.
+// fill adds a slot's text as a value. If the slot holds nothing but an array, it adds a value for each item.
 func (d *decoder) fill(s *slot, values []value, depth int) {
 	path := s.path
 	if len(s.label) > 0 {
@@ -200,7 +200,8 @@ func (d *decoder) writeItems(v value, done func()) {
 	}
 }
 
-// join writes pieces as one text, once any XML among them has been put out. It is false if there was only XML.
+// join writes pieces as one text, after adding the values of any XML among them. It returns false if there was only
+// XML.
 func (d *decoder) join(pieces []piece, values []value, path *Path, depth int) bool {
 	hasText := len(pieces) == 0
 	for _, p := range pieces {
@@ -233,7 +234,7 @@ func (d *decoder) labelled(s *slot, values []value, depth int) *Path {
 	return d.path(append([]byte(strings.TrimSuffix(s.path.Text, "Data")), label...))
 }
 
-// put makes a value of the text that was written since the last.
+// put makes a value of the text that was written since the last value.
 func (d *decoder) put(path *Path, attribute bool) {
 	if (len(d.text) > d.written || !attribute) && d.spend(itemCost+len(path.Text)) {
 		d.written = len(d.text)

@@ -38,7 +38,8 @@ type slot struct {
 	attribute bool
 }
 
-// A piece is the value with that index if the record has one, and otherwise its text.
+// A piece is a part of a slot: the record's value with the piece's index, if there is one, and otherwise the piece's
+// fixed text.
 type piece struct {
 	text  []byte
 	value int

@@ -64,7 +64,8 @@ func items(kind int, b []byte) iter.Seq[[]byte] {
 	}
 }
 
-// itemWidth counts a string's closing zero, and takes all that is left if it cannot tell.
+// itemWidth returns the bytes of an array's first item, including a string's closing zero. If it cannot tell, it takes
+// all that is left.
 func itemWidth(kind int, b []byte) int {
 	width := widths[kind]
 	switch {
