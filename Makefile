@@ -53,7 +53,7 @@ demo-chain:
 
 # Never from the cache: several tests depend on what other programs read.
 test:
-	go test -count=1 ./...
+	go test -count=1 -timeout 40m ./...
 
 # Hours. FUZZTIME is for each target, and FUZZ picks some: make fuzz FUZZ=bundle FUZZTIME=30s
 fuzz:

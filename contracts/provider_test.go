@@ -66,16 +66,32 @@ func TestTheTipIsOneThatBuildersTake(t *testing.T) {
 	})
 }
 
-// Otherwise the test above would pass with any tip.
+func sendWithATipOfOneWei(t *testing.T, n *chaintest.Node, feeCap *big.Int) {
+	t.Helper()
+	tx := must(types.SignNewTx(n.Submitter, types.LatestSignerForChainID(big.NewInt(int64(chain.Devnet))),
+		&types.DynamicFeeTx{To: &common.Address{1}, Gas: 1_000_000, GasTipCap: big.NewInt(1), GasFeeCap: feeCap}))
+	if err := must(ethclient.Dial(n.Endpoint.URL())).SendTransaction(t.Context(), tx); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestABidThatIsRefusedIsNotWaitedFor(t *testing.T) {
+	n, _ := chaintest.Devnet(t, devnet.Options{})
+	sendWithATipOfOneWei(t, n, big.NewInt(100e9))
+	d := n.As(t, n.Submitter)
+	d.Outbid = true
+	if _, err := d.Submit(t.Context(), subject("case", low)); err == nil || !strings.Contains(err.Error(), "underpriced") {
+		t.Error(err)
+	}
+}
+
+// Otherwise TestTheTipIsOneThatBuildersTake would pass with any tip.
 func TestTheDevnetSkipsATipOfOneWei(t *testing.T) {
 	n, net := chaintest.Devnet(t, devnet.Options{})
 	client := must(ethclient.Dial(n.Endpoint.URL()))
 	before := must(client.BlockNumber(t.Context()))
-	tx := must(types.SignNewTx(n.Submitter, types.LatestSignerForChainID(big.NewInt(int64(chain.Devnet))),
-		&types.DynamicFeeTx{To: &common.Address{1}, Gas: 1_000_000, GasTipCap: big.NewInt(1), GasFeeCap: big.NewInt(2e9)}))
-	if err := client.SendTransaction(t.Context(), tx); err != nil {
-		t.Fatal(err)
-	}
+	// The base fee falls with each empty block, and a fixed cap would be too high to outbid after a few more of those.
+	sendWithATipOfOneWei(t, n, must(client.HeaderByNumber(t.Context(), nil)).BaseFee)
 	for must(client.BlockNumber(t.Context())) < before+2 {
 		time.Sleep(5 * time.Millisecond) // the miner tries twice
 	}

@@ -217,8 +217,13 @@ func (s *Sender) send(ctx context.Context, tx *types.Transaction) (*Sent, error)
 	taken := &Sent{Hash: hash}
 	if err := s.call(ctx, nil, "eth_sendRawTransaction", hexutil.Bytes(raw)); err != nil {
 		taken = nil
-		// Nodes word these errors in their own ways, so go by the nonce.
-		if next, _ := s.nonce(ctx, "pending"); next <= tx.Nonce() {
+		// Nodes word these errors in their own ways, so go by the nonce. The transaction
+		// that is to be outbid has the pending one already, and a refused bid will never be mined.
+		block := "pending"
+		if s.Outbid {
+			block = "latest"
+		}
+		if next, _ := s.nonce(ctx, block); next <= tx.Nonce() {
 			return nil, &Pending{hash, err}
 		}
 	}

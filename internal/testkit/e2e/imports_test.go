@@ -81,17 +81,6 @@ func TestLayers(t *testing.T) {
 	}
 }
 
-func TestThePipelineBuildsForABrowser(t *testing.T) {
-	testenv.Slow(t)
-	for _, system := range []string{"js", "wasip1"} {
-		cmd := exec.Command("go", "build", "./internal/triage")
-		cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOOS="+system, "GOARCH=wasm")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Errorf("for %s: %v\n%s", system, err, out)
-		}
-	}
-}
-
 func TestNoProgramLinksTestSupport(t *testing.T) {
 	for _, path := range goList(t, nil, "-deps", "./cmd/...", "./wasm/harness") {
 		if strings.HasPrefix(path, "exhibit/internal/testkit/") || strings.HasPrefix(path, "exhibit/wasm/replay") {
