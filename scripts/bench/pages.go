@@ -67,9 +67,13 @@ func (b *bench) page() error {
 
 // barePage starts the module with the pages' own worker code, and asks it nothing.
 func (b *bench) barePage() (string, error) {
-	worker, err := os.ReadFile(filepath.Join(testenv.Root(), "wasm", "host", "worker.js"))
-	if err != nil {
-		return "", err
+	var worker []byte
+	for _, name := range []string{"runtime.js", "worker.js"} {
+		script, err := os.ReadFile(filepath.Join(testenv.Root(), "wasm", "host", name))
+		if err != nil {
+			return "", err
+		}
+		worker = append(worker, script...)
 	}
 	const start = `self.onmessage = async ({ data }) => { try { await instantiate(await load(data)); postMessage(true); } catch { postMessage(false); } };`
 	source, _ := json.Marshal(string(worker) + start) // a string always encodes
