@@ -183,3 +183,27 @@ func FuzzReview(f *testing.F) {
 		}
 	})
 }
+
+// A publisher's key can sign any story, and none may reach the checked case or what the ledger says.
+func FuzzStory(f *testing.F) {
+	whole := sample()
+	b := must(Open(must(whole.Withhold(func(int, Kind) bool { return true }))))
+	lines, _ := splitLines(whole.members[partsName], len(whole.refs))
+	for i, line := range lines {
+		f.Add(i+1, line)
+	}
+	f.Fuzz(func(t *testing.T, part int, value []byte) {
+		told, err := b.retell([]Retelling{{part, value}})
+		if err != nil {
+			return
+		}
+		if _, withheld := b.refs[part-1].slot.state(); !*withheld {
+			t.Fatalf("part %d of the checked case is now shown", part)
+		}
+		for i, s := range told.steps() {
+			if !bytes.Equal(must(Marshal(s)), must(Marshal(b.Case.steps()[i]))) {
+				t.Fatalf("the %s step is told otherwise", Stages[i])
+			}
+		}
+	})
+}

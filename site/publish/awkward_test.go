@@ -54,7 +54,7 @@ func TestAwkwardNames(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		if got := tellerOf(strings.ReplaceAll(text, "|", " ")+more, nil).text(text, 0, longestValue); got != want {
+		if got := maskerOf(strings.ReplaceAll(text, "|", " ")+more, nil).text(text, 0, longestValue); got != want {
 			t.Errorf("%q\n gives %q\n  want %q", text, got, want)
 		}
 	}
@@ -72,7 +72,7 @@ func TestNamesThatOnlyProseHas(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		masker := tellerOf("", nil)
+		masker := maskerOf("", nil)
 		masker.learnProse(text, "http://evil-site.com/a")
 		if got := masker.text(text, 0, longestProse); got != want {
 			t.Errorf("%q\n gives %q\n  want %q", text, got, want)
@@ -156,7 +156,7 @@ func TestNoIndicatorStaysWhereNothingIsGrave(t *testing.T) {
 }
 
 func TestARuleThatAnyoneCanLookUpGivesNoAccountAway(t *testing.T) {
-	masker := tellerOf("|TargetUserName=admin", nil)
+	masker := maskerOf("|TargetUserName=admin", nil)
 	got := masker.text("bob", 0, longestValue) + " " + masker.rulesText("Local Administrator Added. This matches a Sigma rule by Bob Hale.")
 	if got != "[account 1] Local [admin] Added. This matches a Sigma rule by [name 1] Hale." {
 		t.Error(got)

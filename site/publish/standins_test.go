@@ -10,8 +10,8 @@ import (
 	"exhibit/site/report"
 )
 
-// tellerOf knows a synthetic victim by records that no finding quotes. The text is in one more.
-func tellerOf(text string, hide *Hidden, keep ...string) *masker {
+// maskerOf knows a synthetic victim by records that no finding quotes. The text is in one more.
+func maskerOf(text string, hide *Hidden, keep ...string) *masker {
 	c := &bundle.Case{Intake: bundle.Intake{Incident: bundle.Hold[bundle.Text]("nightjar-2031")}}
 	for _, fields := range []string{
 		"Computer=HARROW-FS07.quillon.local|SubjectUserName=m.okafor|SubjectDomainName=QUILLON|SubjectUserSid=S-1-5-21-111-222-333-1104",
@@ -80,7 +80,7 @@ func TestStandIns(t *testing.T) {
 		if want == "" {
 			want = text
 		}
-		if got := tellerOf(text, nil).text(text, 0, longestValue); got != want {
+		if got := maskerOf(text, nil).text(text, 0, longestValue); got != want {
 			t.Errorf("%q\n gives %q\n  want %q", text, got, want)
 		}
 	}
@@ -88,10 +88,10 @@ func TestStandIns(t *testing.T) {
 
 func TestHiddenAndKeptValuesInAStory(t *testing.T) {
 	const text = "LT4471 and bob read Project Osprey, b3NwcmV5IQ"
-	if got := tellerOf(text, hiding(t, "osprey"), "lt4471").text(text, 0, longestValue); got != "LT4471 and [account 1] read Project [hidden], [encoded]" {
+	if got := maskerOf(text, hiding(t, "osprey"), "lt4471").text(text, 0, longestValue); got != "LT4471 and [account 1] read Project [hidden], [encoded]" {
 		t.Error(got)
 	}
-	if got := tellerOf(text, hiding(t, "lt4471"), "lt4471").text("LT4471", 0, longestValue); got != "[hidden]" {
+	if got := maskerOf(text, hiding(t, "lt4471"), "lt4471").text("LT4471", 0, longestValue); got != "[hidden]" {
 		t.Errorf("a value that is both hidden and kept gives %q", got)
 	}
 }
@@ -117,7 +117,7 @@ func TestACutTellsNothingOfANamesLength(t *testing.T) {
 	for most := range 60 {
 		tell := func(name string) string {
 			text := "copy from " + name + " to " + name + " and then some more words"
-			return tellerOf(text, nil).text(text, 0, most)
+			return maskerOf(text, nil).text(text, 0, most)
 		}
 		if short, long := tell("bob"), tell("Robert Vance"); short != long {
 			t.Fatalf("in %d bytes: %q and %q", most, short, long)
@@ -126,7 +126,20 @@ func TestACutTellsNothingOfANamesLength(t *testing.T) {
 }
 
 func TestExhibitsOwnWordsKeepNoStandInThatCouldBeLookedUp(t *testing.T) {
-	if got := tellerOf("", nil).ownText("The administrator logged on as root, at LT4471."); got != "The admin logged on as root, at [host 1]." {
+	if got := maskerOf("", nil).ownText("The administrator logged on as root, at LT4471."); got != "The admin logged on as root, at [host 1]." {
 		t.Error(got)
 	}
+}
+
+// Whatever stands around a victim's names, and whatever names that adds, they do not come through.
+func FuzzStandIns(f *testing.F) {
+	for _, seed := range []string{`C:\Users\`, "powershell -enc " + encodedCommand("whoami"), "CN=Ada Finch,DC=", "http://10.0.0.5/?u=", "Ada's ticket [account 1]"} {
+		f.Add(seed, "\\a.exe")
+	}
+	f.Fuzz(func(t *testing.T, before, after string) {
+		text := strings.ReplaceAll(before+" m.okafor HARROW-FS07 "+after, "|", " ")
+		if got := maskerOf(text, nil).text(text, 0, longestValue); strings.Contains(got, " m.okafor ") || strings.Contains(got, " HARROW-FS07 ") {
+			t.Errorf("%q became %q", text, got)
+		}
+	})
 }
