@@ -17,6 +17,7 @@ import (
 	"exhibit/contracts"
 	"exhibit/internal/attest/devnet"
 	"exhibit/internal/testkit/chaintest"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/verifier/chain"
 )
 
@@ -45,6 +46,7 @@ func stalled(t *testing.T, s *chain.Subject) *chaintest.Node {
 }
 
 func TestAConnectionLostAtAnyCallPaysOnce(t *testing.T) {
+	testenv.Slow(t)
 	n, _ := chaintest.Devnet(t, devnet.Options{})
 	for dies := int64(1); ; dies++ {
 		var calls, limit atomic.Int64

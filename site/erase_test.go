@@ -172,6 +172,7 @@ func TestAFailureAtEveryWriteOfARevival(t *testing.T) {
 }
 
 func TestAnErasureReachesWhatARunLeftWaiting(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	job := func(d disk, dir string) error { return runOn(d, dir, options, "a:2") }
 	atEveryWrite(t, newSite(t, "a:1", "b:1"), failures["dies"], job, func(dir, at string) {

@@ -113,6 +113,7 @@ func failOnce(t *testing.T, existing []string, d failingDisk) bool {
 }
 
 func TestAnInterruptedRunIsFinishedOnlyFromItsOwnFiles(t *testing.T) {
+	testenv.Slow(t)
 	a, b := bundle.BundlePath(keyOf("a")), bundle.BundlePath(keyOf("b"))
 	for name, content := range map[string][]byte{ // nil removes it
 		a: nil, bundle.RevisionPath(keyOf("a"), 1): nil, bundle.BundlePath(keyOf("c")): {0}, b: {0}, bundle.PagePath(keyOf("b")): {0},

@@ -14,6 +14,7 @@ import (
 	"exhibit/internal/base/release"
 	"exhibit/internal/testkit/casetest"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/site/document"
 	"exhibit/verifier"
 	"exhibit/verifier/trust"
@@ -73,6 +74,7 @@ func wantFaults(t *testing.T, name string, r *verifier.SiteReport, want string) 
 }
 
 func TestARevisionIsHeldToThoseBeforeIt(t *testing.T) {
+	testenv.Slow(t)
 	attack := func() revision { return revision{c: casetest.Honest()} }
 	oldAttack := func() revision { return revision{c: corpus.Honest(options.Policy)} }
 	oldHarmless := func() revision { return revision{c: corpus.Honest(options.Policy, casetest.Closed)} }

@@ -61,6 +61,7 @@ func eachByteChanged(data []byte, try func(at int, changed []byte)) {
 }
 
 func TestNoChangedByteOfAMemberPasses(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	b, complete, o := smallBundle(t)
 	partial, err := b.Withhold(func(number int, kind bundle.Kind) bool { return number == 1 || kind == bundle.KindNote })

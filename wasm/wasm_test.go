@@ -21,6 +21,7 @@ import (
 )
 
 func TestModuleIsWhatItsSourceGives(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	cmd := exec.Command("go", "run", "./wasm/build", "-check")
 	cmd.Dir = testenv.Root()
@@ -30,6 +31,7 @@ func TestModuleIsWhatItsSourceGives(t *testing.T) {
 }
 
 func TestTheDocumentedCommandGivesTheModule(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	page, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "trusted-base.md"))
 	command := regexp.MustCompile(`(?s)\nGOTOOLCHAIN=.*? -o verifier\.wasm \./wasm/module\n`).Find(page)

@@ -23,7 +23,7 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"exhibit": main}) }
 
 // shortScripts are those that "go test -short" runs.
-var shortScripts = []string{"run", "verify", "examine", "bad_input", "usage"}
+var shortScripts = []string{"verify", "examine", "bad_input"}
 
 func TestScripts(t *testing.T) {
 	testenv.Program(t, "sh")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestEachFieldInTheHelpIsAReaders(t *testing.T) {
+	testenv.Slow(t)
 	var code strings.Builder
 	err := fs.WalkDir(os.DirFS(testenv.Root()), "internal/evidence", func(path string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {

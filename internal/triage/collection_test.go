@@ -15,6 +15,7 @@ import (
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/llm"
 	"exhibit/internal/testkit/llmtest"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/triage/model"
 	"exhibit/verifier/derive"
 )
@@ -287,6 +288,7 @@ func TestANoisyRuleIsCounted(t *testing.T) {
 }
 
 func TestNoiseCannotCrowdOutAGraveAlert(t *testing.T) {
+	testenv.Slow(t)
 	var log strings.Builder
 	for n := range 6011 {
 		fmt.Fprintf(&log, `{"timestamp":"2024-03-01T10:00:00.000000+0000","event_type":"alert","src_ip":"10.0.0.1","dest_ip":"203.0.113.9",`+

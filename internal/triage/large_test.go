@@ -76,6 +76,7 @@ func TestAFloodHidesNeitherAHeavierMatchNorAnotherOne(t *testing.T) {
 }
 
 func TestChecksAcrossRecordsSeeAllOfThem(t *testing.T) {
+	testenv.Slow(t)
 	const implant = `C:\Users\Public\implant.exe`
 	others := repeat(0, 2000, func(i int) string { return files(fmt.Sprintf("C:/Users/Public/%d/implant.exe", i)) })
 	locked := repeat(0, 700, func(i int) string { return files(fmt.Sprintf("C:/d/%d.locked", i)) })

@@ -11,6 +11,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/internal/testkit/casetest"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/internal/triage/eval"
 	"exhibit/site"
 	"exhibit/verifier"
@@ -97,6 +98,7 @@ func read(t *testing.T, dir string) *Site {
 }
 
 func TestWhatACaseTeaches(t *testing.T) {
+	testenv.Slow(t)
 	const attack, mistaken = bundle.TruePositive, bundle.FalsePositive
 	for life, want := range map[string]struct {
 		Fate

@@ -19,6 +19,7 @@ import (
 	"exhibit/internal/evidence/collection"
 	"exhibit/internal/evidence/intake"
 	. "exhibit/internal/testkit/guidetest"
+	"exhibit/internal/testkit/testenv"
 )
 
 type incident struct {
@@ -249,6 +250,7 @@ func TestTheSameFileTwiceCountsOnce(t *testing.T) {
 }
 
 func TestRowsSurviveTheTemporaryFileInAnyOrder(t *testing.T) {
+	testenv.Slow(t)
 	const rows = 40_000
 	var b bytes.Buffer
 	if err := Generate(&b, 600, rows, 7); err != nil {

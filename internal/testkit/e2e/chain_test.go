@@ -18,6 +18,7 @@ import (
 	"exhibit/internal/attest/devnet"
 	"exhibit/internal/testkit/chaintest"
 	"exhibit/internal/testkit/corpus"
+	"exhibit/internal/testkit/testenv"
 )
 
 func openTarget(t *testing.T, path string) *amend.Target {
@@ -43,6 +44,7 @@ func anchorOn(t *testing.T, n *chaintest.Node, path string) *anchor.Anchor {
 func (b *tab) journey() string { return b.eval(`document.getElementById("journey").textContent`) }
 
 func TestAPageAsksTheContract(t *testing.T) {
+	testenv.Slow(t)
 	chaintest.Each(t, func(t *testing.T, n *chaintest.Node) {
 		dir, cases := build(t, "", demo.Input())
 		page := filepath.Join(dir, bundle.PagePath(cases[0].Case))
@@ -87,6 +89,7 @@ func TestAPageAsksTheContract(t *testing.T) {
 }
 
 func TestAReaderAsksAboutAReviewedDecision(t *testing.T) {
+	testenv.Slow(t)
 	n, net := chaintest.Devnet(t, devnet.Options{})
 	dir, cases := build(t, "", demo.Input())
 	sealed := filepath.Join(dir, bundle.BundlePath(cases[0].Case))
@@ -123,6 +126,7 @@ func TestAReaderAsksAboutAReviewedDecision(t *testing.T) {
 }
 
 func TestARejectionOnTheChainIsOnTheFirstScreen(t *testing.T) {
+	testenv.Slow(t)
 	n, _ := chaintest.Devnet(t, devnet.Options{})
 	dir, cases := build(t, "", demo.Input())
 	sealed := filepath.Join(dir, bundle.BundlePath(cases[0].Case))

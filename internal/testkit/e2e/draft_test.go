@@ -35,6 +35,7 @@ func program(t *testing.T) (run func(args ...string), home string) {
 }
 
 func TestADraftFromThePageBecomesTheNextRevision(t *testing.T) {
+	testenv.Slow(t)
 	const (
 		markup  = `</textarea><img src=x onerror=alert(1)>"}`
 		command = "start " + markup + " a\u202egpj.exe\t-x\xff end"

@@ -13,6 +13,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/cmd/exhibit/demo"
 	. "exhibit/internal/testkit/guidetest"
+	"exhibit/internal/testkit/testenv"
 )
 
 // openCase opens the demo's first case, whose second finding quotes 203.0.113.50.
@@ -82,6 +83,7 @@ func TestBreakingACopyLeavesTheCase(t *testing.T) {
 }
 
 func TestAnOriginalIsMatchedInSlices(t *testing.T) {
+	testenv.Slow(t)
 	// Blank rows are skipped, and make the file longer than two of the page's slices.
 	original := append(CSV(R("Url=u1")), bytes.Repeat([]byte(strings.Repeat(",", 40)+"\n"), 450_000)...)
 	dir, cases := build(t, "", Input("big.csv", original))

@@ -13,6 +13,7 @@ import (
 	"exhibit/cmd/exhibit/demo"
 	"exhibit/internal/testkit/corpus"
 	. "exhibit/internal/testkit/guidetest"
+	"exhibit/internal/testkit/testenv"
 	"exhibit/site"
 	"exhibit/site/batch"
 )
@@ -50,6 +51,7 @@ func openIndex(t *testing.T) (*tab, string, []batch.Outcome) {
 }
 
 func TestTheIndexSearchesFiltersAndSorts(t *testing.T) {
+	testenv.Slow(t)
 	tab, _, cases := openIndex(t)
 	want := func(what, ids string) {
 		t.Helper()
@@ -100,6 +102,7 @@ func TestTheIndexSearchesFiltersAndSorts(t *testing.T) {
 }
 
 func TestAViewOfTheIndexHasAURLAndKeepsItsPlace(t *testing.T) {
+	testenv.Slow(t)
 	tab, dir, cases := openIndex(t)
 	index := onDisk(filepath.Join(dir, bundle.IndexPath))
 	tab.eval(`location.hash = "search=example&label=TruePositive&sort=-name"`)
