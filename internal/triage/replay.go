@@ -222,23 +222,19 @@ func (r *replaying) checkRules(d *Draft) bool {
 		return true
 	}
 	ours.Rules, ours.RulesDigest = was.Rules, was.RulesDigest
-	switch other, _ := r.otherRelease(); {
-	case other != "": // its built-in rules were other ones too
-	case r.Installed != nil:
-		r.lacks("The case says that %s were run, and %s. Give the sealer's too, to show that none of their findings was left out. "+
-			"They include the ZIP with the SHA-256 %s.", display.Count(was.Rules, "rule"), r.rulesAtHand(), r.Installed.SHA256)
-	default:
-		r.lacks("The case says that %s were run, and %s. Give the sealer's too, to show that none of their findings was left out.",
-			display.Count(was.Rules, "rule"), r.rulesAtHand())
+	if other, _ := r.otherRelease(); other != "" {
+		return false // its built-in rules were other ones too
 	}
-	return false
-}
-
-func (r *replaying) rulesAtHand() string {
+	atHand, zip := "only the built-in ones and those that matched are at hand", ""
 	if r.o.Rules != nil {
-		return "those that were given do not have the sealed digest"
+		atHand = "those that were given do not have the sealed digest"
 	}
-	return "only the built-in ones and those that matched are at hand"
+	if r.Installed != nil {
+		zip = fmt.Sprintf(" They include the ZIP with the SHA-256 %s.", r.Installed.SHA256)
+	}
+	r.lacks("The case says that %s were run, and %s. Give the sealer's too, to show that none of their findings was left out.%s",
+		display.Count(was.Rules, "rule"), atHand, zip)
+	return false
 }
 
 // makeAgain judges a draft, adds the sealed work, and returns the new case with the first stage that is not as sealed,
