@@ -44,6 +44,16 @@ func Fold(name string) string {
 	}, name)
 }
 
+// SplitZone takes apart a column's name such as "TimeGenerated [UTC]". The zone is "" if the name has none.
+func SplitZone(column string) (name, zone string) {
+	if inner, closed := strings.CutSuffix(column, "]"); closed {
+		if name, zone, found := strings.Cut(inner, " ["); found {
+			return name, zone
+		}
+	}
+	return column, ""
+}
+
 // Aliases turns lists of other names, separated by spaces, into a map from each to the name that records use.
 func Aliases(others map[string]string) map[string]string {
 	names := map[string]string{}

@@ -169,7 +169,7 @@ func (d dates) set(out *evidence.Sink, r *evidence.Record) {
 // datesOf reads on until a row proves the order of day and month, or shows that the year comes first.
 func datesOf(ctx context.Context, f *evidence.File) (d dates) {
 	d.isLocal = slices.ContainsFunc(plain.Columns(f), func(column string) bool {
-		name, zone := splitZone(column)
+		name, zone := evidence.SplitZone(column)
 		return keyOf(name) == "timegenerated" && zone != "" && !strings.EqualFold(zone, "UTC")
 	})
 	_ = plain.EachRow(ctx, f, new(evidence.Sink), func(position string, row []bundle.Field) error {

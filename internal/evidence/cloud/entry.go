@@ -49,23 +49,13 @@ var narrowBrackets = strings.NewReplacer("（", "(", "）", ")")
 // entryOf makes an entry of a table's row.
 func entryOf(row []bundle.Field) *entry {
 	for i := range row {
-		name, _ := splitZone(string(row[i].Name))
+		name, _ := evidence.SplitZone(string(row[i].Name))
 		if strings.HasSuffix(name, "）") { // as East Asian keyboards write brackets
 			name = narrowBrackets.Replace(name)
 		}
 		row[i] = bundle.Field{Name: bundle.Text(name), Value: bundle.Text(strings.Trim(string(row[i].Value), " "))}
 	}
 	return &entry{fields: row}
-}
-
-// splitZone takes apart a column's name such as "TimeGenerated [UTC]".
-func splitZone(column string) (name, zone string) {
-	if strings.HasSuffix(column, "]") {
-		if name, zone, found := strings.Cut(column[:len(column)-1], " ["); found {
-			return name, zone
-		}
-	}
-	return column, ""
 }
 
 // appendKey folds a name, so that "Event time", "event_time" and "eventTime" give the same key. Dots stay.

@@ -51,12 +51,6 @@ var (
 
 func (t table) Format() string { return t.format }
 
-// splitZone takes apart a column's name such as "CreatedTime [UTC]".
-func splitZone(column bundle.Text) (name, zone string) {
-	name, zone, _ = strings.Cut(strings.TrimSuffix(string(column), "]"), " [")
-	return name, zone
-}
-
 // isShownBy reports whether a file is this table. The function has says whether the file has some columns.
 func (t table) isShownBy(has func(columns ...string) bool) bool {
 	marks := strings.Fields(t.marks)
@@ -159,7 +153,7 @@ func keyOf(row *object) [2]string {
 func (t table) rowOf(w *writer, position string, cells []bundle.Field) *object {
 	row, inUTC := &object{position: position}, t.inUTC
 	for _, cell := range cells {
-		name, zone := splitZone(cell.Name)
+		name, zone := evidence.SplitZone(string(cell.Name))
 		if zone != "" {
 			inUTC = zone == "UTC"
 		}
