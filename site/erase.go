@@ -14,6 +14,7 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/site/document"
 	"exhibit/verifier"
 )
@@ -196,7 +197,7 @@ func (w *Writer) stageErasures() error {
 			return fmt.Errorf("case %s was to be erased, and the index would now lack it", key)
 		}
 	}
-	return inParallel(w, maps.Values(w.erased), func(e *erased) error {
+	return parallel.Each(w.ctx, maps.Values(w.erased), func(e *erased) error {
 		note, err := e.Sign(w.o.Key)
 		if err == nil {
 			err = w.stageChanged(bundle.ErasurePath(e.Case), note)

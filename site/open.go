@@ -1,22 +1,19 @@
 package site
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
 )
@@ -91,7 +88,7 @@ func open(ctx context.Context, dir folder, d disk, o Options) (*Writer, error) {
 
 func newWriter(ctx context.Context, dir folder, d disk, l *lock, o Options) *Writer {
 	w := &Writer{
-		o: o, dir: dir, disk: d, lock: l, log: new(bundle.Log), rows: map[incident]*Row{}, interrupted: ctx.Err,
+		o: o, dir: dir, disk: d, lock: l, log: new(bundle.Log), rows: map[incident]*Row{}, ctx: ctx,
 		summaries: map[bundle.CaseKey]bundle.Digest{}, erased: map[bundle.CaseKey]*erased{},
 		makeStaging: sync.OnceValue(func() error { return d.mkdir(bundle.StagingDir) }),
 	}
@@ -133,8 +130,8 @@ func (w *Writer) load() error {
 	case next != nil && w.o.ReadOnly:
 		return ErrCutShort
 	case next != nil:
-		if err := w.checkStaged(log, next); w.interrupted() != nil {
-			return w.interrupted()
+		if err := w.checkStaged(log, next); w.ctx.Err() != nil {
+			return w.ctx.Err()
 		} else if err != nil {
 			return fmt.Errorf("a run was cut short, and cannot be finished: %w; restore that file, or the site, from a copy", err)
 		}
@@ -203,7 +200,7 @@ func (w *Writer) loadRows() error {
 			unlisted = append(unlisted, e)
 		}
 	}
-	err := inParallel(w, slices.Values(unlisted), func(e bundle.LogEntry) error {
+	err := parallel.Each(w.ctx, slices.Values(unlisted), func(e bundle.LogEntry) error {
 		_, err := w.loadRow(e.Case, e.Fingerprint)
 		return err
 	})
@@ -211,19 +208,6 @@ func (w *Writer) loadRows() error {
 		w.stale = envelope == nil || Renderer.CompareIndex(bundle.BeforeEnvelope(index), envelope, w.Rows(), nil, w.Erasures()...) != nil
 	}
 	return err
-}
-
-// inParallel is for work that grows with the site. It stops at an error or an interruption.
-func inParallel[T any](w *Writer, items iter.Seq[T], do func(T) error) error {
-	workers, working := errgroup.WithContext(context.Background())
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for item := range items {
-		if working.Err() != nil || w.interrupted() != nil {
-			break
-		}
-		workers.Go(func() error { return do(item) })
-	}
-	return cmp.Or(workers.Wait(), w.interrupted())
 }
 
 func latestOf(entries []bundle.LogEntry) map[bundle.CaseKey]bundle.LogEntry {

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/site/document"
 	"exhibit/site/report"
 	"exhibit/wasm"
@@ -32,7 +33,7 @@ func (w *Writer) signPagesAgain() error {
 	if !w.rekeyed {
 		return nil
 	}
-	return inParallel(w, maps.Values(w.rows), func(r *Row) error {
+	return parallel.Each(w.ctx, maps.Values(w.rows), func(r *Row) error {
 		if w.latest[r.Case].Fingerprint != r.Fingerprint {
 			return nil // Add has staged it
 		}

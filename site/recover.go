@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 )
 
 // checkStaged makes sure that finishing a run will leave each of its revisions
@@ -46,7 +47,7 @@ func (w *Writer) checkStaged(log, next *bundle.Log) error {
 			delete(logged, name)
 		}
 	}
-	if err := inParallel(w, maps.Keys(logged), func(name string) error {
+	if err := parallel.Each(w.ctx, maps.Keys(logged), func(name string) error {
 		fingerprint := logged[name]
 		if staged := bundle.StagedPath(name); w.dir.has(staged) {
 			name = staged
@@ -63,7 +64,7 @@ func (w *Writer) checkStaged(log, next *bundle.Log) error {
 	if err != nil {
 		return err
 	}
-	return inParallel(w, slices.Values(moves), func(m move) error {
+	return parallel.Each(w.ctx, slices.Values(moves), func(m move) error {
 		if _, isLogged := logged[m.name]; path.Dir(m.name) == bundle.CasesDir && !isLogged && !aside[m.name] && !w.isSignedPage(m.name, next) {
 			return fmt.Errorf("%s is not that run's", bundle.StagedPath(m.name))
 		}
@@ -89,7 +90,7 @@ func (w *Writer) withholdStaged() error {
 	if err != nil {
 		return err
 	}
-	if err := inParallel(w, slices.Values(moves), w.withhold); err != nil {
+	if err := parallel.Each(w.ctx, slices.Values(moves), w.withhold); err != nil {
 		return err
 	}
 	return w.disk.sync()

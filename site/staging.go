@@ -48,9 +48,9 @@ func (w *Writer) whileOpen(change func() error) error {
 	w.changing.RLock()
 	defer w.changing.RUnlock()
 	if w.closed {
-		return cmp.Or(w.interrupted(), os.ErrClosed)
+		return cmp.Or(w.ctx.Err(), os.ErrClosed)
 	}
-	if err := w.interrupted(); err != nil {
+	if err := w.ctx.Err(); err != nil {
 		return err
 	}
 	return change()

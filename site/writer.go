@@ -2,6 +2,7 @@ package site
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -35,8 +36,8 @@ type Writer struct {
 	scripts []bundle.Asset
 	// rekeyed is true if another key signed that log.
 	rekeyed bool
-	// interrupted is the Err of the context that the site was opened with.
-	interrupted func() error
+	// ctx is the context that the site was opened with.
+	ctx context.Context
 
 	changing sync.RWMutex
 	closed   bool

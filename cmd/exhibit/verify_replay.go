@@ -6,16 +6,15 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
 	"exhibit/internal/audit"
+	"exhibit/internal/base/parallel"
 	"exhibit/internal/detect/intel"
 	"exhibit/internal/detect/sigma"
 	"exhibit/internal/evidence/coverage"
@@ -88,7 +87,7 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 		}
 	}
 	if len(originals) > 0 {
-		inParallel(ctx, slices.Concat(due, earlier), func(i int) {
+		if err := parallel.Each(ctx, slices.Values(slices.Concat(due, earlier)), func(i int) error {
 			switch b, err := found.Reopen(i); {
 			case err != nil: // the replay says why not
 			case found.IsSuperseded(i):
@@ -96,10 +95,13 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 			default:
 				pool.Note(b.Case)
 			}
-		})
+			return nil
+		}); err != nil {
+			return err
+		}
 	}
 	bar, checks := newBar("Replaying", int64(len(due))), make([]verifier.Check, len(found.Cases))
-	inParallel(ctx, due, func(i int) {
+	err := parallel.Each(ctx, slices.Values(due), func(i int) error {
 		r, err := f.replayOne(ctx, found, i, pool, site)
 		if err != nil {
 			r = &triage.Replayed{Result: verifier.Unknown, Detail: fmt.Sprintf("The case could not be run again: %v.", err)}
@@ -109,9 +111,10 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 		}
 		checks[i] = verifier.Check{ID: verifier.CheckReplay, Result: r.Result, Detail: r.Detail, Required: true}
 		_ = bar.Add(1)
+		return nil
 	})
-	if _ = bar.Finish(); ctx.Err() != nil {
-		return ctx.Err()
+	if _ = bar.Finish(); err != nil {
+		return err
 	}
 	for _, i := range due {
 		found.Add(i, checks[i])
@@ -124,17 +127,6 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 		}
 	}
 	return nil
-}
-
-func inParallel(ctx context.Context, places []int, do func(int)) {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, i := range places {
-		if ctx.Err() == nil {
-			workers.Go(func() error { do(i); return nil })
-		}
-	}
-	_ = workers.Wait() // none returns an error
 }
 
 func (f *replayFlags) replayOne(ctx context.Context, found *audit.Report, i int, pool *triage.Pool, site fs.FileInfo) (*triage.Replayed, error) {

@@ -17,10 +17,10 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
 	"exhibit/internal/audit"
+	"exhibit/internal/base/parallel"
 	"exhibit/site"
 	"exhibit/verifier"
 )
@@ -200,24 +200,18 @@ func (t *Target) Apply(ctx context.Context, change Change, progress func()) (int
 
 func (t *Target) applyToSite(ctx context.Context, change site.Change, progress func()) (int, error) {
 	var count atomic.Int64
-	workers, working := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for _, e := range t.Entries {
-		if working.Err() != nil {
-			break
+	// One more than the cores, since each waits for the disk.
+	err := parallel.Limited(ctx, runtime.GOMAXPROCS(0)+1, slices.Values(t.Entries), func(e bundle.LogEntry) error {
+		changed, err := t.writer.Amend(e, change)
+		if changed {
+			count.Add(1)
 		}
-		workers.Go(func() error {
-			changed, err := t.writer.Amend(e, change)
-			if changed {
-				count.Add(1)
-			}
-			if progress != nil {
-				progress()
-			}
-			return err
-		})
-	}
-	if err := errors.Join(workers.Wait(), ctx.Err()); err != nil {
+		if progress != nil {
+			progress()
+		}
+		return err
+	})
+	if err != nil {
 		return 0, err
 	}
 	return int(count.Load()), t.writer.Commit()

@@ -6,9 +6,8 @@ package study
 import (
 	"context"
 	"math/rand/v2"
-	"runtime"
 
-	"golang.org/x/sync/errgroup"
+	"exhibit/internal/base/parallel"
 )
 
 // Days returns how many times a study of that size calls its progress function.
@@ -25,26 +24,19 @@ func Run(ctx context.Context, seed uint64, replications int, progress func()) (*
 	}
 	// tallies goes by day, and then by policy.
 	tallies := make([][]tally, Days(replications))
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for n := range tallies {
-		workers.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
+	err := parallel.Each(ctx, parallel.Indexes(len(tallies)), func(n int) error {
+		today := scenarios[n%len(scenarios)].draw(dice{rand.New(rand.NewPCG(seed, uint64(n)))})
+		for _, p := range policies {
+			w := world{day: &today, ctx: ctx, library: libraries[p.tiered]}
+			if w.run(p.gate); w.err != nil {
+				return w.err
 			}
-			today := scenarios[n%len(scenarios)].draw(dice{rand.New(rand.NewPCG(seed, uint64(n)))})
-			for _, p := range policies {
-				w := world{day: &today, ctx: ctx, library: libraries[p.tiered]}
-				if w.run(p.gate); w.err != nil {
-					return w.err
-				}
-				tallies[n] = append(tallies[n], w.tally)
-			}
-			progress()
-			return nil
-		})
-	}
-	if err := workers.Wait(); err != nil {
+			tallies[n] = append(tallies[n], w.tally)
+		}
+		progress()
+		return nil
+	})
+	if err != nil {
 		return nil, err
 	}
 	return summarise(seed, replications, tallies), nil

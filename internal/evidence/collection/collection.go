@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"runtime"
@@ -16,9 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/internal/evidence"
 )
 
@@ -174,10 +172,13 @@ type entry struct {
 	load    func(context.Context) (*content, error)
 }
 
+// filesAtOnce is at most 8, since each may be held in memory.
+func filesAtOnce() int { return min(runtime.GOMAXPROCS(0), 8) }
+
 func (r *run) readAll(ctx context.Context, name string, entries []entry) (*Collection, error) {
 	r.count(len(entries))
 	found := make([][]*File, len(entries))
-	_ = inParallel(ctx, len(entries), func(ctx context.Context, i int) error {
+	_ = parallel.Limited(ctx, filesAtOnce(), parallel.Indexes(len(entries)), func(i int) error {
 		found[i] = r.readEntry(ctx, entries[i], 0)
 		return nil
 	})
@@ -208,19 +209,4 @@ func (r *run) count(files int) {
 	if r.files.Add(int64(files)) > int64(r.mostFiles) {
 		r.abort(r.errFiles())
 	}
-}
-
-// inParallel returns the error of the lowest index, so that a run fails the same way each time.
-func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) error) error {
-	const mostWorkers = 8 // each may hold a file in memory
-	var workers errgroup.Group
-	workers.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
-	errs := make([]error, n)
-	for i := 0; i < n && ctx.Err() == nil; i++ {
-		workers.Go(func() error {
-			errs[i] = do(ctx, i)
-			return nil
-		})
-	}
-	return errors.Join(workers.Wait(), ctx.Err(), cmp.Or(errs...))
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"exhibit/internal/base/parallel"
 )
 
 // A walker lists a folder.
@@ -30,7 +32,7 @@ func (r *run) readFolder(ctx context.Context, in Input) (*Collection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c, inParallel(ctx, len(w.opened), func(ctx context.Context, i int) error { return w.opened[i].confirm(ctx) })
+	return c, parallel.Limited(ctx, filesAtOnce(), parallel.Indexes(len(w.opened)), func(i int) error { return w.opened[i].confirm(ctx) })
 }
 
 func (w *walker) walk(ctx context.Context, folder string, depth int) error {

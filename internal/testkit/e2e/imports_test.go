@@ -32,7 +32,7 @@ func TestImportGraph(t *testing.T) {
 		"./site/report":  rendering,
 		"./wasm/module":  append([]string{"wasm/protocol", "wasm/module"}, documents...),
 		"./wasm/worker":  append([]string{"wasm/worker", "wasm", "internal/base/endpoint"}, documents...),
-		"./site":         append([]string{"site", "wasm"}, documents...),
+		"./site":         append([]string{"site", "wasm", "internal/base/parallel"}, documents...),
 	} {
 		for _, path := range goList(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "-deps", pattern) {
 			if ours, ok := strings.CutPrefix(path, "exhibit/"); ok && !slices.Contains(allowed, ours) {
