@@ -9,6 +9,7 @@
 package cover
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -63,11 +64,7 @@ func (s *Sheet) Verify(file []byte, o verifier.Options, origin Origin) (*verifie
 	if r.Bundle == nil || r.Result == verifier.Fail {
 		return r, 0
 	}
-	var writer ssh.PublicKey
-	if bundle.IsPage(file) && !o.BundleOnly {
-		_, writer, _ = bundle.OpenPage(file)
-	}
-	keys, outcome := s.match(file, r.Bundle, writer, o.BundleOnly)
+	keys, outcome := s.match(file, r.Bundle, o.BundleOnly)
 	switch {
 	case outcome != Vouched:
 	case origin == Apart:
@@ -91,13 +88,21 @@ func (s *Sheet) Verify(file []byte, o verifier.Options, origin Origin) (*verifie
 	return r, outcome
 }
 
-// match returns the keys that the sheet vouches for. It compares whole digests, and every
-// line: a reader may have confirmed any one of them by telephone, and a forger changed the rest.
-func (s *Sheet) match(file []byte, b *bundle.Bundle, writer ssh.PublicKey, bundleOnly bool) ([]ssh.PublicKey, Outcome) {
+// match returns the keys that the sheet vouches for. It compares whole digests, and every line of a sheet: a reader may
+// have confirmed just one line by telephone, and a forger may have kept that one and changed the rest. With bundleOnly,
+// the two lines about the page are not compared.
+func (s *Sheet) match(file []byte, b *bundle.Bundle, bundleOnly bool) ([]ssh.PublicKey, Outcome) {
 	keys, sealer := []ssh.PublicKey{b.Sealer}, ssh.FingerprintSHA256(b.Sealer)
 	isFile := slices.Contains([]string{s.File, s.Typed}, bundle.Sum(file).String())
-	if isFile && writer != nil {
-		keys = append(keys, writer)
+	// A sheet names the page's signer only if that is not the sealer. A bare bundle has no other signer.
+	isWriterNamed := cmp.Or(s.Writer, sealer) == sealer
+	if isFile && !bundleOnly && bundle.IsPage(file) {
+		// The case's fingerprint does not cover the page, so only the file's own digest can vouch for its signer.
+		if _, writer, err := bundle.OpenPage(file); err == nil {
+			keys, isWriterNamed = append(keys, writer), cmp.Or(s.Writer, sealer) == ssh.FingerprintSHA256(writer)
+		} else {
+			isWriterNamed = true // the page is of a newer format, and its own check keeps the file from passing
+		}
 	}
 	switch {
 	case s.Typed != "" && (isFile || s.Typed == b.Fingerprint.String() || s.Typed == sealer):
@@ -108,7 +113,7 @@ func (s *Sheet) match(file []byte, b *bundle.Bundle, writer ssh.PublicKey, bundl
 		return nil, OtherCase
 	case !isFile && !bundleOnly:
 		return nil, OtherFile
-	case writer != nil && !slices.Contains([]string{s.Sealer, s.Writer}, ssh.FingerprintSHA256(writer)):
+	case !isWriterNamed && !bundleOnly:
 		return nil, OtherCase
 	}
 	return keys, Vouched

@@ -55,6 +55,9 @@ func TestOnlyAWholeMatchFromElsewherePasses(t *testing.T) {
 		sheet := regexp.MustCompile(`(?m)^ *ssh-.*$`).ReplaceAllString(forged.sheet, "")
 		return strings.Replace(sheet, line(sheet, label), line(honest.sheet, label), 1)
 	}
+	// Or adds it: a page that its sealer signed has no such line.
+	writersLine := line(clerks.sheet, cover.WriterLabel) + "\n"
+	forgedZIP := strings.Replace(forged.sheet, bundle.Sum(forged.page).String(), bundle.Sum(forged.Bytes()).String(), 1)
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(honest.sheet, "\n", "\r\n"))
 	for name, test := range map[string]struct {
 		file    []byte
@@ -81,6 +84,8 @@ func TestOnlyAWholeMatchFromElsewherePasses(t *testing.T) {
 		"only the fingerprint is true":  {forged.page, keeping(cover.FingerprintLabel), cover.OtherCase, verifier.Fail},
 		"only the sealer's key is true": {forged.page, keeping(cover.SealerLabel), cover.OtherCase, verifier.Fail},
 		"only the file's digest is":     {forged.page, keeping(cover.FileLabel), cover.OtherFile, verifier.Unknown},
+		"only the page's signer is":     {forged.page, forged.sheet + writersLine, cover.OtherCase, verifier.Fail},
+		"a page's signer, and no page":  {forged.Bytes(), forgedZIP + writersLine, cover.OtherCase, verifier.Fail},
 		"an edited page":                {bytes.Replace(honest.page, []byte("html>"), []byte("html> "), 1), honest.sheet, 0, verifier.Fail},
 	} {
 		sheet, err := cover.Parse([]byte(test.given))
