@@ -8,6 +8,7 @@ OPTION = r'(?i:cert-authority|(?:namespaces|valid-after|valid-before)="[^"]*")'
 KEY = r"((?:ssh|ecdsa|sk)-\S+)[ \t]+(AAAA[A-Za-z0-9+/]+=*)"
 LINE = re.compile(rf'(?:("[^"]*"|[^\s"]+)[ \t]+(?:({OPTION}(?:,{OPTION})*),?[ \t]+)?)??{KEY}([ \t][^\r]*)?')
 MISPLACED = re.compile(r'(?i)(^|[,\s"])(cert-authority($|[,\s"])|(namespaces|valid-after|valid-before)=)')
+IN_COMMENT = re.compile("(?i)(namespaces|valid-after|valid-before)=")
 
 
 def moment(value: str) -> datetime:
@@ -28,7 +29,7 @@ def trusted(data: bytes, namespace: str, now: datetime) -> set[str]:
     rows = [row for line in content.split("\n") if (row := line.strip(" \t\r")) and not row.startswith("#")]
     keys = set()
     for row in rows or [""]:
-        if not (m := LINE.fullmatch(row)) or MISPLACED.search(m[1] or row):
+        if not (m := LINE.fullmatch(row)) or MISPLACED.search(m[1] or row) or IN_COMMENT.search(m[5] or ""):
             raise ValueError("a line cannot be read, or there is no key")
         pairs = re.findall('([^,="]+)(?:="([^"]*)")?', m[2] or "")
         options = {name.lower(): value for name, value in pairs}

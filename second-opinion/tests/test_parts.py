@@ -111,6 +111,7 @@ class Rules(unittest.TestCase):
             self.assertFalse(trusted(line), line)
         for line in ("", "a b KEY", "a,cert-authority KEY", 'KEY namespaces="x"', "a namespaces=x KEY", "KEY a\rb"):
             self.assertRaises(ValueError, trusted, line)
+        self.assertRaises(ValueError, trusted, 'a KEY valid-before="20200101Z"')
 
 
 class Files(unittest.TestCase):

@@ -22,10 +22,11 @@ import (
 // Signers is a list of trusted keys. A nil list trusts nobody.
 type Signers []signer
 
-// The fields are exported so that a list can go to the module as JSON, with its
-// dates already placed in the reader's zone.
+// A signer is one line of a trust file. Its fields are exported so that a list can go to the
+// module as JSON, with its dates already placed in the reader's zone.
 type signer struct {
-	Name          string
+	Name string
+	// Key is in SSH's wire format. It is nil for a line that trusts nobody.
 	Key           []byte
 	Namespaces    []string
 	After, Before time.Time
@@ -34,7 +35,8 @@ type signer struct {
 // ErrRetired is wrapped by the error for a key whose valid-before has passed.
 var ErrRetired = errors.New("nothing proves an earlier time")
 
-// Roles such as reviewing have to be granted by name.
+// defaultNamespaces are what a line with no namespaces option is trusted for. OpenSSH would trust it for
+// all of them, and then any sealer whom the reader trusts could also approve cases and issue warrants.
 var defaultNamespaces = []string{bundle.NamespaceSeal, bundle.NamespacePage, bundle.NamespaceLog, bundle.NamespaceErasure}
 
 // Parse reads a trust file. Dates that do not end in Z are taken in zone. A line
@@ -79,13 +81,16 @@ func parseLine(line string, zone *time.Location) (signer, error) {
 		s.Name = comment
 	} else {
 		s.Name, line = cutPrincipals(line)
-		key, _, options, _, err = ssh.ParseAuthorizedKey([]byte(line))
+		key, comment, options, _, err = ssh.ParseAuthorizedKey([]byte(line))
 	}
 	if err != nil {
 		return s, errors.New(`it is neither "NAME [OPTIONS] ssh-ed25519 AAAA…" nor a public key`)
 	}
-	if misplacedOption.MatchString(s.Name) {
+	if optionInName.MatchString(s.Name) {
 		return s, errors.New("a name must come before the options")
+	}
+	if optionInComment.MatchString(comment) {
+		return s, errors.New("the options must come before the key; after it, they would limit nothing")
 	}
 	if isPub || namesSomebody(s.Name) {
 		s.Key = key.Marshal()
@@ -93,10 +98,14 @@ func parseLine(line string, zone *time.Location) (signer, error) {
 	return s, s.setOptions(options, zone)
 }
 
-// An option that is taken for a name would leave the key without its limit.
-var misplacedOption = regexp.MustCompile(`(?i)="|(namespaces|valid-after|valid-before)=|(^|,)@?(cert-authority|revoked)($|,)`)
+// An option that is taken for a name or a comment would leave the key without its limit.
+var (
+	optionInComment = regexp.MustCompile(`(?i)(namespaces|valid-after|valid-before)=`)
+	optionInName    = regexp.MustCompile(optionInComment.String() + `|="|(^|,)@?(cert-authority|revoked)($|,)`)
+)
 
-// namesSomebody is false of principals that ssh-keygen matches with no identity.
+// namesSomebody is false for a list of names that excludes each of its own, such as "alice,!*".
+// ssh-keygen trusts such a line for nobody.
 func namesSomebody(principals string) bool {
 	patterns := strings.Split(principals, ",")
 	return slices.ContainsFunc(patterns, func(p string) bool { return p != "" && p[0] != '!' && matches(patterns, p) })
@@ -175,7 +184,7 @@ func (list Signers) Lookup(key ssh.PublicKey, namespace string, at time.Time) (s
 	for _, s := range list {
 		switch {
 		case !bytes.Equal(s.Key, wire):
-		case !matches(s.Namespaces, namespace) && errors.Is(err, ErrRetired): // that says more
+		case !matches(s.Namespaces, namespace) && errors.Is(err, ErrRetired): // an earlier line's reason is the more useful
 		case !matches(s.Namespaces, namespace):
 			err = fmt.Errorf("is trusted, but not for %s", namespace)
 		case at.IsZero() && (!s.After.IsZero() || !s.Before.IsZero()):
@@ -191,11 +200,14 @@ func (list Signers) Lookup(key ssh.PublicKey, namespace string, at time.Time) (s
 	return "", err
 }
 
-// Blocks reports whether a review is a rejection that binds. A retired reviewer's does: leaving
-// must not lift it, and the worst that a thief of the key can do with one is to hold a case back.
+// Blocks reports whether a review is a rejection by a key that any line trusts to review, or once did.
+// A reviewer's leaving must not lift their rejection, and the worst that a thief of the key can do with
+// one is to hold a case back. For the same reason, a line's period is ignored if no time is given.
 func (list Signers) Blocks(r *bundle.HumanReview, at time.Time) bool {
-	_, err := list.Lookup(r.Signer, bundle.NamespaceReview, at)
-	return !r.Approves && (err == nil || errors.Is(err, ErrRetired))
+	wire := r.Signer.Marshal()
+	return !r.Approves && slices.ContainsFunc(list, func(s signer) bool {
+		return bytes.Equal(s.Key, wire) && matches(s.Namespaces, bundle.NamespaceReview) && (at.IsZero() || !at.Before(s.After))
+	})
 }
 
 // OpenSSH's patterns have * and ?, and no classes, escapes or separators.

@@ -182,6 +182,7 @@ func TestNames(t *testing.T) {
 	for file, want := range map[string]string{
 		"$KEY":                 "",
 		"$KEY Alice's laptop":  "Alice's laptop",
+		`alice $KEY os="mac"`:  "alice",
 		"alice,bob $KEY note":  "alice,bob",
 		`"Alice Smith" $KEY`:   "Alice Smith",
 		`corp\al/ice[1] $KEY`:  `corp\al/ice[1]`,
@@ -222,13 +223,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestParseSaysWhatIsWrong(t *testing.T) {
 	for file, want := range map[string]string{
-		"":                           "no key",
-		"# alice $KEY":               "no key",
-		"alice $KEY\n\nhello":        "line 3",
-		"bob $OTHER\ralice $KEY":     "carriage return",
-		`$KEY valid-before="2020"`:   "before the options",
-		`alice expires="2020" $KEY`:  `unknown option "expires"`,
-		`alice valid-after="x" $KEY`: "YYYYMMDD",
+		"":                                            "no key",
+		"# alice $KEY":                                "no key",
+		"alice $KEY\n\nhello":                         "line 3",
+		"bob $OTHER\ralice $KEY":                      "carriage return",
+		`$KEY valid-before="2020"`:                    "before the options",
+		`al $KEY valid-before="2020"`:                 "before the key",
+		`al $KEY pc Namespaces="git"`:                 "before the key",
+		`alice expires="2020" $KEY`:                   `unknown option "expires"`,
+		`alice valid-after="x" $KEY`:                  "YYYYMMDD",
 		"-----BEGIN OPENSSH PRIVATE KEY-----\nAAAA\n": "private key",
 	} {
 		if list, err := parse(file); list != nil || err == nil || !strings.Contains(err.Error(), want) {
@@ -256,6 +259,38 @@ func TestLookupSaysWhy(t *testing.T) {
 	}
 	if _, err := Signers(nil).Lookup(key.PublicKey(), bundle.NamespaceSeal, now); err == nil {
 		t.Error("an empty list trusts a key")
+	}
+}
+
+func TestARejectionBlocksIfAnyLineTrustsOrTrustedItsKey(t *testing.T) {
+	const (
+		retired   = `ada namespaces="exhibit-review",valid-before="20260101" $KEY` + "\n"
+		returning = `ada namespaces="exhibit-review",valid-after="20270101" $KEY` + "\n"
+	)
+	for _, test := range []struct {
+		file string
+		at   time.Time
+		want bool
+	}{
+		{`ada namespaces="exhibit-review" $KEY`, now, true},
+		{retired, now, true},
+		{retired + returning, now, true},
+		{returning + retired, now, true},
+		{retired + "ada $KEY", now, true},
+		{retired, time.Time{}, true},
+		{returning, time.Time{}, true},
+		{returning, now, false},
+		{`ada valid-before="20260101" $KEY`, now, false},
+		{`bob namespaces="exhibit-review" $OTHER`, now, false},
+	} {
+		list, review := must(parse(test.file)), new(bundle.HumanReview)
+		review.Signer = key.PublicKey()
+		if got := list.Blocks(review, test.at); got != test.want {
+			t.Errorf("%q at %v: blocks is %t", test.file, test.at, got)
+		}
+		if review.Approves = true; list.Blocks(review, test.at) {
+			t.Errorf("%q: an approval blocks", test.file)
+		}
 	}
 }
 
