@@ -52,7 +52,7 @@ type Set struct {
 	outcomes []*Outcome
 }
 
-// Add opens a warrant or an outcome of b, and keeps it if it proves itself.
+// Add opens a warrant or an outcome of b, and keeps it if it is well signed and for this revision.
 // It passes over an addendum of any other kind.
 func (s *Set) Add(b *bundle.Bundle, a bundle.Addendum) error {
 	switch a.Kind {
@@ -83,7 +83,7 @@ func In(b *bundle.Bundle) []Held {
 	return held
 }
 
-// pair gives each warrant its outcome. An outcome that fits none leaves a verdict that does not hold.
+// pair gives each warrant its outcome. astray has a verdict for each outcome that fits no warrant.
 func (s *Set) pair() (held []Held, astray []Verdict) {
 	find := func(digest bundle.Digest) int {
 		return slices.IndexFunc(held, func(w Held) bool { return w.Digest == digest })
@@ -120,8 +120,8 @@ type Grounds struct {
 	// Issuer ends a sentence that starts with the given words, by saying whose the key is.
 	// The verdict holds if the reader trusts that key to issue warrants.
 	Issuer func(words string, key ssh.PublicKey) Verdict
-	// Resting takes a verdict back unless the case's challenge and gate follow,
-	// because [Judge] takes their results as sealed.
+	// Resting lowers a verdict unless the case's structure and gate checks passed. [Judge] takes the sealed
+	// challenge and gate at their word, so without this a sealer's false gate could make a warrant hold.
 	Resting func(Verdict) Verdict
 }
 
@@ -131,8 +131,9 @@ type Review struct {
 	Trusted bool
 }
 
-// Check holds when a trusted gateway issued a warrant, and all that trusted
-// gateways signed comes out again. A stranger's warrant counts only if it is false.
+// Check judges each warrant, and then the copy as a whole. That holds if a trusted gateway issued at least one warrant,
+// and the predicates bear out everything that trusted gateways signed. Anyone can add a warrant to a copy, so one by an
+// untrusted key is passed over, unless it is false.
 func (s *Set) Check(g *Grounds) ([]Held, Verdict) {
 	held, verdicts := s.pair()
 	if len(held)+len(verdicts) == 0 {
@@ -154,11 +155,11 @@ func (s *Set) Check(g *Grounds) ([]Held, Verdict) {
 			released[w.Action] = true
 		}
 	}
-	if at := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Standing == False }); at >= 0 {
-		return held, verdicts[at]
-	}
-	if at := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Standing != Holds }); at >= 0 {
-		return held, verdicts[at]
+	// The gravest goes first. A reader may excuse Withheld, so that must not stand in for any other doubt.
+	for _, standing := range []Standing{False, Unproven, Withheld} {
+		if at := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.Standing == standing }); at >= 0 {
+			return held, verdicts[at]
+		}
 	}
 	if len(verdicts) == 0 {
 		return held, held[0].Verdict
@@ -170,6 +171,8 @@ func (s *Set) Check(g *Grounds) ([]Held, Verdict) {
 	return held, last
 }
 
+// check judges one warrant. It looks for what makes it false before it asks who signed it, so that
+// a false warrant fails the copy whatever the reader trusts.
 func (g *Grounds) check(w *Held, number int) Verdict {
 	signed := g.Issuer(fmt.Sprintf("Warrant %d, for action %d (%s), was issued", number, w.Action, w.Name), w.Signer)
 	if w.Trusted = signed.Standing == Holds; g.Policy == nil {

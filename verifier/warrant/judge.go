@@ -15,7 +15,7 @@ const (
 	margin = 1670 * time.Millisecond
 )
 
-// lasting takes a limit in seconds. It keeps a stranger's policy from overflowing.
+// lasting turns a policy's limit in seconds into a duration. It caps the limit, so that no policy can make a sum overflow.
 func lasting(n int) time.Duration { return time.Duration(min(max(n, 0), 1<<30)) * time.Second }
 
 // StartBy is how long after the observation the action must start, to meet its deadline.
@@ -31,7 +31,7 @@ func Life(a *derive.Action) time.Duration {
 	return longestLife
 }
 
-// window is how long after the observation both F and D hold.
+// window is how long after the observation the evidence is fresh (F) and the action can still meet its deadline (D).
 func window(a *derive.Action) (_ time.Duration, limited bool) {
 	switch {
 	case a.Deadline == 0:
@@ -48,8 +48,9 @@ func Masking(n int) (faults, quorum int) {
 	return faults, (n + 2*faults + 2) / 2
 }
 
-// Logged is the predicate L. An answer that contradicts the revision is no part
-// of its quorum, so such a replica's falling silent gains nothing.
+// Logged is the predicate L: a quorum of replicas answered, more hold the revision than can be faulty, and no more
+// contradict it than can be. An answer that contradicts the revision does not count towards the quorum, so
+// silencing that replica would not help an old revision through.
 func Logged(q Quorum) bool {
 	faults, quorum := Masking(q.Replicas)
 	return q.Answers-q.Contrary >= quorum && q.Holding > faults && q.Contrary <= faults
@@ -59,7 +60,7 @@ func Logged(q Quorum) bool {
 type Judgement struct {
 	// Bars is in the order of [Bars].
 	Bars []Bar
-	// Unseen is true if F or D needs a record that is withheld.
+	// Unseen is true if the evidence's age matters, and a quoted record is withheld.
 	Unseen bool
 	// Expires is the warrant's own limit, or the evidence's if that is earlier and is seen.
 	Expires time.Time
@@ -79,6 +80,7 @@ func Judge(p *derive.Policy, c *bundle.Case, w *Warrant, at Reading) Judgement {
 	if a == nil {
 		return Judgement{Bars: []Bar{Unsound}}
 	}
+	// An approval lifts the bars that start with alone.
 	j, alone, seen := Judgement{Expires: w.Expires}, !w.IsApproved(), Observe(c, at.Time)
 	if limit, limited := window(a); alone && limited {
 		if j.Unseen = seen.Withheld; !j.Unseen && seen.Time.Add(limit).Before(j.Expires) {

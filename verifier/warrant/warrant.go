@@ -1,11 +1,11 @@
 // Package warrant writes and checks warrants. A warrant is a gateway's signed
-// leave to take one action of one sealed case, once, and an outcome says what
+// permission to take one action of one sealed case, once, and an outcome says what
 // came of the attempt to use it. Both are addenda, which the seal does not cover.
 //
 // [Open] shows that a warrant is for the revision and unchanged. [Judge] applies
 // the gateway's predicates, so that a reader can apply them again, and [Set.Check]
-// does so for all that a copy holds. Nothing here bears on whether the case itself
-// is unchanged, or follows.
+// does so for all that a copy holds. Whether the case itself is unchanged, and follows
+// from its records, is for package verifier to say.
 package warrant
 
 import (
@@ -44,7 +44,7 @@ type Reading struct {
 	Ledger Quorum        `json:"ledger"`
 }
 
-// A Warrant is a gateway's leave to take one action of one revision, once. It
+// A Warrant is a gateway's permission to take one action of one revision, once. It
 // holds nothing that a copy could need to withhold.
 type Warrant struct {
 	Format      int           `json:"format"`
@@ -86,8 +86,9 @@ func (o *Outcome) Released() bool { return len(o.Refused) == 0 }
 // A Bar is one thing that stands in the way of an action.
 type Bar string
 
-// The first five are the predicates F, C, L, V and D, when they are false. Only
-// the gateway's memory and trust can raise the last three.
+// The first five are raised when a predicate is false: F (fresh), C (calibrated), L (logged), V (the
+// policy's version) and D (the deadline). A reader can derive all but the last three, which rest on the
+// gateway's own memory and trust file.
 const (
 	Stale        Bar = "stale"
 	Uncalibrated Bar = "uncalibrated"
@@ -135,7 +136,7 @@ func BarsText(bars []Bar) (text string) {
 func Sign(b *bundle.Bundle, w Warrant, key ssh.Signer) (bundle.Addendum, error) {
 	w.Format, w.Fingerprint, w.Signer = format, b.Fingerprint, key.PublicKey()
 	w.Name, w.Target = binding(b, w.Action)
-	if err := allowsWarrant(b, &w); err != nil {
+	if err := validateWarrant(b, &w); err != nil {
 		return bundle.Addendum{}, err
 	}
 	return b.SignAddendum(bundle.WarrantKind, w, key, bundle.NamespaceWarrant)
@@ -144,7 +145,7 @@ func Sign(b *bundle.Bundle, w Warrant, key ssh.Signer) (bundle.Addendum, error) 
 // SignOutcome returns o as an addendum to the revision.
 func SignOutcome(b *bundle.Bundle, o Outcome, key ssh.Signer) (bundle.Addendum, error) {
 	o.Format, o.Fingerprint, o.Signer = format, b.Fingerprint, key.PublicKey()
-	if err := allowsOutcome(b, &o); err != nil {
+	if err := validateOutcome(b, &o); err != nil {
 		return bundle.Addendum{}, err
 	}
 	return b.SignAddendum(bundle.OutcomeKind, o, key, bundle.NamespaceOutcome)
@@ -155,7 +156,7 @@ func SignOutcome(b *bundle.Bundle, o Outcome, key ssh.Signer) (bundle.Addendum, 
 func Open(b *bundle.Bundle, a bundle.Addendum) (w *Warrant, err error) {
 	w = new(Warrant)
 	if w.Signed, err = a.OpenNote(bundle.NamespaceWarrant, w); err == nil {
-		err = allowsWarrant(b, w)
+		err = validateWarrant(b, w)
 	}
 	if err != nil {
 		return nil, err
@@ -167,7 +168,7 @@ func Open(b *bundle.Bundle, a bundle.Addendum) (w *Warrant, err error) {
 func OpenOutcome(b *bundle.Bundle, a bundle.Addendum) (o *Outcome, err error) {
 	o = new(Outcome)
 	if o.Signed, err = a.OpenNote(bundle.NamespaceOutcome, o); err == nil {
-		err = allowsOutcome(b, o)
+		err = validateOutcome(b, o)
 	}
 	if err != nil {
 		return nil, err
@@ -185,8 +186,8 @@ func binding(b *bundle.Bundle, n int) (name string, target bundle.Digest) {
 	return actions[n-1].Name, b.Commitment(actions[n-1].Target.Quote.Number)
 }
 
-func allowsWarrant(b *bundle.Bundle, w *Warrant) error {
-	if err := allowsGateway(b, w.Signer, w.Fingerprint, w.Reading); err != nil {
+func validateWarrant(b *bundle.Bundle, w *Warrant) error {
+	if err := validateNote(b, w.Signer, w.Fingerprint, w.Reading); err != nil {
 		return err
 	}
 	switch name, target := binding(b, w.Action); {
@@ -202,8 +203,8 @@ func allowsWarrant(b *bundle.Bundle, w *Warrant) error {
 	return nil
 }
 
-func allowsOutcome(b *bundle.Bundle, o *Outcome) error {
-	if err := allowsGateway(b, o.Signer, o.Fingerprint, o.Reading); err != nil {
+func validateOutcome(b *bundle.Bundle, o *Outcome) error {
+	if err := validateNote(b, o.Signer, o.Fingerprint, o.Reading); err != nil {
 		return err
 	}
 	last := -1
@@ -217,7 +218,9 @@ func allowsOutcome(b *bundle.Bundle, o *Outcome) error {
 	return nil
 }
 
-func allowsGateway(b *bundle.Bundle, signer ssh.PublicKey, fingerprint bundle.Digest, r Reading) error {
+// validateNote makes the checks that a warrant and an outcome share. Without the first two, a note could be
+// moved to another case, and a sealer could authorise their own actions.
+func validateNote(b *bundle.Bundle, signer ssh.PublicKey, fingerprint bundle.Digest, r Reading) error {
 	switch q := r.Ledger; {
 	case fingerprint != b.Fingerprint:
 		return errors.New("it was signed for another case or revision")
