@@ -26,7 +26,7 @@ type endpoint struct {
 	empty map[Address]bool
 	// trouble says why a call that was needed gave nothing. No more is then asked.
 	trouble string
-	// dataAlone is true once the node has refused a call that gave its bytes under both names.
+	// dataAlone is true once the node has refused a call that gave its bytes as both "data" and "input".
 	dataAlone bool
 	// relay is true once any reply has had a relay's mark.
 	relay bool
@@ -42,11 +42,11 @@ type place struct {
 }
 
 type call struct {
-	// optional is true of what nodes may rightly lack, such as old blocks.
+	// optional is true if an honest node may lack the result, as with old blocks.
 	optional bool
 	contract Address
 	slots    []Hash
-	// twice is true if the call has its bytes under both names.
+	// twice is true if the call has its bytes as both "data" and "input".
 	twice bool
 }
 
@@ -107,7 +107,8 @@ func (e *endpoint) logged(transaction Hash, block uint64, contract Address, dige
 	return false
 }
 
-// storage reads current state, since nodes drop logs, transactions and old state.
+// storage gives the slots that are known, and notes the others as wanted. An anchor is read from the
+// current state, since nodes drop old logs, transactions and states.
 func (e *endpoint) storage(contract Address) Storage {
 	return func(slot Hash) (Hash, bool) {
 		w, known := e.words[place{contract, slot}]

@@ -103,6 +103,7 @@ func (q *Inquiry) Judge(s Subject, claims []*Claim) *Judgement {
 
 const givenBlock = "the block hash that you gave"
 
+// consultBlocks confirms each saved proof whose block has a hash that the reader gave.
 func (q *Inquiry) consultBlocks(claims []*Claim) (answers []Answer) {
 	for _, c := range claims {
 		if c.Saved != nil && slices.Contains(q.witnesses.Blocks, c.Block.Hash) {
@@ -116,17 +117,18 @@ func (q *Inquiry) consultBlocks(claims []*Claim) (answers []Answer) {
 	return answers
 }
 
-// consult returns an endpoint's answer for each deployment on its chain.
+// consult returns an endpoint's answer for each deployment on its chain. If the reader named a deployment, it
+// asks about that one alone, whatever the copy names.
 func (q *Inquiry) consult(e *endpoint, asked *question) (answers []Answer) {
 	a := Answer{Witness: e.name, Live: true, Relay: e.relay}
 	if e.relay {
 		a.Witness += relayNote
 	}
-	contracts := []Address{q.witnesses.Contract}
-	if contracts[0] == (Address{}) {
-		if contracts = nil; len(asked.claims) == 0 {
-			return nil
-		}
+	var contracts []Address
+	if pin := q.witnesses.Contract; pin != (Address{}) {
+		contracts = []Address{pin}
+	} else if len(asked.claims) == 0 {
+		return nil
 	}
 	var known bool
 	a.Chain, known = e.chain()
@@ -134,7 +136,9 @@ func (q *Inquiry) consult(e *endpoint, asked *question) (answers []Answer) {
 	if !known || head == nil {
 		return []Answer{a.unanswered(e)}
 	}
-	if a.AsOf, e.head = *head, head.Number; genesis != nil && !a.Chain.MayStartWith(genesis.Hash) {
+	a.AsOf, e.head = *head, head.Number
+	// Any private chain can take Sepolia's id, but not its first block. A node that has pruned that block is taken at its word.
+	if genesis != nil && !a.Chain.MayStartWith(genesis.Hash) {
 		borrowed := a.Chain
 		a.Chain = 0
 		return []Answer{a.is(WrongChain, "it has the id of %s, but is another chain", borrowed)}
@@ -148,6 +152,7 @@ func (q *Inquiry) consult(e *endpoint, asked *question) (answers []Answer) {
 	for _, a.Contract = range contracts {
 		answers = append(answers, a.lookUp(e, &asked.Subject, here))
 	}
+	// The copy names only other chains, so finding nothing here says nothing of its anchors.
 	if len(here) == 0 && len(asked.claims) > 0 && (answers == nil || answers[0].Outcome == NotFound && answers[0].Later == 0) {
 		return []Answer{a.is(WrongChain, "it serves %s, and this copy names %s", a.Chain, asked.claims[0].Chain)}
 	}
@@ -158,7 +163,8 @@ func (a Answer) unanswered(e *endpoint) Answer {
 	return a.is(Unreachable, "%s", cmp.Or(e.trouble, "it did not give all that was asked for"))
 }
 
-// lookUp reads a.Contract, and holds the endpoint to its own blocks.
+// lookUp reads a.Contract through one endpoint. It believes nothing in a contract that is not the released one,
+// or that was made on another chain, and nothing from an endpoint whose storage contradicts its own blocks.
 func (a Answer) lookUp(e *endpoint, s *Subject, claims []*Claim) Answer {
 	claims = slices.DeleteFunc(slices.Clone(claims), func(c *Claim) bool { return c.Contract != a.Contract })
 	var roots []bundle.Digest
@@ -204,7 +210,7 @@ func (a Answer) lookUp(e *endpoint, s *Subject, claims []*Claim) Answer {
 	return a.settle()
 }
 
-// sameStamp reports whether storage still has what a saved proof shows, which nothing can remove.
+// sameStamp reports whether storage still has the stamp that a saved proof shows. The contract never removes or changes one.
 func sameStamp(c *Claim, storage Storage, s *Subject) bool {
 	now, _ := c.Reads(s, storage)
 	return now.First != nil && now.First.Block == c.Saved.First.Block && now.First.Time.Equal(c.Saved.First.Time)

@@ -84,14 +84,15 @@ func (a Answer) settle() Answer {
 	return a.is(Confirmed, "%s", where)
 }
 
-// speaks is false of an answer that says nothing of any deployment.
+// speaks reports whether an answer says anything about a deployment.
 func (a *Answer) speaks() bool {
 	return a.Contract != (Address{}) && a.Outcome != Unreachable && a.Outcome != WrongChain
 }
 
 func (a *Answer) namesChain() bool { return a.Chain != 0 || a.Outcome == WrongChain }
 
-// contradicts allows for a saved proof that is older than a live answer.
+// contradicts reports whether two answers cannot both be true. Two endpoints must say the same of a deployment.
+// A saved proof is older than a live answer, so the endpoint may show more than the proof, but not a later anchor or none.
 func (a *Answer) contradicts(b *Answer) bool {
 	switch {
 	// Otherwise one endpoint could escape all the others by naming a chain of its own.
@@ -126,9 +127,12 @@ type Judgement struct {
 	Pinned Address `json:"-"`
 }
 
-// A doubt about any witness stands in the way of every confirmation.
+// precedence lists the outcomes from the one that overrides all others. A witness that shows a conflict, or
+// contradicts itself, keeps every other witness's confirmation from counting.
 var precedence = []Outcome{Different, Unreliable, Superseded, Confirmed, NotFound, Unreachable, WrongChain}
 
+// conclude takes the first outcome in precedence that an undisputed answer has. Any dispute between
+// witnesses overrides all but Different, so that one lying endpoint among several cannot give a pass.
 func (j *Judgement) conclude() *Judgement {
 	j.Outcome = NotAsked
 	disputed := func(a Answer) bool {
@@ -151,7 +155,8 @@ func (j *Judgement) conclude() *Judgement {
 	return j
 }
 
-// earlierThan takes, of two answers with one time, the one that claims less.
+// earlierThan orders answers by their anchors' times. Of two with the same time, one that is not yet final
+// comes first, so that a report claims no more than every witness does.
 func (a *Answer) earlierThan(b *Answer) bool {
 	if a.First == nil || b.First == nil {
 		return false

@@ -44,7 +44,8 @@ func readHeader(raw []byte) (b Block, stateRoot Hash, err error) {
 }
 
 // Read calls use with the contract's storage, as far as the proof covers it.
-// It is an error for use to ask for more than that, or to leave a node unused.
+// It is an error for use to ask for more than that, since a missing slot must not pass for an
+// empty one. So is a node that it leaves unused, in which anything could be carried.
 func (p *Proof) Read(contract Address, use func(Storage)) (Block, error) {
 	trimmed := *p
 	block, err := trimmed.Trim(contract, use)

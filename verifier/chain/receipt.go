@@ -19,7 +19,7 @@ type Receipt struct {
 	Proof       *Proof `json:"proof,omitzero"`
 }
 
-// Root returns that of the log that was anchored, or zero for a decision.
+// Root returns the root of the log that was anchored, or zero if the revision was anchored by itself.
 func (r *Receipt) Root() bundle.Digest {
 	if r.Inclusion == nil {
 		return bundle.Digest{}
@@ -51,7 +51,7 @@ func (r *Reading) consider(stamp *Stamp, root bundle.Digest) {
 	}
 }
 
-// read looks the subject up in its case's list, and under the given roots.
+// read looks the subject up under the given roots and, with inList, in its case's list.
 func (s *Subject) read(storage Storage, inList bool, roots ...bundle.Digest) (r Reading, complete bool) {
 	complete = true
 	if inList {
@@ -83,7 +83,9 @@ func (r *Receipt) Reads(s *Subject, storage Storage) (Reading, Chain) {
 	return reading, chain
 }
 
-// OpenReceipt makes every check of an anchor addendum that needs no witness.
+// OpenReceipt makes every check of an anchor addendum that needs no witness: the contract is the released one,
+// an anchored log holds this revision, and a saved proof shows the revision on the chain that the receipt names.
+// That establishes no time yet, since anyone can invent a block.
 func (s *Subject) OpenReceipt(body []byte) (*Claim, error) {
 	c := new(Claim)
 	if err := bundle.Unmarshal(body, &c.Receipt); err != nil {

@@ -28,14 +28,14 @@ const MaxReply = 4 << 20
 
 const requestStart = `{"jsonrpc":"2.0","id":`
 
-// requestBody takes its id from the question, so that the answer to another, as from a
-// cache or a proxy that mixed two up, does not pass for this one's. Every node takes 31 bits.
+// requestBody derives the request's id from its method and parameters. If a cache or a proxy mixes two
+// replies up, the wrong one then has the wrong id. The id has 31 bits, which every node accepts.
 func requestBody(method, params string) string {
 	sum := keccak([]byte(method + params))
 	return fmt.Sprintf(`%s%d,"method":"%s","params":[%s]}`, requestStart, binary.BigEndian.Uint32(sum[:])>>1, method, params)
 }
 
-// idOf returns that of a body in the form above.
+// idOf returns the id of a body that requestBody made.
 func idOf(body string) string {
 	id, _, _ := strings.Cut(strings.TrimPrefix(body, requestStart), ",")
 	return id
@@ -87,7 +87,7 @@ func (e *rpcError) mention(phrases []string) string {
 	return ""
 }
 
-// result never repeats a server's words, which may hold the reader's API key.
+// result returns the reply's result, or says why there is none. It never repeats a server's words, which may hold the reader's API key.
 // err is from decoding the reply. An error need not have the request's id, since it establishes nothing.
 func (reply *rpcReply) result(id string, status int, err error) (result jsontext.Value, trouble string) {
 	const limitExceeded = -32005 // EIP-1474

@@ -14,7 +14,7 @@ type Subject struct {
 	Risk int
 }
 
-// SubjectOf takes the sealed risk, which the gate check holds to the derived one.
+// SubjectOf returns a bundle's subject. It takes the risk as sealed; the gate check fails if that is not the derived one.
 func SubjectOf(b *bundle.Bundle) Subject {
 	m := &b.Manifest
 	return Subject{b.Entry(), m.Previous, m.EvidenceHash, m.OutputHash, b.Case.Gate.Risk.Rank()}
@@ -30,20 +30,23 @@ type Listing struct {
 	Conflict string `json:"-"`
 }
 
-// In compares the subject with its case's list.
+// In compares the subject with its case's list. The list conflicts with it if one revision number has two
+// fingerprints, which means that the sealer sealed two versions. It also conflicts if the subject's own entry has
+// another number, risk or seal: a lower risk would let a decision be finalised with no approval, and an entry that
+// did not bind the seal could date a draft that nobody had signed.
 func (s *Subject) In(list []Decision) (l Listing) {
 	binding := keccak(s.Seal[:], s.EvidenceHash[:], s.OutputHash[:])
-	stories := map[int]bundle.Digest{s.Revision: s.Fingerprint, s.Revision - 1: s.Previous}
+	fingerprints := map[int]bundle.Digest{s.Revision: s.Fingerprint, s.Revision - 1: s.Previous}
 	conflict := func(format string, args ...any) {
 		if l.Conflict == "" {
 			l.Conflict = fmt.Sprintf(format, args...)
 		}
 	}
 	for i, d := range list {
-		if told, ok := stories[d.Revision]; ok && told != d.Fingerprint {
+		if known, ok := fingerprints[d.Revision]; ok && known != d.Fingerprint {
 			conflict("a second version of revision %d of this case, with the fingerprint %s", d.Revision, d.Fingerprint)
 		}
-		if stories[d.Revision] = d.Fingerprint; d.Revision > s.Revision {
+		if fingerprints[d.Revision] = d.Fingerprint; d.Revision > s.Revision {
 			l.Later = max(l.Later, d.Revision)
 		}
 		if d.Fingerprint != s.Fingerprint {

@@ -53,7 +53,7 @@ func parseCertificate(der []byte) (*x509.Certificate, error) {
 	return c, nil
 }
 
-// parseCertificates reads some that stand one after another.
+// parseCertificates reads DER certificates that stand one after another.
 func parseCertificates(der []byte) (all []*x509.Certificate, err error) {
 	for len(der) > 0 {
 		var next asn1.RawValue

@@ -29,7 +29,8 @@ type Receipt struct {
 	Token []byte `json:"token"`
 }
 
-// Open makes every check of a revision's timestamp addendum that needs no root.
+// Open makes every check of a timestamp addendum that needs no authority's certificate: the revision is in the log,
+// the token is for that log's root, and its signature holds. Without the first two, any old token could date any case.
 func Open(revision bundle.LogEntry, body []byte, known []*x509.Certificate) (*Token, error) {
 	var stamp Receipt
 	if err := bundle.Unmarshal(body, &stamp); err != nil {
@@ -72,8 +73,8 @@ func (t *Token) Vouched(roots []*x509.Certificate) (*x509.Certificate, error) {
 	return chains[0][len(chains[0])-1], nil
 }
 
-// isForTimestamps applies section 2.3 of RFC 3161. Go takes a certificate that names
-// no purpose to serve all of them, and does not look at the key's usage.
+// isForTimestamps applies section 2.3 of RFC 3161. Without it, anyone whom the reader's root had certified
+// could sign a date: Go takes a certificate that names no purpose to serve all of them, and ignores the key's usage.
 func isForTimestamps(c *x509.Certificate) bool {
 	const oidPurposes, signing = "2.5.29.37", x509.KeyUsageDigitalSignature | x509.KeyUsageContentCommitment
 	return slices.Equal(c.ExtKeyUsage, []x509.ExtKeyUsage{x509.ExtKeyUsageTimeStamping}) && len(c.UnknownExtKeyUsage) == 0 &&

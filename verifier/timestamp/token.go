@@ -19,8 +19,8 @@ import (
 // MaxToken bounds a token, certificates included.
 const MaxToken = 32 << 10
 
-// A Token is a timestamp whose signature holds under the certificate that it
-// names, if that is at hand. Who stands behind the certificate is for Vouched to say.
+// A Token is a parsed timestamp. If Signer is set, its signature holds under that certificate; if not, the
+// signature is unchecked. Either way, believe its time only once [Token.Vouched] has succeeded.
 type Token struct {
 	Raw           []byte
 	HashAlgorithm crypto.Hash
@@ -186,7 +186,8 @@ func (s *signerInfo) signedBytes() []byte {
 	return slices.Concat([]byte{0x31}, s.Attributes.FullBytes[1:])
 }
 
-// attributes returns the values of each type, one after another, so that two never decode as one.
+// attributes returns the signed attributes by type. It joins the values of a type that is repeated, so that
+// decoding them fails, and nobody has to choose between two.
 func (s *signerInfo) attributes() map[string][]byte {
 	var list []struct {
 		Type   asn1.ObjectIdentifier
@@ -218,6 +219,7 @@ func signerNamedIn(attributes map[string][]byte) func(*x509.Certificate) bool {
 	return func(c *x509.Certificate) bool { return byFirst(c) && bySecond(c) }
 }
 
+// firstNamedIn returns a test for the first certificate in an ESSCertID list, or nil. hash is the list's default.
 func firstNamedIn(value []byte, hash crypto.Hash) func(*x509.Certificate) bool {
 	var named struct {
 		Certificates []struct {
@@ -238,7 +240,8 @@ func firstNamedIn(value []byte, hash crypto.Hash) func(*x509.Certificate) bool {
 	return func(c *x509.Certificate) bool { return bytes.Equal(digest(hash, c.Raw), id.Hash) }
 }
 
-// holds goes by the key and the digest's hash. The scheme's name is not signed, and could name a weaker one.
+// holds checks the signature. It takes the algorithm from the key and the hash from the signed digest, since the
+// scheme's name is not signed and could be changed to a weaker one. That name only chooses between RSA's two paddings.
 func (s *signerInfo) holds(key crypto.PublicKey, hash crypto.Hash) bool {
 	signed := s.signedBytes()
 	switch key := key.(type) {
