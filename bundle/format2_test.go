@@ -223,24 +223,26 @@ func maskOnly(record int, fields ...int) func(int, int) bool {
 
 // This follows docs/format.md with none of the package's own hashing.
 func TestANamedRecordIsCommittedToInPieces(t *testing.T) {
-	derive := func(key []byte, n int) []byte {
-		mac := hmac.New(sha256.New, key)
+	b := sample2()
+	saltOfPart := func(n int) []byte {
+		mac := hmac.New(sha256.New, b.Case.Seed[:])
 		fmt.Fprint(mac, n)
 		return mac.Sum(nil)
 	}
-	b := sample2()
 	all := []byte("exhibit pieces")
 	for j, text := range []string{
-		`{"kind":"guide","names":["User","Id","Id"],"source":1,"time":"2026-03-04T05:06:07.0000015Z"}`, `"line 2"`, `"SECRET-alice"`, `"9007199254740993"`, `""`,
+		`{"fields":[["User",""],["Id",""],["Id",""]],"kind":"guide","position":"","source":1,"time":"2026-03-04T05:06:07.0000015Z"}`,
+		`"line 2"`, `"SECRET-alice"`, `"9007199254740993"`, `""`,
 	} {
-		digest := sha256.Sum256(append(derive(derive(b.Case.Seed[:], 1), j), text...))
+		salt := sha256.Sum256(fmt.Append(saltOfPart(1), j))
+		digest := sha256.Sum256(append(salt[:], text...))
 		all = append(all, digest[:]...)
 	}
 	lines, parts := strings.Split(string(b.members[commitmentsName]), "\n"), strings.Split(string(b.members[partsName]), "\n")
 	if want := fmt.Sprintf("record %x", sha256.Sum256(all)); lines[0] != want {
 		t.Errorf("record 1: %s, want %s", lines[0], want)
 	}
-	if want := fmt.Sprintf("record %x", sha256.Sum256(append(derive(b.Case.Seed[:], 3), parts[2]...))); lines[2] != want {
+	if want := fmt.Sprintf("record %x", sha256.Sum256(append(saltOfPart(3), parts[2]...))); lines[2] != want {
 		t.Errorf("record 3, which nothing names: %s, want %s", lines[2], want)
 	}
 }
@@ -319,6 +321,20 @@ func TestNothingInAMaskedRecordCanBeChanged(t *testing.T) {
 	third.Pieces[0] = piece{Digest: third.Pieces[0].digest()}
 	partial := must(Open(must(whole.Withhold(hideOnly(3)))))
 	wantDamage(t, edited(partial, func(m members) { m.replace(t, partsName, placeholder, asJSON(third)) }), aspectParts, "record 3")
+}
+
+// Only a sealer could commit to such a head, and no whole record would give that commitment.
+func TestAHeadHoldsNoValue(t *testing.T) {
+	whole := sample2()
+	line := inPieces(&whole.Case.Records[0].Value, whole.salts(1))
+	line.Pieces[1] = piece{Digest: line.Pieces[1].digest()}
+	honest := string(must(Marshal(line)))
+	must(parseMasked([]byte(honest)))
+	for empty, filled := range map[string]string{`["User",""]`: `["User","bob"]`, `"position":""`: `"position":"line 9"`} {
+		if _, err := parseMasked([]byte(strings.Replace(honest, empty, filled, 1))); err == nil {
+			t.Errorf("a head with %s is accepted", filled)
+		}
+	}
 }
 
 func TestAMaskedRecordKeepsTheRulesForRecords(t *testing.T) {

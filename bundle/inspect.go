@@ -21,6 +21,12 @@ func (b *Bundle) Opening(n int) (canonical []byte, salt, commitment Digest) {
 	return lines[n-1], b.salts(n), commitment
 }
 
+// DigestOf returns what line would commit to as part n, which the copy must show
+// whole. It is false for a line that must be taken in pieces and is no record.
+func (b *Bundle) DigestOf(n int, line []byte) (_ Digest, ok bool) {
+	return b.readShown(n, line, new(Part[Record]))
+}
+
 // Reviews returns the reviews in this copy that [Bundle.OpenReview] accepts.
 func (b *Bundle) Reviews() (reviews []*HumanReview) {
 	list, _ := b.Addenda()

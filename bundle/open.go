@@ -168,7 +168,7 @@ func (b *Bundle) checkContents(d *Damage) {
 		return
 	}
 	// The originals are parts too, so a failure that leaves one unread leaves that open.
-	if err := b.readParts(lines); err != nil {
+	if err := b.readParts(lines, b.named); err != nil {
 		d.unsettle(aspectParts)
 		d.note(aspectFormat, err)
 		return
@@ -342,11 +342,12 @@ func (b *Bundle) checkParts(commitments [][]byte) (lines [][]byte, differ []int,
 		if *withheld && string(line) == placeholder {
 			continue
 		}
-		open := b.DigestOf
+		var digest Digest
 		if *withheld {
-			open = b.readMasked
+			digest, ok = b.readMasked(i+1, line)
+		} else {
+			digest, ok = b.readShown(i+1, line, b.Case.Record(i+1))
 		}
-		digest, ok := open(i+1, line)
 		if computed = appendCommitment(computed[:0], b.refs[i].kind, digest); !ok || !bytes.Equal(computed, commitments[i]) {
 			differ = append(differ, i+1)
 		}
@@ -354,13 +355,12 @@ func (b *Bundle) checkParts(commitments [][]byte) (lines [][]byte, differ []int,
 	return lines, differ, nil
 }
 
-// DigestOf returns what line commits to as part n, which the copy must show
-// whole. It is false for a line that must be taken in pieces and is no record.
-func (b *Bundle) DigestOf(n int, line []byte) (_ Digest, ok bool) {
+// readShown returns what line commits to as part n, shown whole. A named record
+// must be read to be taken in pieces: it goes into r, and ok is false if it is no record.
+func (b *Bundle) readShown(n int, line []byte, r *Part[Record]) (_ Digest, ok bool) {
 	if !b.named[n] {
 		return commit(b.salts(n), line), true
 	}
-	var r Part[Record]
 	if r.parseJSON(line) != nil {
 		return commit(b.salts(n), line), false
 	}
@@ -415,11 +415,11 @@ func (b *Bundle) readSalts() error {
 	return nil
 }
 
-// readParts fills in the case. Every line has been held to its commitment by now, so
-// one that is malformed is the sealer's doing, and not damage.
-func (b *Bundle) readParts(lines [][]byte) error {
+// readParts fills in the parts that are not read yet. Every line has been held to its
+// commitment by now, so one that is malformed is the sealer's doing, and not damage.
+func (b *Bundle) readParts(lines [][]byte, isRead map[int]bool) error {
 	for i, ref := range b.refs {
-		if _, withheld := ref.slot.state(); *withheld {
+		if _, withheld := ref.slot.state(); *withheld || isRead[i+1] {
 			continue
 		}
 		if err := ref.slot.parseJSON(lines[i]); err != nil {

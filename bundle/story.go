@@ -98,7 +98,7 @@ func (b *Bundle) retell(parts []Retelling) (*Case, error) {
 		*withheld, lines[last-1] = false, p.Value
 	}
 	c := second.Case
-	if err := second.readParts(lines); err != nil {
+	if err := second.readParts(lines, nil); err != nil {
 		return nil, err
 	}
 	_, _ = second.readOriginals() // which are as Open found them

@@ -51,8 +51,7 @@ MANIFEST = {"format": range(1, 3), "case": CASE_KEY, "revision": int, "previous?
 LEDGER_LINE = {"stage": str, "previous": DIGEST, "time": is_time_in_any_zone, "parts": TREE, "body": object}
 
 RECORD = {"kind": str, "source": int, "position": bytes, "time?": TIME, "fields": [pair(bytes)]}
-HEAD = {"kind": str, "source": int, "names": [bytes], "time?": TIME}
-MASKED = {"head": HEAD, "salt": DIGEST, "pieces": [dict]}
+MASKED = {"head": RECORD, "salt": DIGEST, "pieces": [dict]}
 SHOWN_PIECE, MASKED_PIECE = {"salt": NOT_ZERO, "text?": bytes}, {"digest": NOT_ZERO}
 
 FILE = {"name": bytes, "size": NATURAL, "sha256?": DIGEST, "format?": bytes, "removed": [bytes], "records?": NATURAL,

@@ -139,7 +139,7 @@ func TestMaskingGivesTheSpecifiedCopyAndNothingToTestAGuessWith(t *testing.T) {
 	complete := Unpack(whole)
 	salt := saltOfPart(complete, processRecord)
 	for what, secret := range map[string]string{
-		"the seed": string(complete[seedName][:64]), "the record's salt": salt.String(), "the value's salt": saltOf(salt, 1+fileNameField).String(),
+		"the seed": string(complete[seedName][:64]), "the record's salt": salt.String(), "the value's salt": inPieces(linesOf(complete[partsName])[processRecord-1], salt).Pieces[fileNameField].Salt.String(),
 		"the digest of parts.jsonl": bundle.Sum(complete[partsName]).String(),
 	} {
 		for name, content := range copied {

@@ -1,6 +1,8 @@
 package corpus
 
 import (
+	"strconv"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -12,16 +14,17 @@ import (
 
 // A maskedLine is a record in pieces. Its texts stay JSON.
 type maskedLine struct {
-	Head   head          `json:"head"`
+	Head   record        `json:"head"`
 	Pieces []piece       `json:"pieces"`
 	Salt   bundle.Digest `json:"salt"`
 }
 
-type head struct {
-	Kind   jsontext.Value   `json:"kind"`
-	Names  []jsontext.Value `json:"names"`
-	Source jsontext.Value   `json:"source"`
-	Time   jsontext.Value   `json:"time,omitzero"`
+type record struct {
+	Fields   [][2]jsontext.Value `json:"fields"`
+	Kind     jsontext.Value      `json:"kind"`
+	Position jsontext.Value      `json:"position"`
+	Source   jsontext.Value      `json:"source"`
+	Time     jsontext.Value      `json:"time,omitzero"`
 }
 
 type piece struct {
@@ -32,18 +35,15 @@ type piece struct {
 
 // inPieces takes what it can of a line that is no record.
 func inPieces(line []byte, salt bundle.Digest) *maskedLine {
-	var r struct {
-		Kind     jsontext.Value      `json:"kind"`
-		Source   jsontext.Value      `json:"source"`
-		Time     jsontext.Value      `json:"time"`
-		Position jsontext.Value      `json:"position"`
-		Fields   [][2]jsontext.Value `json:"fields"`
+	m := &maskedLine{Salt: salted(salt, []byte("0"))}
+	_ = json.Unmarshal(line, &m.Head)
+	takeOut := func(text *jsontext.Value) {
+		m.Pieces = append(m.Pieces, piece{Salt: salted(salt, []byte(strconv.Itoa(len(m.Pieces)+1))), Text: *text})
+		*text = jsontext.Value(`""`)
 	}
-	_ = json.Unmarshal(line, &r)
-	m := &maskedLine{Head: head{Kind: r.Kind, Source: r.Source, Time: r.Time}, Salt: saltOf(salt, 0)}
-	m.Pieces = []piece{{Salt: saltOf(salt, 1), Text: r.Position}}
-	for i, field := range r.Fields {
-		m.Head.Names, m.Pieces = append(m.Head.Names, field[0]), append(m.Pieces, piece{Salt: saltOf(salt, i+2), Text: field[1]})
+	takeOut(&m.Head.Position)
+	for i := range m.Head.Fields {
+		takeOut(&m.Head.Fields[i][1])
 	}
 	return m
 }

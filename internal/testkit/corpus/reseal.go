@@ -121,11 +121,7 @@ func commit(files Members, named map[int]bool) (leaves [][]byte) {
 }
 
 func saltOfPart(complete Members, n int) bundle.Digest {
-	return saltOf(bundle.Digest(must(hex.AppendDecode(nil, bytes.TrimSpace(complete[seedName])))), n)
-}
-
-func saltOf(key bundle.Digest, n int) bundle.Digest {
-	mac := hmac.New(sha256.New, key[:])
+	mac := hmac.New(sha256.New, must(hex.AppendDecode(nil, bytes.TrimSpace(complete[seedName]))))
 	mac.Write([]byte(strconv.Itoa(n)))
 	return bundle.Digest(mac.Sum(nil))
 }

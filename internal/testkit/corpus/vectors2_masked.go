@@ -58,11 +58,12 @@ func (b *builder) addForgedMasks() {
 	forged("swapped-values", "Two values have changed places, each with its salt.", func(m *maskedLine) { slices.Reverse(m.Pieces[1:3]) })
 	forged("swapped-fields", "Two fields have changed places, names and all.", func(m *maskedLine) {
 		slices.Reverse(m.Pieces[1:3])
-		slices.Reverse(m.Head.Names[:2])
+		slices.Reverse(m.Head.Fields[:2])
 	})
-	forged("renamed-field", "The masked field has another name.", func(m *maskedLine) { m.Head.Names[fileNameField-1] = planted })
+	forged("renamed-field", "The masked field has another name.", func(m *maskedLine) { m.Head.Fields[fileNameField-1][0] = planted })
+	forged("value-in-head", "The head gives the masked field a value.", func(m *maskedLine) { m.Head.Fields[fileNameField-1][1] = planted })
 	forged("dropped-field", "The last field is gone, name and all.", func(m *maskedLine) {
-		m.Pieces, m.Head.Names = m.Pieces[:commandField], m.Head.Names[:commandField-1]
+		m.Pieces, m.Head.Fields = m.Pieces[:commandField], m.Head.Fields[:commandField-1]
 	})
 	forged("changed-time", "The head has another time.", func(m *maskedLine) { m.Head.Time = jsontext.Value(`"2026-05-04T09:20:00Z"`) })
 	forged("time-in-a-zone", "The head has the same instant, in another zone.",
