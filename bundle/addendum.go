@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -207,12 +206,4 @@ func (b *Bundle) allows(r *HumanReview) error {
 		last = n
 	}
 	return nil
-}
-
-// Commitment returns the salted digest of part n, which every copy shows. There must be such a part.
-func (b *Bundle) Commitment(n int) (digest Digest) {
-	lines, _ := splitLines(b.members[commitmentsName], b.Manifest.Parts)
-	_, digits, _ := bytes.Cut(lines[n-1], []byte{' '})
-	_ = digest.UnmarshalText(digits) // checkTrees has read every commitment
-	return digest
 }

@@ -1,8 +1,6 @@
 package bundle
 
-import (
-	"slices"
-)
+import "slices"
 
 // A Finding is an agent's claim, with what it rests on.
 type Finding struct {

@@ -1,8 +1,6 @@
 package bundle
 
-import (
-	"cmp"
-)
+import "cmp"
 
 // Intake says where the records came from, and under what rules they were judged.
 type Intake struct {
@@ -50,6 +48,12 @@ const Revival = "revival"
 // NeedsHuman reports whether some earlier revision bars the automatic route. f may be nil.
 func (f *Follows) NeedsHuman() bool {
 	return f != nil && (f.Label == TruePositive || f.Verdict == Reject || f.Rejected || f.Held)
+}
+
+// Successor returns what the next revision's Follows must say, as far as this
+// revision's sealed steps decide it. Reasons and reviews are for the caller to add.
+func (c *Case) Successor() Follows {
+	return Follows{Label: c.Triage.Label, Verdict: c.Challenge.Verdict, Route: c.Gate.Route, Held: c.Intake.Follows.NeedsHuman()}
 }
 
 func (s *Intake) parts(visit visitor) {
@@ -118,7 +122,6 @@ const (
 	OnlyListed Coverage = "only listed"
 )
 
-// coverages lists them all.
 var coverages = []Coverage{WhollyRead, PartlyRead, OnlyListed}
 
 func (r Coverage) String() string { return cmp.Or(string(r), "read") }

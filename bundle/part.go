@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -117,6 +118,14 @@ const shortestCommitment = len(KindNote+" \n") + 2*sha256.Size
 // appendCommitment appends a line of commitments.txt, less its line feed.
 func appendCommitment(b []byte, kind Kind, sum Digest) []byte {
 	return hex.AppendEncode(append(append(b, kind...), ' '), sum[:])
+}
+
+// Commitment returns the salted digest of part n, which every copy shows. There must be such a part.
+func (b *Bundle) Commitment(n int) (digest Digest) {
+	lines, _ := splitLines(b.members[commitmentsName], b.Manifest.Parts)
+	_, digits, _ := bytes.Cut(lines[n-1], []byte{' '})
+	_ = digest.UnmarshalText(digits) // checkTrees has read every commitment
+	return digest
 }
 
 func commit(salt Digest, part []byte) (sum Digest) {

@@ -319,12 +319,6 @@ func (e *Erasure) Bundles(revisions int) (paths []string) {
 	return paths
 }
 
-// Successor returns what the next revision's Follows must say, as far as this
-// revision's sealed steps decide it. Reasons and reviews are for the caller to add.
-func (c *Case) Successor() Follows {
-	return Follows{Label: c.Triage.Label, Verdict: c.Challenge.Verdict, Route: c.Gate.Route, Held: c.Intake.Follows.NeedsHuman()}
-}
-
 // OpenIndex returns the envelope of a page that key signed as the index of a log
 // with those entries, and otherwise nil.
 func OpenIndex(page []byte, key ssh.PublicKey, entries Tree) *Envelope {

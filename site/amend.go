@@ -87,7 +87,7 @@ func (w *Writer) amended(name string, fingerprint bundle.Digest, change Change) 
 
 // verifyAsSealed checks a copy of a logged revision, under the policy that it was logged with.
 func verifyAsSealed(logged *bundle.Bundle, data []byte) (*bundle.Bundle, error) {
-	policy, err := derive.ParsePolicy(logged.Case.Policy)
+	policy, err := derive.PolicyOf(logged.Case)
 	if err != nil {
 		return nil, err
 	}

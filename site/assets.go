@@ -48,7 +48,7 @@ var hostFiles = map[string][]byte{
 	".nojekyll":      nil,
 }
 
-// stageHostFiles adds to a .gitattributes of the user's own, where the last line has its way.
+// stageHostFiles appends to a .gitattributes of the user's own, since git obeys the last line that matches.
 func (w *Writer) stageHostFiles() error {
 	for name, ours := range hostFiles {
 		there, _ := w.read(name)

@@ -8,9 +8,9 @@ import (
 	"exhibit/site/document"
 )
 
-// To verify every bundle of a large site takes minutes, and a day's run touches a few. So there
-// a writer believes the index that its own key signed for this very log, and verifies only the bundles
-// that it uses or that have changed since. It builds on no other, and "verify" still checks them all.
+// To verify every bundle of a large site takes minutes, and a day's run touches a few. So in a large site
+// a writer believes the index that its own key signed for this very log. It verifies only the bundles
+// that it builds on, and those that have changed since the index was written. "verify" still checks them all.
 
 // mostChecked is the number of cases up to which all are verified. It is a variable so that tests can pass it.
 var mostChecked = 2000

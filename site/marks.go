@@ -86,8 +86,8 @@ func alertTraits(c *bundle.Case) (traits [][]bundle.Text) {
 	return traits
 }
 
-// addFiles matches if either collection has the other's chief file. Any shared
-// file would be too little: hosts have many that came with the system.
+// addFiles matches if either collection has the other's chief file, which is the one with the most records.
+// Any shared file would be too little: hosts have many that came with the system.
 func (t *traits) addFiles(c *bundle.Case) {
 	var chief bundle.File
 	for i := range c.Intake.Sources {

@@ -174,8 +174,8 @@ func (w *Writer) discard() error {
 	return w.disk.removeAll(bundle.StagingDir)
 }
 
-// loadRows takes the rows from the bundles, but for [Writer.listedRows]. Whoever holds
-// the key can sign false rows, and a writer that always believed them would keep them for ever.
+// loadRows works the index's rows out from the bundles, except those that [Writer.listedRows] gives.
+// Whoever holds the key can sign false rows, and a writer that always believed them would keep them for ever.
 func (w *Writer) loadRows() error {
 	index, _ := w.read(bundle.IndexPath)
 	envelope := bundle.OpenIndex(index, w.log.Signer, w.log.Head.Entries)

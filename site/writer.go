@@ -24,7 +24,7 @@ type Writer struct {
 	lock        *lock
 	makeStaging func() error
 	log         *bundle.Log
-	// latest is each case's last entry in that log.
+	// latest is each case's last entry in the log.
 	latest map[bundle.CaseKey]bundle.LogEntry
 	// erased has the cases that a note stands for, wholly or up to some revision.
 	erased map[bundle.CaseKey]*erased
@@ -34,7 +34,7 @@ type Writer struct {
 	summaries map[bundle.CaseKey]bundle.Digest
 	// scripts are the verifiers that the site's pages load, one for each release.
 	scripts []bundle.Asset
-	// rekeyed is true if another key signed that log.
+	// rekeyed is true if another key signed the log.
 	rekeyed bool
 	// ctx is the context that the site was opened with.
 	ctx context.Context
@@ -61,7 +61,7 @@ func (w *Writer) Find(kind string, id bundle.Text) *Row {
 	return w.rows[incident{kind, id}]
 }
 
-// Summary returns what [Options.Summarise] made of a case, which can spare reading it again. Without that it is zero.
+// Summary returns what [Options.Summarise] made of a case, which can spare reading it again. Without that option it is zero.
 func (w *Writer) Summary(key bundle.CaseKey) bundle.Digest {
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -137,7 +137,7 @@ func (w *Writer) Add(sealed []byte) (*Row, error) {
 // Verify holds a bundle that will be in no site to all that [Writer.Add] would.
 func Verify(sealed []byte, p *derive.Policy) (*bundle.Bundle, error) { return verify(sealed, under(p)) }
 
-// under accepts p or, if that is a released policy, any of those: a site outlives a release.
+// under accepts bundles that follow p. If p is a released policy, any released one will do, since a site outlives a release.
 func under(p *derive.Policy) verifier.Options {
 	if derive.AsReleased(p.Canonical()) != nil {
 		return verifier.Options{}
@@ -145,7 +145,7 @@ func under(p *derive.Policy) verifier.Options {
 	return verifier.Options{Policies: []*derive.Policy{p}}
 }
 
-// verify asks for every required check but the sealer's, which needs a reader.
+// verify asks for every required check, except the two that need a reader's trust in a key.
 func verify(sealed []byte, o verifier.Options) (*bundle.Bundle, error) {
 	r := verifier.Verify(sealed, o)
 	for _, c := range r.Checks {

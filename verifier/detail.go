@@ -38,6 +38,3 @@ func sentence(text string) string {
 func numbers(list []int) string { return bundle.List(list, strconv.Itoa) }
 
 func names(list []string) string { return bundle.List(list, func(s string) string { return s }) }
-
-// NeedsWithheld reports whether a withheld part is the only cause of an unknown result.
-func (c Check) NeedsWithheld() bool { return c.needsWithheld }

@@ -49,12 +49,12 @@ func (h History) Check(b *bundle.Bundle) Check {
 		return fail(CheckHistory, "Your history says nothing of this kind of case, and the case seals a score.")
 	}
 	sameScore := ours.Label == sealed.Label && ours.Score == sealed.Score && ours.Synthetic == sealed.Synthetic && slices.Equal(ours.Bins, sealed.Bins)
-	a, _ := bundle.Marshal(ours.Basis.Value)
-	z, _ := bundle.Marshal(sealed.Basis.Value)
+	ourBasis, _ := bundle.Marshal(ours.Basis.Value)
+	sealedBasis, _ := bundle.Marshal(sealed.Basis.Value)
 	switch {
 	case ours.Basis.Value.Digest != sealed.Basis.Value.Digest:
 		return unknown(CheckHistory, "The case names another history than yours, so its score and table stay the sealer's word. Get that file, or have the case run again with yours.")
-	case !sameScore || !bytes.Equal(a, z):
+	case !sameScore || !bytes.Equal(ourBasis, sealedBasis):
 		return fail(CheckHistory, "The case names your history, but that does not give the sealed prediction, score, table or counts.")
 	}
 	return pass(CheckHistory, "Your history gives the sealed prediction, score, table and counts.")

@@ -38,7 +38,8 @@ func openPage(page []byte, id string, o *Options, asset assetFunc) (*bundle.Enve
 	return e, []Check{checkAssets(id, e.Assets, asset), checkSigner(CheckWriter, "The page was signed", key, bundle.NamespacePage, o)}
 }
 
-// checkAssets lets an absent asset by: a script that is not there cannot mislead.
+// checkAssets holds the files that a page loads to its envelope. Beside a lone page a file may be
+// absent, since a script that is not there cannot mislead. A site must have them all.
 func checkAssets(id string, assets []bundle.Asset, asset assetFunc) Check {
 	var absent []string
 	var unread error

@@ -25,7 +25,8 @@ var (
 	errNoRenderer = errors.New("its text was not compared with what was sealed: this verifier was given no renderer")
 )
 
-// rendered turns a comparison into a check. Only an earlier release's text is let by unless the reader requires it.
+// rendered turns a comparison into a check. A page that was not compared, because it is an
+// earlier release's or there is no renderer, holds the report back only if the reader requires the check.
 func rendered(what string, err error) Check {
 	switch {
 	case err == nil:

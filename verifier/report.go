@@ -127,6 +127,9 @@ type Check struct {
 	Findings []int `json:"findings,omitempty"`
 }
 
+// NeedsWithheld reports whether a withheld part is the only cause of an unknown result.
+func (c Check) NeedsWithheld() bool { return c.needsWithheld }
+
 // A Report is the outcome for one bundle, or for the page that carries it.
 type Report struct {
 	Result Result  `json:"result"`

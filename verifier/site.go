@@ -60,7 +60,7 @@ type siteAudit struct {
 	log, next *bundle.Log
 	// interrupted is true if there is such a writer. Its log may be no longer, as after an erasure.
 	interrupted bool
-	// arrived has the assets that such a writer has already put in place.
+	// arrived has the assets that the interrupted writer has already put in place.
 	arrived []bundle.Asset
 	// staged is that writer's index, if it is still waiting.
 	staged []byte

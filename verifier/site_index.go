@@ -56,7 +56,8 @@ func (a *siteAudit) checkIndex(hasErasures bool) []Check {
 	case index.Result == Fail:
 		return []Check{index}
 	case errors.Is(err, ErrLags):
-		// It is said, but holds no site back: a review in place is honest, and the reviewer check reads the bundle.
+		// A reviewer who lacks the site's key cannot sign the index again. That is reported, but holds
+		// no site back, since the reviewer check reads the bundle.
 		if index.Result == Pass {
 			index = unknown(CheckIndex, `The index is as it was signed, but %v. Whoever holds the site's key brings it up to date with "exhibit merge".`, err)
 			index.skipped = true

@@ -1,8 +1,6 @@
 package verifier
 
-import (
-	"exhibit/bundle"
-)
+import "exhibit/bundle"
 
 // A host can pass off any site as one whose last run was interrupted, if it has
 // kept an earlier log. So that state must not let a case go missing: what is not

@@ -127,7 +127,7 @@ func (r *reader) openWhole(path string) (*bundle.Bundle, *derive.Policy, error) 
 	if len(b.Withheld) > 0 {
 		return nil, nil, fmt.Errorf("%s withholds parts, and a revision needs them all; give the full copy", path)
 	}
-	policy, err := derive.ParsePolicy(b.Case.Policy)
+	policy, err := derive.PolicyOf(b.Case)
 	return b, policy, err
 }
 

@@ -90,7 +90,7 @@ func serveSealed(ctx context.Context, r *reader, path string, originals []string
 	if err != nil {
 		return err
 	}
-	policy, err := derive.ParsePolicy(view.Shown().Case.Policy)
+	policy, err := derive.PolicyOf(view.Shown().Case)
 	if err != nil {
 		return err
 	}

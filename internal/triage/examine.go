@@ -33,7 +33,7 @@ type Examination struct {
 
 // Examine takes a complete case, and any of its original files, which are read for as long as ctx lasts.
 func Examine(ctx context.Context, c *bundle.Case, originals []intake.Portion) (*Examination, error) {
-	policy, err := derive.ParsePolicy(c.Policy)
+	policy, err := derive.PolicyOf(c)
 	if err != nil {
 		return nil, err
 	}
@@ -267,7 +267,7 @@ func upgraded(old *bundle.Case) *bundle.Case {
 // Finish readies a case with new work for sealing. Call it after the case says which revision it follows, since the
 // gate depends on that.
 func Finish(c *bundle.Case, now func() time.Time) error {
-	policy, err := derive.ParsePolicy(c.Policy)
+	policy, err := derive.PolicyOf(c)
 	if err != nil {
 		return err
 	}

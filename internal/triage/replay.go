@@ -102,7 +102,7 @@ func replay(ctx context.Context, b *bundle.Bundle, o *ReplayOptions, read func(i
 // recallSettings rebuilds the settings that the case was run with, and reports whether it can be run again at all.
 func (r *replaying) recallSettings() bool {
 	sealed := r.sealed
-	policy, err := derive.ParsePolicy(sealed.Policy)
+	policy, err := derive.PolicyOf(sealed)
 	switch {
 	case len(r.bundle.Withheld) > 0:
 		r.cannotTell("This copy withholds parts of the case, and a replay needs them all. Ask for the full copy.")

@@ -32,23 +32,24 @@ type Assisted struct {
 	mu sync.Mutex
 	// ctx outlasts a call, a connection and an interruption, since none of those may cut off the sealing.
 	ctx context.Context
-	// on is the revision that the next session questions, and at is the session under way, if one is.
-	on      *bundle.Bundle
-	at      *sitting
-	isEnded bool
+	// revision is the one that the next session questions.
+	revision *bundle.Bundle
+	// underWay is nil between sessions.
+	underWay *sitting
+	isEnded  bool
 }
 
 // A sitting is a session, and what is needed to seal it.
 type sitting struct {
 	*triage.Session
-	on      *bundle.Bundle
-	client  bundle.Text
-	journal *journal
+	revision *bundle.Bundle
+	client   bundle.Text
+	journal  *journal
 }
 
 // Start takes the site's latest revision of the case. It first seals the sessions of any server that was killed.
 func (a *Assisted) Start(ctx context.Context, latest *bundle.Bundle) error {
-	a.ctx, a.on = context.WithoutCancel(ctx), latest
+	a.ctx, a.revision = context.WithoutCancel(ctx), latest
 	paths, _ := filepath.Glob(filepath.Join(a.Journals, "*.jsonl"))
 	for _, path := range paths {
 		j, err := takeJournal(path)
@@ -61,7 +62,7 @@ func (a *Assisted) Start(ctx context.Context, latest *bundle.Bundle) error {
 		}
 	}
 	// Originals that are not the case's are refused before any call is answered.
-	return a.sit()
+	return a.ensureSession()
 }
 
 func (a *Assisted) recover(j *journal) error {
@@ -100,8 +101,8 @@ func (a *Assisted) recover(j *journal) error {
 // findSession returns the revision that a session questioned, and whether a later one has the session:
 // a server may be killed after it has sealed, and before it has removed its journal.
 func (a *Assisted) findSession(revision bundle.Digest, exchanges []triage.Exchange) (on *bundle.Bundle, isSealed bool, _ error) {
-	if revision == a.on.Fingerprint {
-		return a.on, false, nil
+	if revision == a.revision.Fingerprint {
+		return a.revision, false, nil
 	}
 	w, err := a.Open(a.ctx)
 	if err != nil {
@@ -113,7 +114,7 @@ func (a *Assisted) findSession(revision bundle.Digest, exchanges []triage.Exchan
 			return c.Tool == x.Tool && c.Prompt.Value == x.Arguments && c.Reply.Value == x.Reply
 		})
 	}
-	for on = a.on; on != nil && err == nil && on.Fingerprint != revision; on, err = w.Before(on) {
+	for on = a.revision; on != nil && err == nil && on.Fingerprint != revision; on, err = w.Before(on) {
 		all := on.Case.Investigation.Contributions
 		isSealed = isSealed || len(all) > 0 && isIt(all[len(all)-1])
 	}
@@ -131,13 +132,13 @@ func (a *Assisted) session(on *bundle.Bundle, originals []intake.Portion) (*tria
 	return e.Session(a.ctx)
 }
 
-func (a *Assisted) sit() error {
-	if a.at != nil {
+func (a *Assisted) ensureSession() error {
+	if a.underWay != nil {
 		return nil
 	}
-	s, err := a.session(a.on, a.Originals)
+	s, err := a.session(a.revision, a.Originals)
 	if err == nil {
-		a.at = &sitting{Session: s, on: a.on}
+		a.underWay = &sitting{Session: s, revision: a.revision}
 	}
 	return err
 }
@@ -150,14 +151,14 @@ func (a *Assisted) Call(ctx context.Context, client bundle.Text, tool string, ar
 	if a.isEnded {
 		return triage.Exchange{}, errors.New("the session has ended")
 	}
-	if err := a.sit(); err != nil {
+	if err := a.ensureSession(); err != nil {
 		return triage.Exchange{}, err
 	}
-	s := a.at
+	s := a.underWay
 	x, err := s.Call(ctx, tool, arguments, func(x triage.Exchange) (err error) {
 		if s.journal == nil {
 			s.client = client
-			if s.journal, err = newJournal(a.Journals, journalHeader{s.on.Fingerprint, []byte(client), s.HasOriginals()}); err != nil {
+			if s.journal, err = newJournal(a.Journals, journalHeader{s.revision.Fingerprint, []byte(client), s.HasOriginals()}); err != nil {
 				return err
 			}
 		}
@@ -170,7 +171,7 @@ func (a *Assisted) Call(ctx context.Context, client bundle.Text, tool string, ar
 		return x, fmt.Errorf("the work is saved, and could not be sealed: %w", err)
 	}
 	s.Close()
-	a.at = nil
+	a.underWay = nil
 	return x, nil
 }
 
@@ -178,8 +179,8 @@ func (a *Assisted) Call(ctx context.Context, client bundle.Text, tool string, ar
 func (a *Assisted) End() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	s := a.at
-	if a.at, a.isEnded = nil, true; s == nil {
+	s := a.underWay
+	if a.underWay, a.isEnded = nil, true; s == nil {
 		return nil
 	}
 	defer s.Close()
@@ -214,8 +215,8 @@ func (a *Assisted) seal(s *sitting) error {
 	}
 	// If the case was revised meanwhile, the work goes on top of that, as a run would carry it.
 	work := triage.Carrying{From: c, Skip: len(c.Investigation.Contributions) - 1, KeepCalls: true}
-	if last.Fingerprint != s.on.Fingerprint {
-		if c, err = work.Into(a.ctx, last.Case, a.reaching(last.Case)); err != nil {
+	if last.Fingerprint != s.revision.Fingerprint {
+		if c, err = work.Into(a.ctx, last.Case, a.originalsFor(last.Case)); err != nil {
 			return err
 		}
 	}
@@ -227,18 +228,18 @@ func (a *Assisted) seal(s *sitting) error {
 	for _, line := range work.Lapsed {
 		a.Tell("  %s", line)
 	}
-	if a.on, err = bundle.Open(sealed); err != nil {
+	if a.revision, err = bundle.Open(sealed); err != nil {
 		return err
 	}
-	a.Originals = a.reaching(a.on.Case)
+	a.Originals = a.originalsFor(a.revision.Case)
 	if err := s.journal.remove(); err != nil {
 		a.Tell("Its journal holds evidence, and could not be removed: %v.", err)
 	}
 	return nil
 }
 
-// reaching returns the originals, unless a revision needs one that they lack.
-func (a *Assisted) reaching(c *bundle.Case) []intake.Portion {
+// originalsFor returns the originals, or nil if the revision needs one that they lack.
+func (a *Assisted) originalsFor(c *bundle.Case) []intake.Portion {
 	for _, s := range c.Intake.Sources {
 		if s.Kept < s.Read && !slices.ContainsFunc(a.Originals, func(p intake.Portion) bool { return p.File.Value.SHA256 == s.File.Value.SHA256 }) {
 			return nil

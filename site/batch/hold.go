@@ -12,7 +12,7 @@ import (
 // Otherwise a new export or a new history could close what a person had stopped.
 // The gate sees to that, from what a revision seals of the ones before it.
 
-// follow returns what the revision after last must say of the earlier ones, but for its reasons.
+// follow returns what the revision after last must say of the earlier ones. The caller adds the reasons.
 // It reads them all, since a rejection can be added to an old one at any time.
 func follow(w *site.Writer, last *bundle.Bundle) (*bundle.Follows, error) {
 	f := last.Case.Successor()

@@ -76,8 +76,8 @@ func (b *Batch) revise(ctx context.Context, in *intake.Incident, latest *site.Ro
 	return outcome, err
 }
 
-// repeated spares reading a bundle again for the commonest incident of all: one whose evidence and
-// settings in this run alone are just what its case has. If it returns nil, [Batch.revise] decides.
+// repeated returns a draft if this run gives an incident just the evidence and settings that its case has.
+// That is the commonest incident of all, and needs no second reading of its bundle. With nil, [Batch.revise] decides.
 func (b *Batch) repeated(ctx context.Context, in *intake.Incident, given []intake.Portion, latest *site.Row, s triage.Settings) *triage.Draft {
 	mayBeHeld := latest.Gate == bundle.Auto && latest.Revision > 1
 	if b.Originals || b.Rejudge || b.DropWork || mayBeHeld || len(latest.Fallbacks) > 0 || intake.Count(given) != latest.Records {

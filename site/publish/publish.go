@@ -150,7 +150,7 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 	if r.Sealed == nil || *r.Sealed != e {
 		return errors.New("it is not the revision that the log lists")
 	}
-	policy, err := derive.ParsePolicy(r.Bundle.Case.Policy)
+	policy, err := derive.PolicyOf(r.Bundle.Case)
 	if err != nil {
 		return err
 	}

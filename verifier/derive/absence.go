@@ -26,6 +26,7 @@ func Search(records []bundle.Part[bundle.Record], q bundle.Query) (searched, mat
 	return searched, matched
 }
 
+// compile returns a test of whether a record meets every condition. It is not safe for concurrent use.
 func compile(conditions []bundle.Condition) func(*bundle.Record) bool {
 	operands := make([][][]byte, len(conditions))
 	for i, c := range conditions {

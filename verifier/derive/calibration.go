@@ -33,6 +33,7 @@ func Calibrated(h *bundle.History, label bundle.Label) *int {
 func wilsonLower(right, total int) int {
 	k, n := big.NewInt(int64(right)), big.NewInt(int64(total))
 	times := func(x *big.Int, y int) *big.Int { return new(big.Int).Mul(x, big.NewInt(int64(y))) }
+	// In whole numbers, so that every machine gives the same bound. The search finds the first b that is too high.
 	return sort.Search(bundle.Certain, func(b int) bool {
 		gap := new(big.Int).Sub(times(k, bundle.Certain), times(n, b))
 		if gap.Sign() < 0 {

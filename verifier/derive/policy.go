@@ -130,6 +130,14 @@ func AsReleased(canonical []byte) *Policy {
 	return nil
 }
 
+// PolicyOf returns the policy that a case was judged under. Callers must not change it.
+func PolicyOf(c *bundle.Case) (*Policy, error) {
+	if p := AsReleased(c.Policy); p != nil {
+		return p, nil
+	}
+	return ParsePolicy(c.Policy)
+}
+
 // ParsePolicy reads a policy. Its layout is free, but no key may be left out.
 func ParsePolicy(data []byte) (*Policy, error) {
 	// What is applied is read from the bytes that are sealed.
