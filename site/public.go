@@ -35,27 +35,24 @@ func (w *Writer) Follow(private *bundle.Log, notes ...*bundle.Erasure) error {
 // IsLatest reports whether an entry is its case's last in the log.
 func (w *Writer) IsLatest(e bundle.LogEntry) bool { return e == w.latest[e.Case] }
 
-// Mirror stages a copy of a logged revision, and renders its page from that copy
-// alone. It may be called at the same time for different entries.
-func (w *Writer) Mirror(e bundle.LogEntry, data []byte, policy *derive.Policy) error {
+// Mirror stages a copy of a logged revision, renders its page from that copy alone, and
+// returns it as verified. It may be called at the same time for different entries.
+func (w *Writer) Mirror(e bundle.LogEntry, data []byte, policy *derive.Policy) (*bundle.Bundle, error) {
 	if err := w.CheckKept(e); err != nil {
-		return err
+		return nil, err
 	}
 	b, err := verify(data, verifier.Options{Policies: []*derive.Policy{policy}, AllowWithheld: true})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if b.Entry() != e {
-		return errors.New("the copy is of another revision")
+		return nil, errors.New("the copy is of another revision")
 	}
-	if !w.IsLatest(e) {
-		return w.stage(bundle.RevisionPath(e.Case, e.Revision), data)
+	if err := w.stage(w.pathOf(e), data); err != nil || !w.IsLatest(e) {
+		return b, err
 	}
 	w.mu.Lock()
 	w.rows[incident{id: bundle.Text(e.Case.String())}] = document.RowOf(b, true)
 	w.mu.Unlock()
-	if err := w.stage(bundle.BundlePath(e.Case), data); err != nil {
-		return err
-	}
-	return w.stagePage(b)
+	return b, w.stagePage(b)
 }

@@ -51,7 +51,7 @@ func publishOn(d disk, from, dir string, show bundle.Kind) error {
 			data, err = withStory(data)
 		}
 		if err == nil {
-			err = w.Mirror(e, data, options.Policy)
+			_, err = w.Mirror(e, data, options.Policy)
 		}
 		if err != nil {
 			return err

@@ -46,13 +46,15 @@ type chooser struct {
 	secret []bundle.Quote
 	// decoder reads a text in each way that could spell a target.
 	decoder decoder
+	// readings has what the decoder gave for each value so far, since records repeat most of them.
+	readings map[bundle.Text][]string
 }
 
 // idFields are the pieces of an incident's id, as in 22/154.
 var idFields = []bundle.Text{"OrgId", "TenantId", "IncidentId"}
 
 func choose(c *bundle.Case, level Level, hide *Hidden) *selection {
-	ch := &chooser{selection: newSelection(), c: c, hide: hide}
+	ch := &chooser{selection: newSelection(), c: c, hide: hide, readings: map[bundle.Text][]string{}}
 	if level == Nothing {
 		return ch.selection
 	}
@@ -193,7 +195,11 @@ func (ch *chooser) reveals(f bundle.Field, targets ...bundle.Quote) bool {
 	if len(targets) == 0 {
 		return false
 	}
-	forms := ch.decoder.readings(string(f.Value), 2)
+	forms, isKnown := ch.readings[f.Value]
+	if !isKnown {
+		forms = ch.decoder.readings(string(f.Value), 2)
+		ch.readings[f.Value] = forms
+	}
 	return slices.ContainsFunc(targets, func(target bundle.Quote) bool {
 		value := strings.TrimSpace(fold(string(target.Value)))
 		return value != "" && (f.Name == target.Field && f.Value == target.Value || slices.ContainsFunc(forms, func(form string) bool { return hasWord(form, value) }))

@@ -175,15 +175,12 @@ func (j *Job) stage(source fs.FS, name string, e bundle.LogEntry, w *site.Writer
 	if data, err = chosen.copyOf(b, j.Key); err != nil {
 		return err
 	}
-	if err := w.Mirror(e, data, policy); err != nil {
+	public, err := w.Mirror(e, data, policy)
+	if err != nil {
 		return err
 	}
 	var values Values
 	if level != Nothing {
-		public, err := bundle.Open(data)
-		if err != nil {
-			return err
-		}
 		values = valuesOf(public)
 		values.Doubts = values.among(chosen.doubts)
 	}
