@@ -32,7 +32,7 @@ type Options struct {
 	Erasing []bundle.CaseKey
 	// ReadOnly changes nothing, and so refuses a site whose last run has to be finished.
 	ReadOnly bool
-	// Inspect, if set, sees each file before it is written anywhere, and may refuse it.
+	// Inspect, if set, sees each file before it is written anywhere, and may refuse it. It must not keep the data.
 	// It must be safe for concurrent use.
 	Inspect func(name string, data []byte) error
 	// CheckAll verifies every case of a large site too.

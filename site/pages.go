@@ -24,6 +24,7 @@ func (w *Writer) stagePage(b *bundle.Bundle) error {
 	if err != nil {
 		return err
 	}
+	defer report.Recycle(page)
 	return w.stage(bundle.PagePath(b.Manifest.Case), page)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/base/release"
+	"exhibit/site/report"
 	"exhibit/verifier"
 )
 
@@ -66,6 +67,7 @@ func (r Renderer) ComparePage(html []byte, e *bundle.Envelope, b *bundle.Bundle)
 	default:
 		return errors.New("the page's script is not this release's")
 	}
+	defer report.Recycle(want)
 	if !bytes.Equal(html, want) {
 		return errors.New("the page does not say what this release makes of its bundle")
 	}

@@ -51,13 +51,15 @@ func (v View) spanLinks(name string, spans [][2]int) g.Node {
 
 // unexaminedRecords does not say "none" of records that it cannot see. It is nil if there are none.
 func (v View) unexaminedRecords(b *bundle.Bundle) g.Node {
-	total, spans := unexamined(b.Case), coverage.Unexamined(b.Case)
+	total, isUnknown := unexamined(b.Case), b.Case.Format < 2 && b.Withheld[bundle.KindRecord] > 0
+	if total == 0 && !isUnknown {
+		return nil
+	}
+	spans := coverage.Unexamined(b.Case)
 	count, links := display.Count(total, "record"), v.spanLinks("unexamined", spans)
 	switch shown := coverage.Count(spans); {
-	case b.Case.Format < 2 && b.Withheld[bundle.KindRecord] > 0:
+	case isUnknown:
 		return g.Group{g.If(shown > 0, g.Group{g.Text(count + ": "), links, g.Text(". ")}), g.Text("Not known of the withheld records.")}
-	case total == 0:
-		return nil
 	case shown == total:
 		return g.Group{g.Text(count + ": "), links}
 	case shown == 0 || shown > total: // the release that sealed the case may have had other rules

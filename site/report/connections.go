@@ -58,12 +58,12 @@ func (v View) connections(c *bundle.Case) g.Node {
 
 // clusters says what an incident's alerts share. A collection has its episodes instead.
 func (v View) clusters(c *bundle.Case) g.Node {
-	joined := slices.DeleteFunc(slices.Clone(c.Correlation.Grouping.Value.Clusters), func(cluster []int) bool { return len(cluster) < 2 })
-	if c.Intake.Kind == bundle.Collection || len(joined) == 0 || !v.isFull() {
+	p := policyOf(c)
+	if c.Intake.Kind == bundle.Collection || !v.isFull() || p == nil {
 		return nil
 	}
-	p := policyOf(c)
-	if p == nil {
+	joined := slices.DeleteFunc(slices.Clone(c.Correlation.Grouping.Value.Clusters), func(cluster []int) bool { return len(cluster) < 2 })
+	if len(joined) == 0 {
 		return nil
 	}
 	sortStably(joined, func(a, b []int) int { return len(b) - len(a) })

@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/base64"
 	"strings"
+	"sync"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -13,6 +14,8 @@ import (
 
 //go:embed style.css
 var style string
+
+var styleIntegrity = sync.OnceValue(func() string { return Integrity([]byte(style)) })
 
 // A Shell is the part of an HTML file that all files of one kind share: its
 // style, its one script, and a policy that allows those and nothing else.
@@ -27,13 +30,13 @@ type Shell struct {
 // NewShell takes the script to inline. It alone may load another.
 func NewShell(script string) *Shell {
 	return &Shell{script: script, policy: "default-src 'none'; base-uri 'none'; form-action 'none'; worker-src blob:; " +
-		"style-src '" + Integrity([]byte(style)) + "'; " +
+		"style-src '" + styleIntegrity() + "'; " +
 		"script-src '" + Integrity([]byte(script)) + "' 'strict-dynamic' 'wasm-unsafe-eval'"}
 }
 
 // Styled adds a style to the shell, and returns it.
 func (s *Shell) Styled(more string) *Shell {
-	s.style, s.policy = more, strings.Replace(s.policy, Integrity([]byte(style)), Integrity([]byte(style+more)), 1)
+	s.style, s.policy = more, strings.Replace(s.policy, styleIntegrity(), Integrity([]byte(style+more)), 1)
 	return s
 }
 
@@ -68,11 +71,14 @@ func (s *Shell) BeginLarge(title string, body g.Node, attributes ...g.Node) []by
 	})
 }
 
-// usualPage is room for most cases' pages, bundle and signature included, so that few are copied as they grow.
-const usualPage = 112 << 10
+// spare has the memory of pages that were used and let go. A site has thousands, and each would be fresh garbage.
+var spare = sync.Pool{New: func() any { return new([]byte) }}
+
+// Recycle takes back a page that nothing refers to any more, for the next to be written over it.
+func Recycle(page []byte) { spare.Put(&page) }
 
 func (s *Shell) begin(title string, head, body g.Node) []byte {
-	b := bytes.NewBuffer(make([]byte, 0, usualPage))
+	b := bytes.NewBuffer((*spare.Get().(*[]byte))[:0])
 	b.WriteString(PageStart)
 	render(b, h.Head(
 		h.Meta(h.Charset("utf-8")),

@@ -43,7 +43,7 @@ type event struct {
 type story struct {
 	title  string
 	source storySource
-	events []event
+	events []*event
 }
 
 type storySource int
@@ -58,15 +58,15 @@ func (e *event) weighs(l bundle.Level) bool { return derive.AtLeast(e.weight, l)
 
 func (e *event) what() sentence { return sentence{{text: e.headline, isTitle: e.isQuoted}} }
 
-func (e *event) isLike(other event) bool {
+func (e *event) isLike(other *event) bool {
 	return e.headline == other.headline || e.rule != "" && e.rule == other.rule || e.technique != "" && e.technique == other.technique
 }
 
 func (s *story) weight() bundle.Level {
-	return slices.MaxFunc(s.events, func(a, b event) int { return a.weight.Rank() - b.weight.Rank() }).weight
+	return slices.MaxFunc(s.events, func(a, b *event) int { return a.weight.Rank() - b.weight.Rank() }).weight
 }
 
-func periodOf(events []event) (p period) {
+func periodOf(events []*event) (p period) {
 	for _, e := range events {
 		if p.add(e.when); e.count > 1 && e.until.class() < 2 {
 			p.add(e.until)
@@ -113,36 +113,34 @@ func storiesOf(c *bundle.Case) (stories []story) {
 	return stories
 }
 
-// sorted is stable, and leaves the events where they are, since each is large.
-func sorted(events []event, compare func(a, b *event) int) []*event {
-	order := make([]*event, len(events))
-	for i := range events {
-		order[i] = &events[i]
-	}
-	sortStably(order, compare)
-	return order
-}
+func byTime(a, b *event) int { return a.when.compare(b.when) }
 
 // inOrder sorts by time, and folds each repeat into the first of its kind.
-func inOrder(events []event) []event {
-	places, folded := make(map[string]int, len(events)), make([]event, 0, len(events))
-	for _, e := range sorted(events, func(a, b *event) int { return a.when.compare(b.when) }) {
-		likeness := strings.Join([]string{e.headline, string(e.weight), string(e.host.Value), string(e.account.Value), string(e.address.Value), strconv.Itoa(e.when.class()),
-			join(e.details, "\x00", func(q bundle.Quote) string { return string(q.Value) })}, "\x00")
-		at, isRepeat := places[likeness]
+func inOrder(events []*event) (folded []*event) {
+	sortStably(events, byTime)
+	firsts := make(map[string]*event, len(events))
+	var likeness []byte
+	for _, e := range events {
+		likeness = append(append(likeness[:0], byte(e.when.class()), byte(e.weight.Rank())), e.headline...)
+		for _, n := range [...]name{e.host, e.account, e.address} {
+			likeness = append(append(likeness, 0), n.Value...)
+		}
+		for _, q := range e.details {
+			likeness = append(append(likeness, 0), q.Value...)
+		}
+		first := firsts[string(likeness)]
 		// Two things that are withheld are not known to be alike.
-		if !isRepeat || e.headline == withheld || e.host.Withheld {
-			places[likeness], folded = len(folded), append(folded, *e)
+		if first == nil || e.headline == withheld || e.host.Withheld {
+			firsts[string(likeness)], folded = e, append(folded, e)
 			continue
 		}
-		first := &folded[at]
 		first.last = e.record
 		first.count, first.until, first.findings = first.count+e.count, e.when, distinct(slices.Concat(first.findings, e.findings))
 	}
 	return folded
 }
 
-func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) event {
+func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) *event {
 	// Planted text may have dictated an assistant's words, so they never stand in place of another's grave finding.
 	standing := func(f *bundle.Finding) int {
 		if f.Author == bundle.ByAssistant {
@@ -154,7 +152,7 @@ func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) eve
 		f, other := findings[a-1], findings[b-1]
 		return cmp.Or(standing(f)-standing(other), min(f.By, 1)-min(other.By, 1))
 	})
-	e := event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, last: s.Last, findings: s.Findings}
+	e := &event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, last: s.Last, findings: s.Findings}
 	e.host, e.account, e.address = citedName(c, s.Host, 0), citedName(c, s.Account, 1), citedName(c, s.Address, 2)
 	if s.Account != nil {
 		e.isPerson = isPerson(c, s.Account.Record, s.Account.Quote.Value)
@@ -192,8 +190,8 @@ func namesIn(c *bundle.Case, record int) (names [3]name, ofPerson bool) {
 	return [3]name{{Value: p.Host.Value}, {Value: p.Account.Value}, {Value: p.Address.Value}}, isPerson(c, record, p.Account)
 }
 
-func eventOfFinding(c *bundle.Case, f *bundle.Finding, number int) event {
-	e := event{count: 1, findings: []int{number}}
+func eventOfFinding(c *bundle.Case, f *bundle.Finding, number int) *event {
+	e := &event{count: 1, findings: []int{number}}
 	if at := slices.IndexFunc(f.Quotes, func(q bundle.Citation) bool { return q.Holds }); at >= 0 {
 		e.record = f.Quotes[at].Record
 	}
@@ -244,7 +242,7 @@ func headlineOf(c *bundle.Case, f *bundle.Finding) (headline, remark string) {
 
 // isTelling is false of a code or an identifier, which tells a reader nothing.
 func isTelling(q bundle.Quote) bool {
-	isCode := strings.Trim(strings.TrimPrefix(string(q.Value), "0x"), "%0123456789") == "" || strings.HasPrefix(string(q.Value), "0x") || strings.HasPrefix(string(q.Value), "S-1-")
+	isCode := strings.TrimLeft(string(q.Value), "%0123456789") == "" || strings.HasPrefix(string(q.Value), "0x") || strings.HasPrefix(string(q.Value), "S-1-")
 	return !isCode && !slices.Contains([]bundle.Text{"Channel", "Provider_Name", "CallTrace", "LogSource", "Initiated", "Plugin", "eventSource", "AccountName"}, q.Field)
 }
 
@@ -268,20 +266,17 @@ func inContext(c *bundle.Case, cited bundle.Citation) bundle.Quote {
 }
 
 // alertEvents tells an incident from an export by its alerts. Each weighs as much as the heaviest finding on it.
-func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []event) {
-	if c.Intake.Kind == bundle.Collection {
-		return nil
-	}
+func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []*event) {
 	p := policyOf(c)
-	if p == nil {
+	if c.Intake.Kind == bundle.Collection || p == nil {
 		return nil
 	}
 	quoting, alerts, categories := findingsByRecord(findings), p.Alerts(c), map[bundle.Text]categoryWords{}
-	events = make([]event, 0, len(alerts))
+	events = make([]*event, 0, len(alerts))
 	for _, a := range alerts {
-		e := event{count: 1, record: a.Records[0], when: momentOf(c, a.Records[0]), weight: bundle.Informational, isPerson: true}
+		e := &event{count: 1, record: a.Records[0], weight: bundle.Informational, isPerson: true}
 		for _, n := range a.Records {
-			if m := momentOf(c, n); m.compare(e.when) < 0 {
+			if m := momentOf(c, n); n == e.record || m.compare(e.when) < 0 {
 				e.when = m
 			}
 			e.takeEntities(p, &c.Record(n).Value)

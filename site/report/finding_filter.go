@@ -19,19 +19,23 @@ const findingsPerPage = 20
 // An entry is a finding with what it is filtered and sorted by.
 type entry struct {
 	*bundle.Finding
-	event
+	*event
 	number int
 	// isRepeat is true if an earlier finding has the same rule and weight.
 	isRepeat bool
+	// isDisputed is true if a review does not accept it.
+	isDisputed bool
+	// head is kept once it is made, since a page has it for the screen and again for paper.
+	head g.Node
 }
 
-func entriesOf(c *bundle.Case) []*entry {
-	findings := c.Findings()
+func (v View) entries(c *bundle.Case) []*entry {
+	findings, reviews := c.Findings(), v.reviews()
 	entries := make([]*entry, len(findings))
 	seen := map[string]bool{}
 	for i, f := range findings {
 		kind := f.Rule + " " + string(f.Weight())
-		entries[i], seen[kind] = &entry{f, eventOfFinding(c, f, i+1), i + 1, seen[kind] && f.By == 0}, true
+		entries[i], seen[kind] = &entry{Finding: f, event: eventOfFinding(c, f, i+1), number: i + 1, isRepeat: seen[kind] && f.By == 0, isDisputed: isDisputed(reviews, i+1)}, true
 	}
 	// A step may have the name of an account that its record gives only as an identifier.
 	for _, episode := range c.Triage.Episodes {
@@ -46,12 +50,16 @@ func entriesOf(c *bundle.Case) []*entry {
 	return entries
 }
 
-// heft puts a finding with no weight below any that has some.
-func (e *entry) heft() int {
-	if !e.HasWeight() {
-		return -1
+// rank is higher for a weightier finding, and lowest for one of no weight. Within a weight the first
+// finding of each rule is higher, so that a rule which matches over and over does not bury the next.
+func (e *entry) rank() (rank int) {
+	if e.HasWeight() {
+		rank = 2 * (e.weight.Rank() + 1)
 	}
-	return e.weight.Rank()
+	if e.isRepeat {
+		rank--
+	}
+	return rank
 }
 
 // A choice is one value of a facet. With no key it is evidence, which stays out of the address: its key is then a number.
@@ -94,10 +102,8 @@ var facets = []facet{
 	{"rule", "Rule", func(_ *bundle.Case, e *entry) []choice { return []choice{{e.Rule, e.headline}} }},
 }
 
-// byWeight has one finding of each rule first, so that a rule which matches over and over does not bury the next.
 func byWeight(a, b *entry) int {
-	isRepeat := map[bool]int{true: 1}
-	return cmp.Or(b.heft()-a.heft(), isRepeat[a.isRepeat]-isRepeat[b.isRepeat], a.when.compare(b.when))
+	return cmp.Or(b.rank()-a.rank(), a.when.compare(b.when))
 }
 
 // byText puts what has none last.
@@ -157,7 +163,7 @@ func columnOf(c *bundle.Case, f facet, entries []*entry) column {
 func (v View) Findings(settings string, wanted int) g.Node {
 	c := v.Shown().Case
 	asked, _ := url.ParseQuery(settings)
-	entries := entriesOf(c)
+	entries := v.entries(c)
 	columns := make([]column, len(facets))
 	for i, f := range facets {
 		columns[i] = columnOf(c, f, entries)

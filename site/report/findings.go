@@ -28,15 +28,15 @@ func (v View) findings(c *bundle.Case) g.Node {
 	if total == 0 {
 		return part("findings", "Findings", h.P(g.Text("The agents found nothing to report.")))
 	}
-	entries := sortEntries(entriesOf(c), "")
-	list := v.findingRows(c, entries[:min(total, findingsAhead)], true)
+	entries := sortEntries(v.entries(c), "")
+	var list g.Node
 	switch {
 	case v.isLive():
 		list = v.Findings("", 0)
-	case v.Alone:
+	case v.Alone || total <= findingsAhead:
 		list = v.findingRows(c, entries, true)
-	case total > findingsAhead:
-		list = g.Group{list, h.P(g.Text(display.Number(total-findingsAhead) + " more are in the bundle, and can be read here once the page has checked itself."))}
+	default:
+		list = g.Group{v.findingRows(c, entries[:findingsAhead], true), h.P(g.Text(display.Number(total-findingsAhead) + " more are in the bundle, and can be read here once the page has checked itself."))}
 	}
 	extent := ""
 	if total > findingsOnPaper {
@@ -47,7 +47,7 @@ func (v View) findings(c *bundle.Case) g.Node {
 			g.Text("A quote shows that a value is in a record. It does not prove what is inferred from it."), h.Span(h.Class("on-paper"), g.Text(extent))),
 		h.Div(h.ID("finding-list"), h.Class("control"), list),
 		onPaper(g.Map(entries[:min(total, findingsOnPaper)], func(e *entry) g.Node {
-			return h.Div(h.Class("brief "+string(e.Status)+" "+string(e.weight)), v.findingHead(c, e, isDisputed(v.reviews(), e.number)))
+			return h.Div(h.Class("brief "+string(e.Status)+" "+string(e.weight)), v.findingHead(c, e))
 		})),
 		g.If(v.isFull(), h.P(h.Class("control"), h.Label(h.Input(h.Type("checkbox"), h.ID("appendix-wanted"), h.AutoComplete("off")),
 			g.Text(" When printing, add every finding with its quotes, as an appendix")))),
@@ -57,14 +57,13 @@ func (v View) findings(c *bundle.Case) g.Node {
 // Appendix returns every finding, for paper.
 func (v View) Appendix() g.Node {
 	c := v.Shown().Case
-	return g.Group{h.H2(g.Text("Appendix: every finding")), v.findingRows(c, entriesOf(c), false)}
+	return g.Group{h.H2(g.Text("Appendix: every finding")), v.findingRows(c, v.entries(c), false)}
 }
 
 func (v View) findingRows(c *bundle.Case, entries []*entry, isOnScreen bool) g.Node {
-	reviews := v.reviews()
 	return g.Map(entries, func(e *entry) g.Node {
 		class, number := " "+string(e.Status)+" "+string(e.weight), strconv.Itoa(e.number)
-		head := v.findingHead(c, e, isDisputed(reviews, e.number))
+		head := v.findingHead(c, e)
 		if !isOnScreen {
 			return h.Div(h.Class("entry"), h.Div(h.Class("brief"+class), head), v.findingBody(c, e, false))
 		}
@@ -79,7 +78,10 @@ var standings = map[bundle.Status]string{
 
 func standingText(f *bundle.Finding) string { return cmp.Or(standings[f.Status], "Upheld") }
 
-func (v View) findingHead(c *bundle.Case, e *entry, disputed bool) g.Node {
+func (v View) findingHead(c *bundle.Case, e *entry) g.Node {
+	if e.head != nil {
+		return e.head
+	}
 	var where g.Group
 	add := func(applies bool, node g.Node) {
 		if applies {
@@ -88,14 +90,14 @@ func (v View) findingHead(c *bundle.Case, e *entry, disputed bool) g.Node {
 	}
 	add(e.HasWeight(), weightMark(e.weight))
 	add(e.Status != bundle.Upheld, mark(verifier.Unknown, standings[e.Status]))
-	add(disputed, mark(verifier.Unknown, "disputed in a review"))
+	add(e.isDisputed, mark(verifier.Unknown, "disputed in a review"))
 	add(e.record > 0, g.Text(e.when.String()))
 	add(e.host.Value != "", nameNode(e.host))
 	add(e.account.Value != "", nameNode(e.account))
 
 	about := each(e.Techniques[:min(len(e.Techniques), 2)], TechniqueName)
-	if found := len(slices.DeleteFunc(slices.Clone(e.Quotes), func(q bundle.Citation) bool { return !q.Holds })); len(e.Quotes) > 0 {
-		about = append(about, v.quotesStatus(found, len(e.Quotes)))
+	if len(e.Quotes) > 0 {
+		about = append(about, v.quotesStatus(e.Quotes))
 	}
 	// The statement alone would read as a checked claim about all the evidence.
 	if read, _, kept := c.Counts(); e.Absence != nil && e.Absence.All {
@@ -112,10 +114,11 @@ func (v View) findingHead(c *bundle.Case, e *entry, disputed bool) g.Node {
 	} else if e.address.Value != "" {
 		telling = h.Span(h.Class("telling"), nameNode(e.address))
 	}
-	return g.Group{h.Span(h.Class("number"), g.Text(strconv.Itoa(e.number))), h.Span(
+	e.head = g.Group{h.Span(h.Class("number"), g.Text(strconv.Itoa(e.number))), h.Span(
 		h.Span(h.Class("statement"), v.retoldHeadline(e)), telling,
 		h.Span(h.Class("quiet telling"), where), h.Span(h.Class("quiet"), g.Text(strings.Join(about, " · "))),
 	)}
+	return e.head
 }
 
 func (v View) findingBody(c *bundle.Case, e *entry, hasRecords bool) g.Node {
@@ -129,11 +132,14 @@ func (v View) findingBody(c *bundle.Case, e *entry, hasRecords bool) g.Node {
 		g.Iff(e.Absence != nil, func() g.Node { return h.P(g.Text(v.searchStatus(e.Absence) + absenceText(c, e.Absence))) }),
 		g.If(len(e.Votes) > 0, h.Ul(g.Map(e.Votes, func(vote bundle.Vote) g.Node { return h.Li(g.Text(voteText(c, vote))) }))),
 		g.Iff(!inRecords, func() g.Node { return v.quotes(e.Quotes) }), g.If(hasRecords, h.Div(h.Class("quoted"))),
-		h.P(h.Class("quiet"), g.Text(about), g.If(hasRecords, g.Group{g.Text(" "), link("#finding-"+strconv.Itoa(e.number), "Link to this finding")})),
+		h.P(h.Class("quiet"), g.Text(about), g.Iff(hasRecords, func() g.Node {
+			return g.Group{g.Text(" "), link("#finding-"+strconv.Itoa(e.number), "Link to this finding")}
+		})),
 	)
 }
 
-func (v View) quotesStatus(found, total int) string {
+func (v View) quotesStatus(quotes []bundle.Citation) string {
+	found, total := countIf(quotes, func(q bundle.Citation) bool { return q.Holds }), len(quotes)
 	switch {
 	case !passed(v.Report, verifier.CheckQuotes):
 		return fmt.Sprintf("%d of %s sealed as found", found, display.Count(total, "quote"))
@@ -173,8 +179,9 @@ func TechniqueName(id string) string {
 
 // findingLinks gives "finding 4" or "findings 4, 7".
 func findingLinks(numbers []int) g.Node {
-	existing := slices.DeleteFunc(slices.Clone(numbers), func(n int) bool { return n == 0 })
-	if invented := len(numbers) - len(existing); invented > 0 {
+	isInvented := func(n int) bool { return n == 0 }
+	if invented := countIf(numbers, isInvented); invented > 0 {
+		existing := slices.DeleteFunc(slices.Clone(numbers), isInvented)
 		rest := g.Text(findingName(0))
 		if invented > 1 {
 			rest = g.Text(display.Number(invented) + " findings that do not exist")

@@ -21,16 +21,16 @@ func some[T any](items []T, separator string, show func(T) g.Node) g.Node {
 	if len(items) == 0 {
 		return g.Text("None.")
 	}
-	var nodes g.Group
+	nodes, between := make(g.Group, 0, 2*len(items)), g.Text(separator)
 	for i, item := range items {
-		nodes = append(nodes, g.Group{g.If(i > 0 && i != mostListed, g.Text(separator)), show(item)})
+		nodes = append(nodes, g.If(i > 0 && i != mostListed, between), show(item))
 	}
 	if len(items) <= mostListed {
 		return nodes
 	}
 	left := display.Number(len(items) - mostListed)
-	return g.Group{nodes[:mostListed], g.Text(" "),
-		h.Details(h.Class("rest control"), h.Summary(g.Text("Show the other "+left)), nodes[mostListed:]),
+	return g.Group{nodes[:2*mostListed], g.Text(" "),
+		h.Details(h.Class("rest control"), h.Summary(g.Text("Show the other "+left)), nodes[2*mostListed:]),
 		h.Span(h.Class("on-paper"), g.Text("and "+left+" more in the case file"))}
 }
 

@@ -73,6 +73,10 @@ func (m moment) compare(other moment) int {
 
 func (m moment) day() string { return m.at.Format(time.DateOnly) }
 
+func (m moment) isSameDay(other moment) bool {
+	return m.at.YearDay() == other.at.YearDay() && m.at.Year() == other.at.Year()
+}
+
 // bare leaves out the doubt.
 func (m moment) bare(layout string) string {
 	if m.isKnown() {
@@ -93,7 +97,7 @@ func (m moment) String() string { return m.format("2006-01-02 15:04:05 UTC") }
 
 // beside leaves out the date if it is another moment's.
 func (m moment) beside(other moment) string {
-	if m.day() == other.day() {
+	if m.isSameDay(other) {
 		return m.format(time.TimeOnly)
 	}
 	return m.format(time.DateTime)
@@ -101,10 +105,10 @@ func (m moment) beside(other moment) string {
 
 // cell is for a column that is headed UTC.
 func (m moment) cell(withDate bool) g.Node {
-	return g.Group{
-		g.If(withDate && m.isKnown(), h.Div(h.Class("quiet"), g.Text(m.day()+" "))), g.Text(m.bare(time.TimeOnly)),
-		g.If(m.doubt != "", h.Div(h.Class("doubt"), g.Text(" "+m.doubt))),
-	}
+	return h.Td(
+		g.Iff(withDate && m.isKnown(), func() g.Node { return h.Div(h.Class("quiet"), g.Text(m.day()+" ")) }), g.Text(m.bare(time.TimeOnly)),
+		g.Iff(m.doubt != "", func() g.Node { return h.Div(h.Class("doubt"), g.Text(" "+m.doubt)) }),
+	)
 }
 
 // A period is from the first of some moments to the last. It goes by the best class among them.
@@ -157,7 +161,7 @@ func (p period) extent() string {
 		return "at " + first.bare("") + ", in a log that names no year"
 	case first.class() == 1:
 		return "from " + first.bare("") + " to " + last.bare("") + ", in a log that names no year"
-	case first.day() != last.day():
+	case !first.isSameDay(last):
 		text = "from " + first.bare(longDate+" at "+minute) + " to " + last.bare(longDate+" at "+minute)
 	case first.bare(minute) == last.bare(minute):
 		text = "on " + first.bare(longDate+" at "+minute)

@@ -230,5 +230,8 @@ func publicBanner(b *bundle.Bundle) g.Node {
 	if text := storyText(b); text != "" {
 		return Banner("Public story.", text)
 	}
-	return g.If(len(b.Withheld) > 0, Banner("Public copy.", "It withholds "+withheldText(b, 3)+" What rests on them cannot be checked here: ask the sealer for the full copy."))
+	if len(b.Withheld) == 0 {
+		return nil
+	}
+	return Banner("Public copy.", "It withholds "+withheldText(b, 3)+" What rests on them cannot be checked here: ask the sealer for the full copy.")
 }

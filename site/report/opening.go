@@ -68,12 +68,12 @@ func heaviest(c *bundle.Case) (most int) {
 }
 
 // core returns the events that an opening tells of: all of an incident's alerts, and otherwise none that is ordinary.
-func (s *story) core() []event {
+func (s *story) core() []*event {
 	if s.source == fromAlerts {
 		return s.events
 	}
 	floor := bundle.Levels[min(s.weight().Rank(), bundle.Medium.Rank())]
-	return slices.DeleteFunc(slices.Clone(s.events), func(e event) bool { return !e.weighs(floor) })
+	return slices.DeleteFunc(slices.Clone(s.events), func(e *event) bool { return !e.weighs(floor) })
 }
 
 // settingOf speaks of an attack only where that is the conclusion.
@@ -97,19 +97,22 @@ func settingOf(c *bundle.Case, s *story) sentence {
 	if parties := partiesOf(events); len(parties) > 0 {
 		text = text.say(", involving ").then(series(parties, ", ", " and "))
 	}
-	if slices.ContainsFunc(events, func(e event) bool { return e.host.Withheld || e.account.Withheld || e.address.Withheld }) {
+	if slices.ContainsFunc(events, func(e *event) bool { return e.host.Withheld || e.account.Withheld || e.address.Withheld }) {
 		text = text.say("; some names are withheld")
 	}
 	return text.say(".")
 }
 
 // partiesOf names the hosts, the accounts and the addresses, those of the gravest events first.
-func partiesOf(events []event) (parties []sentence) {
-	hasPerson := slices.ContainsFunc(events, func(e event) bool { return e.isPerson && e.account.Value != "" })
-	hasName := slices.ContainsFunc(events, func(e event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
-	hasOutside := slices.ContainsFunc(events, func(e event) bool { return party.IsOutside(e.address.Value) })
+func partiesOf(events []*event) (parties []sentence) {
+	isOutside := func(e *event) bool { return e.address.Value != "" && party.IsOutside(e.address.Value) }
+	hasPerson := slices.ContainsFunc(events, func(e *event) bool { return e.isPerson && e.account.Value != "" })
+	hasName := slices.ContainsFunc(events, func(e *event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
+	hasOutside := slices.ContainsFunc(events, isOutside)
 	var hosts, accounts, addresses roll
-	for _, e := range sorted(events, func(a, b *event) int { return b.weight.Rank() - a.weight.Rank() }) {
+	events = slices.Clone(events)
+	sortStably(events, func(a, b *event) int { return b.weight.Rank() - a.weight.Rank() })
+	for _, e := range events {
 		// A sensor's address for a host is most often one that the logs name too.
 		if !hasName || !party.Address(e.host.Value).IsValid() {
 			hosts.add(e.host.Value, party.HostName(e.host.Value))
@@ -117,7 +120,7 @@ func partiesOf(events []event) (parties []sentence) {
 		if e.isPerson || !hasPerson {
 			accounts.add(e.account.Value, e.account.Value[strings.LastIndex(string(e.account.Value), `\`)+1:])
 		}
-		if !hasOutside || party.IsOutside(e.address.Value) {
+		if !hasOutside || isOutside(e) {
 			addresses.add(e.address.Value, e.address.Value)
 		}
 	}
@@ -159,15 +162,15 @@ func (r *roll) named(one, many string) []sentence {
 // actsOf tells the first, the last and one between of the gravest kinds of event. Each has its own time, and no order is stated besides.
 func actsOf(s *story) sentence {
 	floor := bundle.Levels[min(s.weight().Rank(), bundle.High.Rank())]
-	var chosen []event
+	var chosen []*event
 	for _, e := range s.events {
 		if e.weighs(floor) && e.headline != withheld && !slices.ContainsFunc(chosen, e.isLike) {
 			chosen = append(chosen, e)
 		}
 	}
 	if n := len(chosen); n > 3 {
-		middle := slices.MaxFunc(slices.Concat(chosen[n/2:n-1], chosen[1:n/2]), func(a, b event) int { return a.weight.Rank() - b.weight.Rank() })
-		chosen = []event{chosen[0], middle, chosen[n-1]}
+		middle := slices.MaxFunc(slices.Concat(chosen[n/2:n-1], chosen[1:n/2]), func(a, b *event) int { return a.weight.Rank() - b.weight.Rank() })
+		chosen = []*event{chosen[0], middle, chosen[n-1]}
 	}
 	if len(chosen) == 0 {
 		return nil
@@ -183,13 +186,13 @@ func actsOf(s *story) sentence {
 	}
 	p := periodOf(s.core())
 	layout := "15:04"
-	if p.first.day() != p.last.day() {
+	if !p.first.isSameDay(p.last) {
 		layout = "15:04 on 2 January"
-	} else if len(distinct(each(chosen, func(e event) string { return e.when.bare(layout) }))) < len(chosen) {
+	} else if len(distinct(each(chosen, func(e *event) string { return e.when.bare(layout) }))) < len(chosen) {
 		layout = time.TimeOnly
 	}
 	var named []bundle.Text
-	return plain(lead).then(series(each(chosen, func(e event) sentence {
+	return plain(lead).then(series(each(chosen, func(e *event) sentence {
 		words := e.clause()
 		if thing := e.thing(); thing != "" && !slices.Contains(named, thing) {
 			words, named = words.say(" (").then(value(thing, 3*longestThing)).say(")"), append(named, thing)

@@ -40,6 +40,15 @@ func each[T, U any](items []T, name func(T) U) []U {
 	return names
 }
 
+func countIf[T any](items []T, applies func(T) bool) (n int) {
+	for _, item := range items {
+		if applies(item) {
+			n++
+		}
+	}
+	return n
+}
+
 // count is [display.Count] for nouns such as "search" and "reply" too.
 func count(n int, noun string) string {
 	switch {

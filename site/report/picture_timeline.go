@@ -30,8 +30,8 @@ type spot struct {
 // timedEvents takes the first story, or all of them if that is a single moment.
 func timedEvents(stories []story) (events []*event, untimed int, isFirstAlone bool) {
 	for i := range stories {
-		for j := range stories[i].events {
-			if e := &stories[i].events[j]; e.when.isKnown() {
+		for _, e := range stories[i].events {
+			if e.when.isKnown() {
 				events = append(events, e)
 			} else {
 				untimed++
@@ -41,7 +41,7 @@ func timedEvents(stories []story) (events []*event, untimed int, isFirstAlone bo
 			break
 		}
 	}
-	sortStably(events, func(a, b *event) int { return a.when.compare(b.when) })
+	sortStably(events, byTime)
 	return events, untimed, isFirstAlone
 }
 

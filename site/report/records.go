@@ -128,13 +128,13 @@ func (v View) record(c *bundle.Case, n int, marks marker, attributes ...g.Node) 
 		}
 		where = g.Group{fileLink(c, r.Source), g.Text(", " + position + " · " + momentOf(c, n).String())}
 	}
-	cut := fieldCut{longestValue, mostFields, 0}
+	cut, exclude := fieldCut{longestValue, mostFields, 0}, g.Node(nil)
 	if v.isLive() {
 		cut = fieldCut{longestOnScreen, mostFields, n}
+		exclude = h.Button(h.Type("button"), h.Data("exclude", number), h.Aria("pressed", "false"), h.Aria("label", "Exclude record "+number), g.Text("Exclude"))
 	}
 	return h.Div(h.Class("record"), h.Data("number", number), g.Group(attributes),
-		h.Div(h.Class("bar"), h.Strong(linkToRecord(n, "Record "+number)), h.Span(h.Class("quiet"), where),
-			g.If(v.isLive(), h.Button(h.Type("button"), h.Data("exclude", number), h.Aria("pressed", "false"), h.Aria("label", "Exclude record "+number), g.Text("Exclude")))),
+		h.Div(h.Class("bar"), h.Strong(linkToRecord(n, "Record "+number)), h.Span(h.Class("quiet"), where), exclude),
 		g.If(len(quoting) > 0, h.Div(h.Class("quiet"), g.Text("Quoted by "), findingLinks(quoting))),
 		h.Div(h.Class("values"), values(c, n, marks, cut)),
 	)

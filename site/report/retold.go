@@ -29,10 +29,11 @@ func (v View) retold(nodes ...g.Node) g.Node {
 
 // indicators are those of a story. Sealed ones stand among the connections.
 func (v View) indicators(told *bundle.Case) g.Node {
-	if table := v.indicatorTable(told); table != nil && v.Shown().Case.Investigation.Indicators.Withheld {
-		return part("indicators", "Indicators", v.retold(table))
+	if sealed := v.Shown().Case.Investigation.Indicators; sealed == nil || !sealed.Withheld {
+		return nil
 	}
-	return nil
+	table := v.indicatorTable(told)
+	return g.If(table != nil, part("indicators", "Indicators", v.retold(table)))
 }
 
 // retoldHeadline gives the publisher's words for a finding whose statement is withheld, if there are any.

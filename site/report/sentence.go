@@ -31,14 +31,13 @@ func (s sentence) then(more sentence) sentence { return append(s[:len(s):len(s)]
 // series gives "a, b and c".
 func series(items []sentence, separator, last string) (s sentence) {
 	for i, item := range items {
-		switch {
-		case i == 0:
-		case i == len(items)-1:
-			s = s.say(last)
-		default:
-			s = s.say(separator)
+		if i == len(items)-1 {
+			separator = last
 		}
-		s = s.then(item)
+		if i > 0 {
+			s = append(s, fragment{text: separator})
+		}
+		s = append(s, item...)
 	}
 	return s
 }

@@ -76,7 +76,7 @@ func (s *story) leading(most int) []bool {
 // A stretch of a story is one event that is shown, or a run that is folded.
 type stretch struct {
 	start    int
-	events   []event
+	events   []*event
 	isFolded bool
 }
 
@@ -114,7 +114,7 @@ func (s *story) orderNote(i int) string {
 }
 
 // foldedText never lets a grave step pass for an ordinary one.
-func foldedText(events []event) string {
+func foldedText(events []*event) string {
 	grave, isOrdinary := 0, true
 	for _, e := range events {
 		if isOrdinary = isOrdinary && !e.weighs(bundle.Medium); e.weighs(bundle.High) {
@@ -128,10 +128,11 @@ func foldedText(events []event) string {
 		text += " (" + display.Number(grave) + " grave)"
 	}
 	if first, last := events[0].when, events[len(events)-1].when; first.class() < 2 {
-		text += ", at " + first.beside(first)
-		if last.compare(first) != 0 && last.beside(first) != first.beside(first) {
-			text = strings.Replace(text, ", at ", ", from ", 1) + " to " + last.beside(first)
+		from, to := first.beside(first), last.beside(first)
+		if from == to || last.compare(first) == 0 {
+			return text + ", at " + from
 		}
+		return text + ", from " + from + " to " + to
 	}
 	return text
 }
@@ -139,19 +140,19 @@ func foldedText(events []event) string {
 func (v View) story(c *bundle.Case, s *story, number int) g.Node {
 	id := "episode-" + strconv.Itoa(number)
 	var rows g.Group
-	day := ""
+	var last *event
 	for _, run := range s.stretches(number) {
 		if note := s.orderNote(run.start); note != "" {
 			rows = append(rows, h.Tr(h.Class("note"), h.Td(h.ColSpan(strconv.Itoa(len(storyColumns))), g.Text(note))))
 		}
-		if first := &run.events[0]; !run.isFolded {
-			rows, day = append(rows, eventRow(c, first, first.when.day() != day)), first.when.day()
+		if first := run.events[0]; !run.isFolded {
+			rows, last = append(rows, eventRow(c, first, last == nil || !first.when.isSameDay(last.when))), first
 			continue
 		}
 		rows = append(rows, v.list(listing{
 			name: id + "-step-" + strconv.Itoa(run.start+1), total: len(run.events), columns: len(storyColumns),
 			item: func(i int) g.Node {
-				return eventRow(c, &run.events[i], s.events[0].when.day() != s.events[len(s.events)-1].when.day())
+				return eventRow(c, run.events[i], !s.events[0].when.isSameDay(s.events[len(s.events)-1].when))
 			},
 			rest: func(n int) string { return foldedText(run.events[len(run.events)-n:]) },
 		}))
@@ -163,7 +164,7 @@ func (e *event) repeats() string {
 	switch {
 	case e.count < 2:
 		return ""
-	case e.until.class() == 2 || e.until.String() == e.when.String():
+	case e.until.class() == 2 || e.until.beside(e.when) == e.when.beside(e.when):
 		return display.Count(e.count, "time")
 	}
 	return display.Count(e.count, "time") + ", until " + e.until.beside(e.when)
@@ -179,18 +180,21 @@ func (e *event) byline(c *bundle.Case) string {
 
 func eventRow(c *bundle.Case, e *event, withDate bool) g.Node {
 	about := slices.DeleteFunc([]string{e.repeats(), e.byline(c)}, func(text string) bool { return text == "" })
-	source := g.Node(nil)
+	var last, source g.Node
+	if e.last > 0 {
+		last = h.Div(h.Class("quiet"), linkToRecord(e.last, "last: "+strconv.Itoa(e.last)))
+	}
 	if r := c.Visible(e.record); r != nil && !c.Intake.Sources[r.Source-1].File.Withheld {
 		source = h.Div(h.Class("quiet"), breakable(shortFileName(c.Intake.Sources[r.Source-1].File.Value.Name)))
 	}
 	return h.Tr(h.Class(string(e.weight)),
-		h.Td(e.when.cell(withDate)), h.Td(nameNode(e.host)), h.Td(nameNode(e.account)),
+		e.when.cell(withDate), h.Td(nameNode(e.host)), h.Td(nameNode(e.account)),
 		h.Td(h.Div(h.Class("headline"), e.what().node()),
-			g.If(e.address.Value != "", detail("Address", e.address.Value)),
+			g.Iff(e.address.Value != "", func() g.Node { return detail("Address", e.address.Value) }),
 			g.Map(e.details, func(q bundle.Quote) g.Node { return detail(q.Field, q.Value) }),
-			h.Div(h.Class("quiet"), g.If(len(e.findings) > 0, g.Group{weightMark(e.weight), g.Text(" "), findingLinks(e.findings)}),
+			h.Div(h.Class("quiet"), g.Iff(len(e.findings) > 0, func() g.Node { return g.Group{weightMark(e.weight), g.Text(" "), findingLinks(e.findings)} }),
 				g.If(len(e.findings) > 0 && len(about) > 0, g.Text(" · ")), g.Text(strings.Join(about, " · ")))),
-		h.Td(recordLink(e.record), g.If(e.last > 0, h.Div(h.Class("quiet"), linkToRecord(e.last, "last: "+strconv.Itoa(e.last)))), source),
+		h.Td(recordLink(e.record), last, source),
 	)
 }
 
@@ -203,10 +207,13 @@ func detail(field, text bundle.Text) g.Node {
 }
 
 func nameNode(n name) g.Node {
-	if n.Withheld {
+	switch {
+	case n.Withheld:
 		return g.Text(withheld)
+	case n.Value == "":
+		return nil
 	}
-	return g.If(n.Value != "", breakable(shorten(n.Value, 100)))
+	return breakable(shorten(n.Value, 100))
 }
 
 var breaks = strings.NewReplacer(".", "<wbr>.", `\`, `\<wbr>`, "@", "<wbr>@", "/", "/<wbr>", "%4", "<wbr>%4", "_", "_<wbr>")
@@ -234,7 +241,7 @@ func printStories(p *printer, c *bundle.Case, stories []story) {
 				p.line("  %s", note)
 			}
 			if !run.isFolded {
-				printEvent(p, &run.events[0])
+				printEvent(p, run.events[0])
 				continue
 			}
 			var findings []int

@@ -151,11 +151,12 @@ func (v View) sealedBy(b *bundle.Bundle) answerLine {
 }
 
 func (v View) quotesFound(c *bundle.Case) answerLine {
-	all := c.Citations()
-	missing := len(slices.DeleteFunc(slices.Clone(all), func(q *bundle.Citation) bool { return q.Holds }))
-	switch {
-	case v.Report == nil:
+	if v.Report == nil {
 		return unchecked
+	}
+	all := c.Citations()
+	missing := countIf(all, func(q *bundle.Citation) bool { return !q.Holds })
+	switch {
 	case v.Report.Check(verifier.CheckQuotes).NeedsWithheld():
 		return open("This copy withholds quotes or their records, so they cannot be looked up.")
 	case v.Report.Check(verifier.CheckQuotes).Result != verifier.Pass:

@@ -28,7 +28,7 @@ func VisibleLines(text string) string { return spellOut(text, "\n\t") }
 
 // spellOut leaves alone the characters in keep.
 func spellOut(s, keep string) string {
-	var b strings.Builder
+	var b []byte
 	done := 0
 	for i := 0; i < len(s); {
 		if ' ' <= s[i] && s[i] <= '~' {
@@ -38,10 +38,10 @@ func spellOut(s, keep string) string {
 		r, size := utf8.DecodeRuneInString(s[i:])
 		switch {
 		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&b, "%s‹0x%02X›", s[done:i], s[i])
+			b = fmt.Appendf(b, "%s‹0x%02X›", s[done:i], s[i])
 			done = i + size
 		case IsHidden(r) && !strings.ContainsRune(keep, r):
-			fmt.Fprintf(&b, "%s‹U+%04X›", s[done:i], r)
+			b = fmt.Appendf(b, "%s‹U+%04X›", s[done:i], r)
 			done = i + size
 		}
 		i += size
@@ -49,7 +49,7 @@ func spellOut(s, keep string) string {
 	if done == 0 {
 		return s
 	}
-	return b.String() + s[done:]
+	return string(b) + s[done:]
 }
 
 // Number writes n with commas between the thousands.
