@@ -126,7 +126,7 @@ func (c *Client) Complete(ctx context.Context, r *Request) (Reply, error) {
 	case <-ctx.Done():
 		return Reply{}, context.Cause(ctx)
 	}
-	// The probes are set aside now. If the budget ended before one, the reply would be paid for and lost.
+	// The probes' tokens are reserved too. If the budget ran out before a probe, the reply would be paid for and lost.
 	most := r.EstimateTokens() + cmp.Or(r.MaxOutput, DefaultMaxOutput) + c.probesCost(r)
 	if err := c.meter.reserve(most); err != nil {
 		return Reply{}, err

@@ -16,7 +16,7 @@ import (
 type complaint struct {
 	status int
 	isPage bool
-	// message is for the user. Servers agree on no layout, so lower is the whole body.
+	// message is for the user. lower is the whole body in lower case, to search, since servers agree on no layout.
 	message, lower string
 }
 

@@ -16,7 +16,7 @@ type capacity struct {
 	measured bool
 }
 
-// No usable server has a context as short as this.
+// assumedCapacity is what any usable server reads whole, so shorter prompts need no probe.
 var assumedCapacity = capacity{size: 1000, rate: 0.75}
 
 func (k capacity) isPlausible(size, counted int) bool {
@@ -39,7 +39,8 @@ func (c *Client) wasCut(ctx context.Context, r *Request, counted int) (bool, err
 	longer := c.longerProbe(r)
 	probe, err := c.send(ctx, longer)
 	if probe.Failure == ReplyCut && probe.promptTokens == 0 {
-		// The budget has set no longer probe aside, so the next prompt's will be the first.
+		// This server gives no count for a reply that it cuts short, so later probes get room for a whole reply.
+		// This one is not sent again, since the budget has nothing set aside for that.
 		c.mu.Lock()
 		c.roomyProbes = true
 		c.mu.Unlock()
@@ -64,7 +65,7 @@ func (c *Client) wasCut(ctx context.Context, r *Request, counted int) (bool, err
 // probeOutput keeps a probe cheap. Its reply is not read.
 const probeOutput = 16
 
-// probeLimit is the request's own on a server that gives no count for a reply that it has cut short.
+// probeLimit bounds a probe's reply. It is the request's own limit if the server gives no count for a reply that it cuts short.
 func (c *Client) probeLimit(r *Request) int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -99,8 +100,8 @@ func (c *Client) probesCost(r *Request) int {
 	return c.longerProbe(r).EstimateTokens() + c.tinyProbe(r).EstimateTokens() + 2*c.probeLimit(r)
 }
 
-// reallyCounts tells a server that cuts from one that always reports the same
-// number, as simple proxies and mocks do. No server cuts a prompt of a few words.
+// reallyCounts tells a server that cuts prompts from one that always reports the same count, as simple
+// proxies and mocks do. It sends a few words, which no server cuts, and sees whether the count changes.
 func (c *Client) reallyCounts(ctx context.Context, r *Request, counted int) (bool, error) {
 	probe, err := c.send(ctx, c.tinyProbe(r))
 	if err != nil || probe.promptTokens != counted {

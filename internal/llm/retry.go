@@ -49,7 +49,7 @@ func (c *Client) persist(ctx context.Context, r *Request) (o outcome, answered b
 }
 
 // try sends a request, and sends it again at once if the server names a setting
-// that it does not take. Each such round gives up a setting, so they end.
+// that it does not take. Each round gives up a setting, so the loop ends.
 func (c *Client) try(ctx context.Context, r *Request) (Reply, error) {
 	for {
 		if err := c.awaitTurn(ctx); err != nil {

@@ -15,8 +15,8 @@ type secrets struct {
 	places []string
 }
 
-// shortestSecret spares the stand-ins that local servers take, such as "EMPTY".
-// They occur in honest replies.
+// A key that is shorter than shortestSecret is not looked for. Local servers take dummy keys
+// such as "EMPTY", and those occur in honest replies.
 const shortestSecret = 8
 
 func newSecrets(key string, u *url.URL) secrets {

@@ -150,7 +150,7 @@ func Read(path string) (*bundle.Bundle, error) {
 	return r.Bundle, nil
 }
 
-// Revision returns one of a whole site's.
+// Revision reads one revision of a target that is a whole site.
 func (t *Target) Revision(e bundle.LogEntry) (*bundle.Bundle, error) { return t.writer.Read(e) }
 
 // CheckKept returns an error if the target is a site that has erased that revision.

@@ -13,8 +13,8 @@ import (
 )
 
 // Merge returns a change that adds the copies' addenda to their revisions, and
-// takes none away. Each copy must be of a revision that the target holds. tell is
-// told of each, and may be called for several revisions at the same time.
+// takes none away. Each copy must be of a revision that the target holds. tell gets
+// a line for each addendum that is taken in or left out, and may be called for several revisions at the same time.
 func (t *Target) Merge(paths []string, tell func(format string, args ...any)) (Change, error) {
 	offered := map[bundle.Digest][]bundle.Addendum{}
 	for _, path := range paths {
@@ -36,7 +36,7 @@ func (t *Target) Merge(paths []string, tell func(format string, args ...any)) (C
 	}
 	return func(b *bundle.Bundle, has []bundle.Addendum) ([]bundle.Addendum, error) {
 		for _, a := range offered[b.Fingerprint] {
-			// A story stands for what one public copy withholds, and belongs to no other.
+			// A story tells what one public copy withholds, so it belongs in no other copy.
 			if a.Kind == bundle.StoryKind || slices.ContainsFunc(has, func(held bundle.Addendum) bool { return covers(b, held, a) }) {
 				continue
 			}
@@ -52,7 +52,7 @@ func (t *Target) Merge(paths []string, tell func(format string, args ...any)) (C
 				what = "a warrant's outcome signed with the key " + ssh.FingerprintSHA256(o.Signer)
 			}
 			if where := deploymentOf(a); where != "" {
-				// A stranger's deployment could later list a second story, and fail the case.
+				// A stranger's deployment could later list a second version, and fail the case.
 				if what = "an anchor in " + where; !slices.ContainsFunc(has, func(held bundle.Addendum) bool { return deploymentOf(held) == where }) {
 					tell("Case %s: left out %s. If that is yours, \"exhibit anchor\" recovers it.", b.Manifest.Case, what)
 					continue
@@ -74,7 +74,7 @@ func deploymentOf(a bundle.Addendum) string {
 	return fmt.Sprintf("%s on %s", r.Contract, r.Chain)
 }
 
-// covers reports whether a adds nothing to held. One review can be in two forms.
+// covers reports whether a adds nothing to held. Reviews are compared by digest, since one copy may withhold a review's text.
 func covers(b *bundle.Bundle, held, a bundle.Addendum) bool {
 	if held.Kind != bundle.ReviewKind || a.Kind != bundle.ReviewKind {
 		return held.Kind == a.Kind && bytes.Equal(held.Body, a.Body)

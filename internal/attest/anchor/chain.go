@@ -30,7 +30,7 @@ type Anchor struct {
 	NoProof error `json:"-"`
 }
 
-// A Filer puts receipts for what is on the chain into bundles.
+// A Filer makes receipts for what is on the chain, and files them in bundles as addenda.
 type Filer struct {
 	ctx context.Context
 	d   *contracts.Deployment
@@ -48,7 +48,7 @@ func newFiler(ctx context.Context, d *contracts.Deployment, r chain.Reading) *Fi
 	}
 }
 
-// Anchor is complete once the filer's change has been made.
+// Anchor returns where the filer's log or decision stands. Call it once the filer's change has been made.
 func (f *Filer) Anchor() Anchor { return f.anchor }
 
 var errVanished = errors.New("the endpoint does not show the anchor yet; run the same command again")

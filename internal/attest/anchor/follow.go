@@ -11,8 +11,8 @@ import (
 	"exhibit/verifier/chain"
 )
 
-// follow anchors by itself the latest revision of each revised case that the contract
-// lists. A root reveals no revision, so the list would go on calling an old copy the latest.
+// follow keeps the contract's lists current. If an earlier revision of a case was anchored by itself, it anchors
+// the latest by itself too. A site's root does not update the list, which would go on calling the old one the latest.
 // It returns the change that files the receipts of all that it got done, even with an error.
 func follow(ctx context.Context, d *contracts.Deployment, t *amend.Target, r *Result) (amend.Change, error) {
 	changes := map[bundle.Digest]amend.Change{}
@@ -33,7 +33,7 @@ func follow(ctx context.Context, d *contracts.Deployment, t *amend.Target, r *Re
 		if changes[e.Fingerprint] = own; failed != nil {
 			err = errors.Join(err, fmt.Errorf("revision %d of case %s is not anchored by itself, so the contract still calls an earlier one the latest: %w", e.Revision, e.Case, failed))
 			if !errors.Is(failed, contracts.ErrConflict) {
-				break // the next would wait as long, or be as unpaid
+				break // the next would fail in the same way
 			}
 		}
 	}

@@ -106,7 +106,8 @@ func (g *Gateway) Redeem(ctx context.Context, c *Case, w *warrant.Warrant) (*Dec
 	return d, nil
 }
 
-// read takes the clock last, so that the wait for a slow replica counts.
+// read starts a decision with the replicas' answers, the current policy and the time. It reads the clock
+// last, so that evidence which went stale while a replica was slow counts as stale.
 func (g *Gateway) read(ctx context.Context, c *Case) *Decision {
 	quorum, heard := g.Poll(ctx, c.Bundle().Entry())
 	return &Decision{c: c, Replicas: heard, Reading: warrant.Reading{
@@ -117,12 +118,14 @@ func (g *Gateway) read(ctx context.Context, c *Case) *Decision {
 // currentPolicy lets one released policy stand for another. They have the same
 // catalogue and thresholds, so an upgrade need not stop every case that waits.
 func (g *Gateway) currentPolicy(c *Case) []byte {
-	if own, sealed := g.Policy.Canonical(), c.Bundle().Case.Policy; derive.AsReleased(own) == nil || derive.AsReleased(sealed) == nil {
-		return own
+	own, sealed := g.Policy.Canonical(), c.Bundle().Case.Policy
+	if derive.AsReleased(own) != nil && derive.AsReleased(sealed) != nil {
+		return sealed
 	}
-	return c.Bundle().Case.Policy
+	return own
 }
 
+// judge applies the predicates, and adds the three bars that rest on the gateway's memory and trust.
 func (g *Gateway) judge(ctx context.Context, d *Decision, w *warrant.Warrant) error {
 	c, b := d.c, d.c.Bundle()
 	d.Warrant, d.Judgement = w, warrant.Judge(c.policy, b.Case, w, d.Reading)

@@ -108,7 +108,7 @@ func (d *Decision) explainLedger() (why, mend string) {
 		"Copy the site's log to its replicas, and try again."
 }
 
-// Dissent tells of each replica that does not hold the revision, masked or not.
+// Dissent has a line for each replica that does not hold the revision, even if the others outvoted it.
 func (d *Decision) Dissent() (lines []string) {
 	for i, h := range d.Replicas {
 		said := [...]string{

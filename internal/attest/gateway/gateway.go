@@ -64,7 +64,7 @@ func (g *Gateway) Admit(file []byte) (*Case, error) {
 		return nil, err
 	}
 	if b := c.Bundle(); c.report.Result == verifier.Unknown && b != nil && !bytes.Equal(b.Case.Policy, g.Policy.Canonical()) {
-		// V will refuse it. Until then it is read under its own policy, so that the refusal can be recorded.
+		// The case has another policy, so it will be refused as outdated. It is verified under its own, so that the refusal can be recorded.
 		if sealed, err := derive.ParsePolicy(b.Case.Policy); err == nil {
 			c = verify(sealed)
 		}
@@ -84,7 +84,7 @@ func (g *Gateway) Admit(file []byte) (*Case, error) {
 	return c, nil
 }
 
-// approvals returns the digests of those that the gateway may rest on.
+// approvals returns the digests of the copy's trusted approvals, but for any that the gateway signed itself.
 func (g *Gateway) approvals(c *Case) (digests []bundle.Digest) {
 	for _, r := range c.report.Reviews {
 		if r.Trusted && r.Approves && !bundle.SameKey(r.Signer, g.Key.PublicKey()) {

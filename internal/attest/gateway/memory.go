@@ -26,6 +26,8 @@ func spentMark(w *warrant.Warrant) string   { return "spent-" + w.Nonce.String()
 func outcomeMark(w *warrant.Warrant) string { return "outcome-" + w.Nonce.String() }
 func rejectedMark(b *bundle.Bundle) string  { return "rejected-" + b.Fingerprint.String() }
 func historyMark(b *bundle.Bundle) string   { return "history-" + b.Fingerprint.String() }
+
+// contestedMark says that some revision of the case was rejected.
 func contestedMark(b *bundle.Bundle) string { return "contested-" + b.Manifest.Case.String() }
 
 func releasedMark(b *bundle.Bundle, action int) string {
@@ -45,7 +47,7 @@ func OpenFolder(dir string) (Folder, error) {
 	return Folder(dir), blameMemory(err)
 }
 
-// Mark implements [Memory]. A mark that it failed to finish stays, and so refuses.
+// Mark implements [Memory]. A mark that could not be written in full stays, so a failure can lose an action but never repeat one.
 func (f Folder) Mark(name string, content []byte) (bool, error) {
 	file, err := os.OpenFile(filepath.Join(string(f), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, fs.ErrExist) {

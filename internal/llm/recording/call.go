@@ -28,8 +28,8 @@ func address(p *llm.Prompt) (bundle.Digest, error) {
 	return bundle.Sum(prompt), err
 }
 
-// ReplyOf reads the reply of a sealed call to a model.
-func ReplyOf(call *bundle.Call) (llm.Reply, error) {
+// replyOf reads the reply of a sealed call to a model.
+func replyOf(call *bundle.Call) (llm.Reply, error) {
 	var reply llm.Reply
 	if call.Prompt.Withheld || call.Reply.Withheld {
 		return reply, errors.New("a call to the model is withheld")

@@ -16,13 +16,13 @@ var entryPath = lazyregexp.New(`(?:^|/)([0-9a-f]{2}/(?:[0-9a-f]{62}|\.exhibit-[0
 
 // A Sought says which recorded replies are wanted.
 type Sought struct {
-	// Cases want those that they sealed.
+	// Cases selects the replies that these cases sealed.
 	Cases []*bundle.Case
-	// Mentions wants others by their text, since a run that was stopped has sealed none of its own.
+	// Mentions selects other replies by their text, since a run that was stopped has sealed none of its replies.
 	Mentions func(text string) bool
 }
 
-// Find returns the paths of the entries under a folder that are sought, or with nil of all.
+// Find returns the paths of the sought entries under a folder, or of all entries if s is nil.
 // Files that no store wrote are left out, whatever they hold.
 func Find(dir string, s *Sought) (paths []string, err error) {
 	if dir, err = filepath.EvalSymlinks(dir); errors.Is(err, fs.ErrNotExist) {

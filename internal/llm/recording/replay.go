@@ -14,6 +14,8 @@ import (
 // ErrMiss means that a replay asked what the sealed case did not.
 var ErrMiss = errors.New("there is no recorded reply")
 
+func miss(r *llm.Request) error { return fmt.Errorf("%w to the %s prompt", ErrMiss, r.Name) }
+
 // A Replayer is an [llm.Source] that answers from a case's sealed calls, each
 // once. It has no way to reach a model.
 type Replayer struct {
@@ -30,7 +32,7 @@ func NewReplayer(c *bundle.Case) (*Replayer, error) {
 			if call.Tool != "" {
 				continue // tools are run again
 			}
-			reply, err := ReplyOf(call)
+			reply, err := replyOf(call)
 			if err != nil {
 				return nil, err
 			}
@@ -51,7 +53,7 @@ func (r *Replayer) Complete(_ context.Context, request *llm.Request) (llm.Reply,
 	defer r.mu.Unlock()
 	replies := r.replies[at]
 	if len(replies) == 0 {
-		return llm.Reply{}, fmt.Errorf("%w to the %s prompt", ErrMiss, request.Name)
+		return llm.Reply{}, miss(request)
 	}
 	r.replies[at] = replies[1:]
 	return replies[0], nil
@@ -69,7 +71,7 @@ func (f Folder) Complete(_ context.Context, request *llm.Request) (llm.Reply, er
 	}
 	e, ok := read(f, at)
 	if !ok {
-		return llm.Reply{}, fmt.Errorf("%w to the %s prompt", ErrMiss, request.Name)
+		return llm.Reply{}, miss(request)
 	}
 	return e.Reply, nil
 }

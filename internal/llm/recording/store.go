@@ -69,7 +69,7 @@ func (s *Store) Complete(ctx context.Context, r *llm.Request) (llm.Reply, error)
 	return reply, nil
 }
 
-// isModelsOwn is false for a failure of the server, which may be mended by the next run.
+// isModelsOwn reports whether a reply is worth recording. A server's failure is not, since the next run may succeed.
 func isModelsOwn(r llm.Reply) bool {
 	return r.Failure == "" || r.Failure == llm.Refused || r.Failure == llm.ReplyCut
 }
@@ -81,7 +81,7 @@ func checksum(body []byte) []byte {
 	return fmt.Appendf(nil, "%x", sum[:])
 }
 
-// read takes an entry that is damaged or misplaced for one that is missing.
+// read returns the entry at an address. One that is damaged, or filed under the wrong address, counts as missing.
 func read(folder fs.FS, at bundle.Digest) (e entry, ok bool) {
 	f, err := folder.Open(nameOf(at))
 	if err != nil {

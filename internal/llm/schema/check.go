@@ -12,8 +12,8 @@ import (
 
 // Decode checks data against the schema, and reads it into v.
 //
-// The error goes into prompts, which a replay must build again, so it is the
-// same each time and never repeats the data. The library's own is neither.
+// The error goes into a prompt, which a replay must build again. So it is the same each
+// time, and never repeats the data. The library's own error promises neither.
 func Decode(s *Schema, data []byte, v any) error {
 	var value any
 	if json.Unmarshal(data, &value) != nil {
@@ -97,5 +97,3 @@ func locate(s *Schema, value any, path string) error {
 	}
 	return fmt.Errorf("%s must be exactly %s", path, Sketch(s))
 }
-
-func isRequired(object *Schema, name string) bool { return slices.Contains(object.Required, name) }

@@ -8,7 +8,7 @@ import (
 	"exhibit/internal/detect/claim"
 )
 
-// WaysBack are for the actions that code proposes.
+// WaysBack says how to undo each action that code proposes.
 var WaysBack = map[ActionName]bundle.Text{
 	"close":              "Reopen the incident.",
 	"monitor":            "Stop watching. Nothing was changed.",
@@ -27,11 +27,11 @@ var WaysBack = map[ActionName]bundle.Text{
 type Plan struct {
 	*claim.View
 	Actions []Action
-	// Most caps them. Zero stands for [MostActions].
+	// Most caps the number of actions. Zero stands for [MostActions].
 	Most int
 }
 
-// Add leaves out an action that the catalogue lacks, or whose target would not hold.
+// Add proposes an action, unless the plan is full or has it already, the policy's catalogue lacks it, or its target is not in the record.
 func (p *Plan) Add(name ActionName, target claim.Quote) {
 	repeats := func(a Action) bool {
 		return a.Name == name && (a.Target.Field == target.Field || name == "block_ip") && a.Target.Value == target.Value

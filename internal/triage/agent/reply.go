@@ -1,6 +1,10 @@
 // Package agent says what each of the six agents is given and may return. A
 // reply is only a claim: the pipeline looks up every quote in it, and code
 // works out everything that code can.
+//
+// docs/schemas has each reply's JSON schema, which a test makes from these types
+// and their tags. A language model is asked in smaller shapes, from which package
+// model makes these replies.
 package agent
 
 import (

@@ -14,7 +14,7 @@ const mostKeyRecords = 20
 type expectation struct {
 	when  []string
 	needs []bundle.Text
-	// lack has a place for a count.
+	// lack is the gap's text, with a %s for a count.
 	lack string
 }
 
@@ -25,7 +25,7 @@ var (
 	remoteFields  = []bundle.Text{"IpAddress", "Url"}
 )
 
-// By the alert's Category.
+// ofAlerts apply by an alert's Category.
 var ofAlerts = []expectation{
 	{[]string{"Malware", "Ransomware", "UnwantedSoftware", "Execution"}, fileFields, "No file or process is named in %s about code that ran."},
 	{[]string{"CommandAndControl"}, remoteFields, "No remote address or URL is named in %s about command and control."},
@@ -33,7 +33,7 @@ var ofAlerts = []expectation{
 	{[]string{"LateralMovement", "Ransomware"}, deviceFields, "No device is named in %s about lateral movement or ransomware."},
 }
 
-// By the record's EntityType.
+// ofRecords apply by a record's EntityType.
 var ofRecords = []expectation{
 	{[]string{"File"}, []bundle.Text{"Sha256", "Sha1", "Md5"}, "A file has no hash, in %s."},
 	{[]string{"Ip"}, []bundle.Text{"IpAddress"}, "An IP address has no value, in %s."},

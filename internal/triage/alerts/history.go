@@ -133,7 +133,7 @@ func (a *Agents) thinPrecedent() bundle.Text {
 	if p := a.gravestPrecedent(); p.Attack > mostAttack {
 		return text("By the graded history, the alert of record %d has more than 1 chance in %d of being a real attack.", p.Record, bundle.Certain/mostAttack)
 	}
-	// A wide bin can lend a doubtful score the record of better ones.
+	// The gate goes by the score's bin, and in a wide bin a low score gets credit for the higher ones.
 	belowFloor := func(proposed bundle.Action) bool {
 		action := a.Policy.Action(proposed.Name)
 		return action != nil && h.Score < action.Floor

@@ -9,7 +9,8 @@ import (
 )
 
 // lacksAlerts reports whether the incident may have alerts or evidence that are in
-// no record. A page of whole incidents lacks only other incidents.
+// no record. A file that says there is more does not count if it has the whole incident, since what it
+// lacks is other incidents.
 func (a *Agents) lacksAlerts() bool {
 	hasIncident := map[int]bool{}
 	for i := range a.Case.Records {

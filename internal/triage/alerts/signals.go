@@ -41,7 +41,7 @@ type sign struct {
 	rule     claim.Rule
 	field    bundle.Text
 	severity bundle.Level
-	// says has a place for a count of records.
+	// says is the finding's statement, with a %s for a count of records.
 	says string
 }
 
@@ -125,7 +125,7 @@ func (a *Agents) familySignal(r *bundle.Record, family bundle.Text) signal {
 	case is(family, blockListFamilies...), is(family, `\N`):
 		return 0
 	case !a.Policy.QuoteHolds(r, bundle.Quote{Field: "ThreatFamily", Value: family}):
-		// A quote of "?" or "NaN" would not hold, and take the real ones down with it.
+		// A placeholder such as "?" or "NaN" cannot be quoted, and one such quote would discredit the whole finding.
 		return 0
 	}
 	return threatFamily
@@ -141,5 +141,5 @@ func (a *Agents) field(column bundle.Text) bundle.Text {
 
 var exportNames = map[bundle.Text]bundle.Text{"Roles": "Role", "MitreTechniques": "Technique"}
 
-// isSeparator parts a list that stands in one value, as JSON or otherwise.
+// isSeparator splits a list that is written in one value, as JSON or otherwise.
 func isSeparator(r rune) bool { return strings.ContainsRune(";,|[]\"'\\", r) || unicode.IsSpace(r) }

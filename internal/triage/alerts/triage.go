@@ -56,8 +56,8 @@ func (a *Agents) everyAlertHas(signals signal) bool {
 	return len(a.ofAlert) > 0 && !slices.ContainsFunc(a.ofAlert, func(s signal) bool { return !s.has(signals) })
 }
 
-// everyAlertIsClearedTwice asks for two kinds of entity, because real attacks
-// often have one piece of evidence that is clean.
+// everyAlertIsClearedTwice reports whether each alert has two kinds of entity that were found clean.
+// One is not enough, because real attacks often have one piece of evidence that is clean.
 func (a *Agents) everyAlertIsClearedTwice() bool {
 	for _, alert := range a.Alerts {
 		kinds := map[bundle.Text]bool{}

@@ -25,7 +25,7 @@ type Graph struct {
 	nodes    map[bundle.Entity]Node
 	alertsOf [][]membership
 	alerts   []span
-	// members has those of each alert in turn. A walk is mostly waiting for memory, so all this is kept small.
+	// members has each alert's nodes, one alert after another. A walk mostly waits for memory, so these types are kept small.
 	members []Node
 	// company counts the other members of each node's alerts, with repeats.
 	company []int
@@ -33,11 +33,11 @@ type Graph struct {
 
 type span struct{ start, end int32 }
 
-// A membership repeats what a walk needs of an alert. Across an alert of two, it
-// then reads nothing but its node's own list, in order.
+// A membership says that a node is in an alert. It copies what a walk needs to know of the alert,
+// so that crossing an alert of two members reads nothing but the node's own list.
 type membership struct {
 	alert, confidence int32
-	// partner has the other member of an alert of two, and else nowhere.
+	// partner is the other member of an alert of two, or nowhere for a larger alert.
 	partner [1]Node
 }
 
@@ -99,7 +99,7 @@ func (g *Graph) find(entities []bundle.Entity) []Node {
 	return nodes
 }
 
-// hubTest returns a test for a node with at least HubDegree neighbours.
+// hubTest returns a test for a node with at least HubDegree neighbours. Ask it only once about each node.
 func (g *Graph) hubTest() func(Node) bool {
 	countedFor := make([]Node, len(g.entities))
 	return func(n Node) bool {

@@ -25,8 +25,8 @@ const (
 // answered are the causes that lie in what the model said, not in a server or a limit.
 var answered = []Cause{Cause(llm.Refused), Cause(llm.ReplyInvalid), GuardStopped, OutOfSteps, LooksMissing, EarlierStage}
 
-// Mends reports whether a case with the fallbacks after is more whole than one
-// with those before: the model answered more stages, or as many and better.
+// Mends compares the causes of two runs' fallbacks. It reports whether the later run did better: fewer
+// stages went unanswered or, with as many unanswered, fewer fell back in all.
 func Mends(before, after []string) bool {
 	unanswered := func(causes []string) int {
 		return len(slices.DeleteFunc(slices.Clone(causes), func(c string) bool { return slices.Contains(answered, Cause(c)) }))

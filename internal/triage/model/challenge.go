@@ -67,8 +67,8 @@ func (a *Agents) outrunsRules() bool {
 	return !rulesAgree && a.view.Policy.Gate(&unopposed).Route == bundle.Auto
 }
 
-// summary is nil unless it cites findings, and only such as have weight: prose
-// cannot be cleared of the part that rests on a rejected claim.
+// summary is nil unless it cites findings, and all of them have weight. Code cannot tell which
+// of its sentences rest on a rejected claim, so it drops the whole text.
 func (a *Agents) summary(text bundle.Text, cites []int) *agent.Summary {
 	findings := a.view.Case.Findings()
 	unsound := func(n int) bool { return n < 1 || n > len(findings) || !findings[n-1].HasWeight() }

@@ -28,23 +28,23 @@ type finding struct {
 	} `json:"notFound"`
 }
 
-// findingKinds is closed, because a rule id stands outside parts and could not be withheld.
+// findingKinds is a fixed list, because it goes into the rule's id, which no copy can withhold.
 var findingKinds = []string{"hostile", "suspicious", "chain", "benign", "detector-error", "context"}
 
 func (a *Agents) finding(f finding) claim.Finding {
-	claim := claim.Finding{
+	found := claim.Finding{
 		Rule: claim.Rule("model/" + f.Kind), Severity: f.Severity, Statement: f.Statement, Quotes: each(f.Quotes, a.locate),
 		Author: bundle.ByModel,
 	}
-	claim.Techniques = a.techniques(f.Techniques, claim.Quotes)
+	found.Techniques = a.techniques(f.Techniques, found.Quotes)
 	for _, absent := range f.NotFound {
-		claim.Absence = &bundle.Query{
+		found.Absence = &bundle.Query{
 			// Only records with the field count, or any invented field would hold.
 			Scope: []bundle.Condition{{Field: absent.Field, Operator: bundle.Prefix, Values: []bundle.Text{""}}},
 			Match: []bundle.Condition{{Field: absent.Field, Operator: absent.Operator, Values: []bundle.Text{absent.Value}}},
 		}
 	}
-	return claim
+	return found
 }
 
 func (a *Agents) locate(q quote) claim.Quote {
@@ -65,8 +65,8 @@ var commonTechniques = strings.Fields(`
 	T1595 T1598 T1621`)
 
 // techniques keeps the ids that a quoted record names, and else the common
-// technique that an id belongs to. Ids stand outside parts, where seven free
-// digits could carry a value of the evidence.
+// technique that an id belongs to. No copy can withhold an id, so a model that
+// could choose its seven digits freely could leak a value of the evidence.
 func (a *Agents) techniques(ids []string, quotes []claim.Quote) []claim.Technique {
 	var kept []claim.Technique
 	for _, id := range ids {

@@ -16,12 +16,12 @@ type look struct {
 	Number int    `json:"number,omitempty"`
 }
 
-// subjectsPerLook leaves the model calls of its own.
+// subjectsPerLook is small, so that the model has calls left for its own questions.
 const subjectsPerLook = 2
 
 // looks returns what this case owes: what else happened on the host then, who was
 // at the other end, and what the process did. Code picks the subjects, so that a
-// model cannot look the other way. A kind that no record names is owed nothing.
+// model cannot look the other way. If no record names a host, an address or a process, that look is not owed.
 func (a *Agents) looks() []look {
 	var looks []look
 	for _, host := range first(a.tools.Commonest("device"), subjectsPerLook) {
@@ -35,7 +35,7 @@ func (a *Agents) looks() []look {
 	return looks
 }
 
-// lookAt aims a look. A subject that no argument can spell is read in its record.
+// lookAt aims a look at a subject. If its value cannot be given as an argument, the look is at its record instead.
 func lookAt(subject tools.Sighting, l look) look {
 	if l.Value = string(subject.Value); !utf8.ValidString(l.Value) || utf8.RuneCountInString(l.Value) > tools.LongestValue {
 		return look{Tool: "record", Number: subject.FirstRecord}
@@ -49,7 +49,7 @@ func owed(looks []look, log []bundle.Call) []look {
 	return slices.DeleteFunc(distinct(looks), func(l look) bool { return slices.ContainsFunc(log, l.isMetBy) })
 }
 
-// isMetBy takes no call that was narrowed, or moved to another page: that could show nothing.
+// isMetBy reports whether a call makes this look. A call with a filter, or for a later page, does not, since it could show nothing.
 func (l look) isMetBy(call bundle.Call) bool {
 	if call.Tool != l.Tool {
 		return false

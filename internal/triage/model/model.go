@@ -1,12 +1,12 @@
-// Package model is the six agents as a language model on a leash. The model
+// Package model is the six agents as a language model, held in check by code. The model
 // reads and proposes; code picks what it sees, looks up what it claims, and
 // keeps it from letting through a case that the fixed rules would not.
 //
 // evidence.go builds what a prompt holds, and claims.go turns a model's quotes,
-// techniques and absences into sealed ones. looks.go has the calls that a
-// dismissal owes, answer.go completes the actions, and challenge.go draws the
-// verdict. Only what the model returned is sealed as the model's. What code
-// adds, and the default of a stage that fell back, is the rules'.
+// techniques and absences into sealed ones. looks.go has the tool calls that must
+// come before a dismissal, response.go completes the actions, and challenge.go
+// draws the verdict. Only what the model returned is sealed as the model's. What code
+// adds, and the default of a stage that fell back, is credited to the rules.
 //
 // docs/models.md says what users can rely on.
 package model

@@ -16,8 +16,8 @@ import (
 // PromptVersion changes with any prompt or schema here. A test holds it to them.
 const PromptVersion = 2
 
-// changedIn has the version in which a task's prompt last changed, if that is not the first. It is
-// that version which goes into a prompt's address, so the other tasks' recorded replies stay of use.
+// changedIn has the version in which a task's prompt last changed, if that is not the first. A recorded
+// reply is filed under that version, so a change to one task's prompt leaves the others' replies usable.
 var changedIn = map[string]int{"investigation_step": 2}
 
 // A task is one thing that a model is asked to do.

@@ -8,8 +8,8 @@ import (
 	"exhibit/internal/triage/agent"
 )
 
-// Remediate proposes actions, which the answer policy then completes. Its default
-// is to monitor. A dismissal that has not earned closing gets the default too.
+// Remediate proposes actions, which code then completes. Its default is to monitor.
+// A dismissal gets the default too if a stage fell back, or a look that it owes was never made.
 func (a *Agents) Remediate(ctx context.Context) (agent.Remediation, bundle.Agent, error) {
 	var reply struct {
 		Actions []struct {
@@ -36,7 +36,8 @@ func (a *Agents) Remediate(ctx context.Context) (agent.Remediation, bundle.Agent
 	return agent.Remediation{Actions: a.complete(proposed)}, s.work(), nil
 }
 
-// barToClosing goes by the ledger, never by what the model says that it did.
+// barToClosing returns why a dismissed case may not be closed, or "". It goes by the sealed calls, never by
+// what the model says that it did.
 func (a *Agents) barToClosing() Cause {
 	c := a.view.Case
 	switch {

@@ -6,8 +6,8 @@ import (
 	"exhibit/bundle"
 )
 
-// BuiltOn returns the findings that fall with some refuted ones, each with one of those.
-// A chain is of flagged alerts, so it falls when too few of them are still flagged.
+// BuiltOn returns the findings that no longer stand once the given ones are refuted, each mapped to a refuted one that
+// it rested on. Here that can only be the chain of flagged alerts, which falls when too few of them are still flagged.
 func (a *Agents) BuiltOn(refuted []int) map[int]int {
 	a.forgetRefuted()
 	chains := a.weighty(ruleChain)
@@ -17,7 +17,7 @@ func (a *Agents) BuiltOn(refuted []int) map[int]int {
 	return map[int]int{chains[0]: refuted[0]}
 }
 
-// Reconsider has the agents go by the findings that now stand, and no longer by what a refuted one says of the records.
+// Reconsider drops the signals behind refuted findings, and rates the case's severity again from the findings that still stand.
 func (a *Agents) Reconsider() {
 	a.forgetRefuted()
 	if d := &a.Case.Detection; d.Agent.Backend == bundle.Builtin && slices.ContainsFunc(d.Findings, func(f bundle.Finding) bool { return f.Status == bundle.Refuted }) {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 )
 
-// DefaultFolder returns a folder in the user's cache for the work that the paths
-// stand for, such as a site. An address has no URL in it, so with one folder for
-// all work, one server's replies would pass for another's that uses the same name.
+// DefaultFolder returns a folder in the user's cache for the work that the paths stand for, such as
+// a site. A reply is filed under the model's name, not the server's URL. So if all work shared one
+// folder, one server's replies would be taken for those of another that uses the same name.
 func DefaultFolder(paths ...string) (string, error) {
 	cache, err := Cache()
 	if err != nil {
@@ -25,7 +25,7 @@ func DefaultFolder(paths ...string) (string, error) {
 	return filepath.Join(cache, fmt.Sprintf("%x", h.Sum(nil)[:8])), nil
 }
 
-// Cache returns the folder that holds every default one.
+// Cache returns the folder that holds every default folder.
 func Cache() (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {

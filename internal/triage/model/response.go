@@ -22,7 +22,8 @@ var targetKinds = map[agent.ActionName][]string{
 	"isolate_server":  {"device"},
 }
 
-// complete applies the answer policy to a model's proposal.
+// complete turns a model's proposed actions into the response. It drops those that are aimed at the wrong kind of thing,
+// adds closing to a dismissal and the rules' containment to an attack, and caps the number.
 func (a *Agents) complete(proposed []agent.Action) []agent.Action {
 	actions := slices.DeleteFunc(slices.Clone(proposed), a.isMisaimed)
 	if len(actions) < len(proposed) {
@@ -38,7 +39,7 @@ func (a *Agents) complete(proposed []agent.Action) []agent.Action {
 			added = a.onIncident("close")
 		}
 	case label == bundle.TruePositive:
-		// The rules' answer to an episode is whole, so none of it gives way.
+		// The rules' response to an episode is kept whole. Otherwise it takes at most half of the places.
 		if added = a.rulesContainment(); len(a.baseline.Triage.Episodes) == 0 {
 			added = first(added, agent.MostActions/2)
 		}

@@ -3,7 +3,11 @@
 // structured output can express, or can be told in a description.
 package schema
 
-import "github.com/google/jsonschema-go/jsonschema"
+import (
+	"slices"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
 
 // A Schema is a JSON schema. Those made here are never changed afterwards.
 type Schema = jsonschema.Schema
@@ -22,11 +26,11 @@ func Has(name string, s *Schema) Member { return Member{name: name, schema: s} }
 // because strict structured output has no optional members.
 func May(name string, s *Schema) Member { return Member{name: name, schema: s, optional: true} }
 
-// Members returns those of an object, in order.
+// Members returns an object's members, in order.
 func Members(object *Schema) []Member {
 	members := make([]Member, len(object.PropertyOrder))
 	for i, name := range object.PropertyOrder {
-		members[i] = Member{name, object.Properties[name], !isRequired(object, name)}
+		members[i] = Member{name, object.Properties[name], !slices.Contains(object.Required, name)}
 	}
 	return members
 }

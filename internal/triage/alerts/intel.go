@@ -44,8 +44,8 @@ func (a *Agents) addListed(d *agent.Detection) {
 	d.Findings, d.Rules = append(d.Findings, listed...), indicators
 }
 
-// weighListed lets no incident with a match be dismissed: neither the detectors nor past grades knew of the listing.
-// A match does not make it an attack either, since an alert about a listed address may be of one that was blocked.
+// weighListed turns a dismissal into Inconclusive if threat intelligence matched: neither the detectors nor past grades
+// knew of the listing. A match does not make it an attack, since the alert may be about a listed address that was blocked.
 func (a *Agents) weighListed(t agent.Triage) agent.Triage {
 	var listed []int
 	for i, f := range a.Case.Findings() {
