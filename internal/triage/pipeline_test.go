@@ -146,6 +146,16 @@ func TestBuiltinDecisions(t *testing.T) {
 	}
 }
 
+func TestCleanEvidenceInNoAlertIsNotDismissed(t *testing.T) {
+	// The synthetic alert has no id, so its evidence belongs to none.
+	const export = `{"@odata.context":"https://graph.microsoft.com/v1.0/$metadata#security/incidents","value":[{
+		"id":"7","incidentWebUrl":"https://security.example/7","displayName":"x","createdDateTime":"2026-01-01T00:00:00Z",
+		"alerts":[{"title":"y","evidence":[{"@odata.type":"#microsoft.graph.security.urlEvidence","url":"http://a.example","verdict":"noThreatsFound"}]}]}]}`
+	if got := decision(seal(t, runAll(t, Input("a.json", []byte(export)))[0]).Case); got != "Inconclusive accept monitor:7" {
+		t.Error(got)
+	}
+}
+
 func TestAResponseIsCapped(t *testing.T) {
 	var rows []string
 	for i := range 20 {

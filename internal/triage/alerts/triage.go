@@ -70,7 +70,7 @@ func (a *Agents) everyAlertIsClearedTwice() bool {
 			return false
 		}
 	}
-	return true
+	return len(a.Alerts) > 0
 }
 
 // inconclusive quotes the first alert, to show what was left open.
