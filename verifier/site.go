@@ -45,6 +45,9 @@ type SiteOptions struct {
 	// Progress, if set, is called as each case is done. It must be safe for
 	// concurrent use.
 	Progress func(total int)
+	// Checked, if set, sees each revision's report before [Report.Lighten] drops its bundle, and before
+	// it has its result. It must be safe for concurrent use.
+	Checked func(*Report)
 	// Since, if set, is the tree of a head that the reader saved earlier. The log
 	// must start with it.
 	Since *bundle.Tree

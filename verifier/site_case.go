@@ -56,6 +56,9 @@ func (c *siteCase) check() []FileReport {
 		return id == CheckRevisions || id == CheckReviewer || id == CheckWarrant || id == CheckPage || id == CheckRendered || id == CheckWriter || id == CheckHistory
 	})
 	for _, r := range reports {
+		if c.o.Checked != nil {
+			c.o.Checked(r.Report)
+		}
 		if r.Lighten(); r.Path == bundle.BundlePath(c.key) {
 			r.conclude(&c.o.Options)
 		} else {

@@ -173,6 +173,7 @@ func (f *verifyFlags) run(ctx context.Context, j *audit.Job, paths []string) (_ 
 		once.Do(func() { bar.ChangeMax(total * min(len(j.Endpoints)+1, 2)) })
 		_ = bar.Add(1)
 	}
+	j.Checked = f.replay.noteChecked
 	return j.Run(ctx, paths)
 }
 

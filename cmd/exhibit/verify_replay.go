@@ -31,6 +31,9 @@ type replayFlags struct {
 	// onCopies counts the cases that passed with an original that only the sealer gave, in the bundle.
 	onCopies atomic.Int64
 
+	// sealed maps each case's *verifier.Report to its triage.SealedFiles, as noted while the case was checked.
+	sealed sync.Map
+
 	feeds []*intel.Feed
 	// rules caches the rules to replay with, by the digest of the installed ZIP that a case names. The zero digest is for no ZIP.
 	mu    sync.Mutex
@@ -88,12 +91,12 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 	}
 	if len(originals) > 0 {
 		if err := parallel.Each(ctx, slices.Values(slices.Concat(due, earlier)), func(i int) error {
-			switch b, err := found.Reopen(i); {
+			switch sealed, err := f.filesSealedBy(found, i); {
 			case err != nil: // the replay says why not
 			case found.IsSuperseded(i):
-				pool.NoteEarlier(b.Case)
+				pool.NoteEarlier(sealed)
 			default:
-				pool.Note(b.Case)
+				pool.Note(sealed)
 			}
 			return nil
 		}); err != nil {
@@ -127,6 +130,25 @@ func (f *replayFlags) replayAll(ctx context.Context, found *audit.Report, paths 
 		}
 	}
 	return nil
+}
+
+// noteChecked keeps the list of a case's files, which saves opening its bundle once more.
+func (f *replayFlags) noteChecked(r *verifier.Report) {
+	if f.isAsked && r.Bundle != nil {
+		f.sealed.Store(r, triage.FilesSealedBy(r.Bundle.Case))
+	}
+}
+
+// filesSealedBy has to reopen a bundle that the module checked.
+func (f *replayFlags) filesSealedBy(found *audit.Report, i int) (triage.SealedFiles, error) {
+	if sealed, noted := f.sealed.LoadAndDelete(found.Cases[i].Report); noted {
+		return sealed.(triage.SealedFiles), nil
+	}
+	b, err := found.Reopen(i)
+	if err != nil {
+		return triage.SealedFiles{}, err
+	}
+	return triage.FilesSealedBy(b.Case), nil
 }
 
 func (f *replayFlags) replayOne(ctx context.Context, found *audit.Report, i int, pool *triage.Pool, site fs.FileInfo) (*triage.Replayed, error) {

@@ -64,6 +64,9 @@ type Job struct {
 	// MaxDownload bounds each file that is fetched.
 	MaxDownload int64
 	Progress    func(total int)
+	// Checked, if set, sees each case's report while that still has its bundle, so that the caller need not
+	// reopen it. The module's reports never have one. It must be safe for concurrent use.
+	Checked func(*verifier.Report)
 }
 
 // Run checks each path or URL. With endpoints it does so twice: once to learn
@@ -138,7 +141,9 @@ func (a *audit) checkLater(path string, read func() ([]byte, error), check func(
 	a.files.Go(func() error {
 		r, err := check()
 		if err == nil {
-			*place = *r
+			if *place = *r; a.Checked != nil {
+				a.Checked(place)
+			}
 			place.Lighten()
 		}
 		return err
@@ -146,7 +151,7 @@ func (a *audit) checkLater(path string, read func() ([]byte, error), check func(
 }
 
 func (a *audit) checkSite(ctx context.Context, files verifier.Files, atOnce int) (*verifier.SiteReport, error) {
-	return a.engine.Site(ctx, files, verifier.SiteOptions{Verifier: site.Renderer.Verifier, Progress: a.Progress, Since: a.Since, AtOnce: atOnce})
+	return a.engine.Site(ctx, files, verifier.SiteOptions{Verifier: site.Renderer.Verifier, Progress: a.Progress, Checked: a.Checked, Since: a.Since, AtOnce: atOnce})
 }
 
 func (a *audit) addSite(path string, r *verifier.SiteReport, files verifier.Files, pathOf func(name string) string) {

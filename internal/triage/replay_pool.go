@@ -45,27 +45,48 @@ func NewPool(inputs []collection.Input) *Pool {
 	}
 }
 
+// SealedFiles is all that a pool needs to know of a case before the replays. It is small enough to keep for each case of a site.
+type SealedFiles struct {
+	key    bundle.CaseKey
+	isHost bool
+	files  []sealedFile
+}
+
+type sealedFile struct {
+	// digest is zero if the file was not hashed, or is withheld.
+	digest     bundle.Digest
+	hasRecords bool
+}
+
+// FilesSealedBy lists a case's evidence files.
+func FilesSealedBy(c *bundle.Case) SealedFiles {
+	s := SealedFiles{key: c.Key, isHost: c.Intake.Kind == bundle.Collection}
+	for _, source := range coverage.Evidence(c) {
+		s.files = append(s.files, sealedFile{source.File.Value.SHA256, source.File.Value.Records > 0})
+	}
+	return s
+}
+
 // Note tells the pool which files a case seals. It is safe for concurrent use.
-func (p *Pool) Note(c *bundle.Case) {
+func (p *Pool) Note(s SealedFiles) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.cases++
-	for _, s := range coverage.Evidence(c) {
-		digest := s.File.Value.SHA256
-		if p.sealed[digest] = digest != (bundle.Digest{}); p.sealed[digest] && c.Intake.Kind == bundle.Collection {
-			p.hosts[digest] = append(p.hosts[digest], c.Key)
+	for _, f := range s.files {
+		if p.sealed[f.digest] = f.digest != (bundle.Digest{}); p.sealed[f.digest] && s.isHost {
+			p.hosts[f.digest] = append(p.hosts[f.digest], s.key)
 		}
 	}
 }
 
 // NoteEarlier is Note for an earlier revision, which will not be run again. Its files are compared with the case's
 // latest revision.
-func (p *Pool) NoteEarlier(c *bundle.Case) {
+func (p *Pool) NoteEarlier(s SealedFiles) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, s := range coverage.Evidence(c) {
-		if f := &s.File.Value; f.Records > 0 {
-			p.former[f.SHA256] = append(p.former[f.SHA256], c.Key)
+	for _, f := range s.files {
+		if f.hasRecords {
+			p.former[f.digest] = append(p.former[f.digest], s.key)
 		}
 	}
 }

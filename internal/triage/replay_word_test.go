@@ -29,7 +29,7 @@ func inPool(t *testing.T, given []collection.Input, cases ...*bundle.Case) (*Rep
 	pool := NewPool(given)
 	defer pool.Close()
 	for _, c := range cases {
-		pool.Note(c)
+		pool.Note(FilesSealedBy(c))
 	}
 	return pool.Replay(t.Context(), seal(t, cases[0]), ReplayOptions{})
 }

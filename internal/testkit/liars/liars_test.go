@@ -29,7 +29,7 @@ func TestReplayTellsEachLie(t *testing.T) {
 			// A pool gives the same result, in words that are fit for a log.
 			pool := triage.NewPool(given)
 			defer pool.Close()
-			pool.Note(b.Case)
+			pool.Note(triage.FilesSealedBy(b.Case))
 			if r, err = pool.Replay(t.Context(), b, triage.ReplayOptions{}); err != nil || r.Result != l.Result {
 				t.Fatalf("from a pool: %+v, %v", r, err)
 			}
