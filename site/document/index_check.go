@@ -21,7 +21,7 @@ func checkRows(index []byte, rows []*Row, public bool) error {
 		return checkEarlierRows(index, rows, public)
 	}
 	rows, lag := asListed(index, rows)
-	if encoded := rowsIn(index); !bytes.Equal(encoded, encodeRows(rows)) {
+	if encoded := encodedRowsIn(index); !bytes.Equal(encoded, encodeRows(rows)) {
 		var listed []indexRow
 		if json.Unmarshal(encoded, &listed) != nil {
 			return errUnreadableRows
@@ -44,12 +44,6 @@ var (
 	errUnreadableRows = errors.New("its rows cannot be read")
 	errStaticTable    = errors.New("the table that it shows without scripts is not what the bundles give")
 )
-
-func rowsIn(index []byte) []byte {
-	_, rest, _ := bytes.Cut(index, []byte(rowsOpen))
-	encoded, _, _ := bytes.Cut(rest, []byte(dataClose))
-	return encoded
-}
 
 func hasStatic(index []byte, table string) bool {
 	_, static, _ := bytes.Cut(index, []byte("<noscript>"))
@@ -76,7 +70,7 @@ func asListed(index []byte, rows []*Row) (_ []*Row, lag error) {
 	var listed []struct {
 		Review Review `json:"review"`
 	}
-	if !slices.ContainsFunc(rows, func(r *Row) bool { return len(r.Reviews) > 0 }) || json.Unmarshal(rowsIn(index), &listed) != nil || len(listed) != len(rows) {
+	if !slices.ContainsFunc(rows, func(r *Row) bool { return len(r.Reviews) > 0 }) || json.Unmarshal(encodedRowsIn(index), &listed) != nil || len(listed) != len(rows) {
 		return rows, nil
 	}
 	rows = slices.Clone(rows)

@@ -40,7 +40,7 @@ type earlierRow struct {
 // checkEarlierRows lets by the further keys of the first release's rows, which nothing reads.
 func checkEarlierRows(index []byte, rows []*Row, public bool) error {
 	var listed []earlierRow
-	encoded := rowsIn(index)
+	encoded := encodedRowsIn(index)
 	if json.Unmarshal(encoded, &listed) != nil {
 		return errUnreadableRows
 	}

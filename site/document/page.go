@@ -14,8 +14,8 @@ import (
 	"exhibit/site/report"
 )
 
-// Scripts has the digests of this release's code for browsers. The module is
-// part of that code, and so has to be told them.
+// Scripts has the digests of this release's code for browsers. The module is part
+// of that code, so it cannot have them built in, and is given them.
 type Scripts struct {
 	// Boot stands in each page of a site, and loads SelfCheck. An export has SelfCheck in it.
 	Boot      bundle.Digest `json:"boot"`

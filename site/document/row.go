@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"exhibit/bundle"
-	"exhibit/internal/base/display"
 	"exhibit/internal/detect/party"
 	"exhibit/site/report"
 )
@@ -47,7 +46,7 @@ type Row struct {
 	Review  Review
 }
 
-// A Review is what the index says of one. Like a site, it does not know which keys a reader trusts.
+// A Review is what the index says of one. Whether its key is a reviewer's is not known here.
 type Review struct {
 	Approves bool   `json:"approves,omitzero"`
 	By       string `json:"by,omitzero"`
@@ -130,8 +129,8 @@ func notesOn(c *bundle.Case, public bool) (notes []string) {
 
 const toTheMinute = "2006-01-02 15:04"
 
-// began gives when the gravest episode or an incident's alerts did. A host's logs reach
-// back to its installation, so their start is marked as no more than that.
+// began says when the gravest episode or an incident's alerts began. For a host with no episode it gives
+// the day of the first record, marked as such, since a host's logs reach back to its installation.
 func began(c *bundle.Case) string {
 	n, hasEpisode := 1, len(c.Triage.Episodes) > 0 && len(c.Triage.Episodes[0].Steps) > 0
 	if hasEpisode {
@@ -177,15 +176,8 @@ func named(c *bundle.Case, quoted func(*bundle.Step) *bundle.Citation, held func
 	return strings.Join(names, ", ")
 }
 
-// brief bounds what one value adds to the index. The copy lets go of the bundle's memory.
-func brief(value bundle.Text) string {
-	const longest = 80
-	text := display.Visible(value[:min(len(value), 4*longest+4)])
-	if letters := []rune(text); len(letters) > longest {
-		return string(letters[:longest-1]) + "…"
-	}
-	return strings.Clone(text)
-}
+// brief bounds what one value adds to the index. It makes a copy, so that a row does not keep its bundle in memory.
+func brief(value bundle.Text) string { return strings.Clone(report.Shorten(value, 80)) }
 
 // A standing says where a case is with the humans.
 type standing string

@@ -21,7 +21,7 @@ func breakForm(c *bundle.Case) g.Node {
 		stages = append(stages, h.Option(h.Value(strconv.Itoa(i+2)), g.If(name == "triage", h.Selected()), g.Text(name)))
 	}
 	button := func(what, text string) g.Node { return h.Button(h.Type("button"), h.Data("break", what), g.Text(text)) }
-	first := traveller(c)
+	first := exampleRecord(c)
 	return h.Div(h.ID("break"), tool("Break it yourself",
 		h.P(g.Text("Change one byte in a copy that exists only in this computer’s memory. The same verifier then checks that copy.")),
 		g.If(first > 0, h.Div(h.Class("bar"), button("record", "Change a byte of evidence"), h.Label(g.Text("in record "),
@@ -49,7 +49,7 @@ func (v View) BreakRecord(n int, verify func([]byte) *verifier.Report) (g.Node, 
 	if err != nil {
 		return nil, err
 	}
-	return broken(b, "record "+strconv.Itoa(n), a, verify(a.copy), 0), nil
+	return alteredCopy(b, "record "+strconv.Itoa(n), a, verify(a.copy), 0), nil
 }
 
 // BreakStep changes a byte of the output in line n of the ledger.
@@ -69,7 +69,7 @@ func (v View) BreakStep(n int, verify func([]byte) *verifier.Report) (g.Node, er
 	if err != nil {
 		return nil, err
 	}
-	return broken(b, "the "+bundle.Stages[n-1]+" step", a, verify(a.copy), n), nil
+	return alteredCopy(b, "the "+bundle.Stages[n-1]+" step", a, verify(a.copy), n), nil
 }
 
 func isAlphanumeric(r rune) bool { return '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z' }
@@ -79,8 +79,8 @@ func nextAlphanumeric(line []byte, from int) int {
 	return from + max(bytes.IndexFunc(line[from:], isAlphanumeric), 0)
 }
 
-// broken shows what the verifier said. link is where the altered bytes enter the chain.
-func broken(b *bundle.Bundle, what string, a *alteration, r *verifier.Report, link int) g.Node {
+// alteredCopy shows what the verifier said. link is where the altered bytes enter the chain.
+func alteredCopy(b *bundle.Bundle, what string, a *alteration, r *verifier.Report, link int) g.Node {
 	failed := View{Report: r}.causes(Failed)
 	if len(failed) == 0 || a.sealed == a.now {
 		link = intact

@@ -12,9 +12,9 @@ import (
 	"exhibit/verifier"
 )
 
-// confirming tells how to do without the page's own word.
+// confirming tells a reader how to check the case without trusting the page.
 func (v View) confirming(b *bundle.Bundle) g.Node {
-	return part("confirm", "How to confirm it",
+	return section("confirm", "How to confirm it",
 		h.P(g.Text("Get two things from the sealer, by another way than this copy came: their key, and a cover sheet or the fingerprint. Compare them with these.")),
 		h.Dl(
 			term("Fingerprint", evidence(b.Fingerprint.String())),
@@ -39,7 +39,7 @@ func (v View) checks() g.Node {
 	if !v.Self {
 		on = g.Group{evidence(clip(v.Checked.Name)), g.Text(", with the SHA-256 "), evidence(v.Checked.SHA256.String())}
 	}
-	return part("checks", "Checks",
+	return section("checks", "Checks",
 		h.Dl(term("Run on", on), term("Run at", g.Text(timeText(v.Checked.At)+", by this computer’s clock."))),
 		g.Map(verifier.Questions, func(q verifier.Question) g.Node {
 			result, checks := v.Report.Answer(q)
@@ -47,7 +47,7 @@ func (v View) checks() g.Node {
 				return nil
 			}
 			return h.Details(h.Class("row"), g.If(result == verifier.Fail, g.Attr("open")),
-				h.Summary(h.Span(g.Text(q.Title)), g.Text(" "), mark(result, answer(q, result))), checkTable(checks))
+				h.Summary(h.Span(g.Text(q.Title)), g.Text(" "), mark(result, answerText(q, result))), checkTable(checks))
 		}))
 }
 
@@ -59,7 +59,7 @@ func checkTable(checks []verifier.Check) g.Node {
 
 func (v View) seal(b *bundle.Bundle) g.Node {
 	m, c := &b.Manifest, b.Case
-	return part("seal", "The seal",
+	return section("seal", "The seal",
 		h.Dl(
 			term("Case", evidence(m.Case.String()), g.Text(", revision "+strconv.Itoa(m.Revision))),
 			g.If(m.Revision > 1, term("Revision before", evidence(m.Previous.String()))),

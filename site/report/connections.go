@@ -11,14 +11,13 @@ import (
 )
 
 func entity(e bundle.Entity) g.Node {
-	return g.Group{g.Text(clip(e.Kind) + " "), evidence(shorten(e.Value, longestDetail))}
+	return g.Group{g.Text(clip(e.Kind) + " "), evidence(Shorten(e.Value, longestDetail))}
 }
 
 func (v View) entities(name string, list []bundle.Entity) g.Node {
 	return v.list(listing{name: name, total: len(list), first: 6, rest: more("name"), item: func(i int) g.Node { return h.Div(entity(list[i])) }})
 }
 
-// connections is left out if there is nothing to tell.
 func (v View) indicatorTable(c *bundle.Case) g.Node {
 	list := c.Investigation.Indicators
 	if list == nil || len(list.Value) == 0 {
@@ -31,6 +30,7 @@ func (v View) indicatorTable(c *bundle.Case) g.Node {
 		}}))}
 }
 
+// connections is left out if there is nothing to tell.
 func (v View) connections(c *bundle.Case) g.Node {
 	s := &c.Correlation
 	graph := s.Graph.Value
@@ -53,7 +53,7 @@ func (v View) connections(c *bundle.Case) g.Node {
 	if len(terms) > 0 {
 		nodes = append(nodes, h.Details(h.Class("row control"), h.Summary(g.Text("Suspects and their reach, as the sealer states them")), h.Dl(terms)))
 	}
-	return g.If(len(nodes) > 0, part("connections", "How it connects", nodes))
+	return g.If(len(nodes) > 0, section("connections", "How it connects", nodes))
 }
 
 // clusters says what an incident's alerts share. A collection has its episodes instead.

@@ -17,7 +17,7 @@ func unexamined(c *bundle.Case) int {
 	return coverage.Count(coverage.Unexamined(c))
 }
 
-// countsText never lets a count of records stand alone, since read is not examined, and kept may be far fewer.
+// countsText says how many records were read, examined and kept. Any one of those alone would mislead.
 func countsText(b *bundle.Bundle) string {
 	read, examined, kept := b.Case.Counts()
 	if examined == bundle.NotSealed && b.Withheld[bundle.KindRecord] > 0 {

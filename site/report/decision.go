@@ -23,7 +23,7 @@ func (v View) reasons(c *bundle.Case) g.Node {
 	if s := c.Challenge.Summary; s != nil {
 		summaries = append(summaries, h.H3(g.Text("The model’s summary")), quiet(summaryCaveat(s)), agentProse(s.Text))
 	}
-	return part("why", "Why “"+LabelNames[t.Label]+"”", v.retold(agentProse(t.Reasons),
+	return section("why", "Why “"+LabelNames[t.Label]+"”", v.retold(agentProse(t.Reasons),
 		g.If(len(t.RestsOn) > 0, h.Div(g.Text("It rests on "), findingLinks(t.RestsOn), g.Text("."))),
 		v.quotes(t.Quotes),
 		quiet(claimedConfidence(c)), summaries,
@@ -44,10 +44,10 @@ func claimedConfidence(c *bundle.Case) string {
 func agentProse(p bundle.Part[bundle.Text]) g.Node { return h.P(g.Text(prose(p))) }
 
 func (v View) response(c *bundle.Case) g.Node {
-	return part("response", "What should be done", h.P(g.Text(simulated+" "+v.routeText(&c.Gate))),
+	return section("response", "What should be done", h.P(g.Text(simulated+" "+v.routeText(&c.Gate))),
 		g.If(len(c.Remediation.Actions) == 0, h.P(g.Text("No response is proposed."))),
 		v.retold(v.actions(c, "action", c.Remediation.Actions), g.If(len(c.Challenge.Objections) > 0, g.Group{h.H3(g.Text("Objections")), h.Ul(g.Map(c.Challenge.Objections, func(o bundle.Objection) g.Node {
-			return h.Li(g.Text(objectionText(o) + " (" + words(o.Ground) + ")"))
+			return h.Li(g.Text(objectionText(o) + " (" + idText(o.Ground) + ")"))
 		}))})),
 	)
 }
@@ -58,7 +58,7 @@ func (v View) gate(c *bundle.Case) g.Node {
 	if n := c.Gate.Calibrated; n != nil {
 		calibrated = "The calibrated confidence is " + confidenceText(*n) + ", from a history score and table that are the sealer’s statement."
 	}
-	return part("gate", "The challenge and the gate",
+	return section("gate", "The challenge and the gate",
 		h.P(g.Textf("A sixth agent judges the other five. Its opinion, as the sealer states it, is “%s”. With the structural checks, the result is “%s”.", s.Opinion, s.Verdict)),
 		outcomes("structural checks", s.Checks),
 		h.P(g.Textf("The gate says whether a human must decide. The result is “%s”, and “auto” needs every rule. %s", c.Gate.Route, calibrated)),
@@ -73,7 +73,7 @@ func (v View) actions(c *bundle.Case, name string, list []bundle.Action) g.Node 
 			if q := a.Target.Quote; !q.Withheld {
 				target = detail(q.Value.Field, q.Value.Value)
 			}
-			return h.Tr(h.Td(g.Textf("%d. %s", i+1, capital(strings.Replace(words(a.Name), " ip", " IP", 1))), g.If(authorName(c, a.Credit) != "", h.Div(h.Class("quiet"), g.Text("by "+authorName(c, a.Credit))))),
+			return h.Tr(h.Td(g.Textf("%d. %s", i+1, capital(strings.Replace(idText(a.Name), " ip", " IP", 1))), g.If(authorName(c, a.Credit) != "", h.Div(h.Class("quiet"), g.Text("by "+authorName(c, a.Credit))))),
 				h.Td(target, h.Div(h.Class("quiet"), recordLink(a.Target.Record), g.Text(", "+quoteStatus(a.Target, v.Report)))),
 				cells(prose(a.Undo)))
 		}}))))

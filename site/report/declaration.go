@@ -17,7 +17,7 @@ func (v View) declaration(b *bundle.Bundle) g.Node {
 	}
 	c := b.Case
 	blank := func(name string) g.Node { return term(name, h.Div(h.Class("blank"))) }
-	return part("declaration", "Draft of an examiner’s declaration",
+	return section("declaration", "Draft of an examiner’s declaration",
 		Banner("Unsigned draft.", "Nobody has made these statements, and they have no legal effect. Strike out what you cannot attest, and take advice on the form that is needed."),
 		h.Ol(
 			h.Li(g.Text("I am the examiner named below, and the qualifications stated there are mine.")),

@@ -39,17 +39,17 @@ type DraftQuote struct {
 	YAML  string `json:"yaml"`
 }
 
-// Quote finds what a reader has marked in record n. marked has three lines: how many fields of that
+// Quote finds what a reader has marked in record n. selection has three lines: how many fields of that
 // name come before it, the field's name, and a piece of its value, or nothing for the whole. Both are as they are shown.
-func (v View) Quote(n int, marked string) (*DraftQuote, error) {
-	lines := strings.SplitN(marked, "\n", 3)
+func (v View) Quote(n int, selection string) (*DraftQuote, error) {
+	lines := strings.SplitN(selection, "\n", 3)
 	if !v.canDraft() || len(lines) < 3 || v.Shown().Case.Record(n) == nil {
 		return nil, errors.New("this copy has no such record to quote")
 	}
 	c := v.Shown().Case
-	policy, err := derive.ParsePolicy(c.Policy)
-	if err != nil {
-		return nil, err
+	policy := policyOf(c)
+	if policy == nil {
+		return nil, errors.New("the case's policy cannot be read")
 	}
 	before, _ := strconv.Atoi(lines[0])
 	for _, f := range c.Record(n).Value.Fields {

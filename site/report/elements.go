@@ -32,8 +32,8 @@ func PrivateBanner(what string) g.Node {
 	return Banner("Private.", "This "+what+" holds the evidence in full. Do not publish it.")
 }
 
-// part is a section that can be linked to.
-func part(id, title string, children ...g.Node) g.Node {
+// section is a section that can be linked to.
+func section(id, title string, children ...g.Node) g.Node {
 	return h.Section(h.ID(id), h.H2(link("#"+id, title)), g.Group(children))
 }
 
@@ -53,7 +53,7 @@ func fileInput(id, label string) g.Node {
 
 func link(target, text string) g.Node { return h.A(h.Href(target), g.Text(text)) }
 
-// mark gives words the colour of a result. The words must say it too.
+// mark gives words the colour of a result. They must state the result too, for a reader who sees no colour.
 func mark(tone verifier.Result, text string) g.Node { return h.B(h.Class(string(tone)), g.Text(text)) }
 
 func term(name string, children ...g.Node) g.Node {
@@ -71,8 +71,12 @@ func cells(texts ...string) g.Node {
 
 func quiet(text string) g.Node { return h.P(h.Class("quiet"), g.Text(text)) }
 
-// evidence sets a value apart from our own words, and from their direction.
+// evidence sets a value apart from our own words. Its style also keeps right-to-left text from reordering them.
 func evidence(text string) g.Node { return h.Code(g.Text(text)) }
+
+func evidenceList(texts []bundle.Text) g.Node {
+	return some(texts, ", ", func(text bundle.Text) g.Node { return evidence(clip(text)) })
+}
 
 // unlessWithheld shows a part's value, or the mark of a withheld one.
 func unlessWithheld[T any](p bundle.Part[T], show func(T) g.Node) g.Node {

@@ -18,7 +18,7 @@ import (
 // A name is a host, an account or an address. It is empty if there is none, and may be withheld.
 type name = bundle.Part[bundle.Text]
 
-// An event is one line of a story.
+// An event is one line of a narrative.
 type event struct {
 	when, until            moment
 	host, account, address name
@@ -29,27 +29,27 @@ type event struct {
 	// isQuoted is true if the headline is an alert's own title.
 	isQuoted bool
 	details  []bundle.Quote
-	// lane is the stage of an attack. Events of one kind have the same rule or technique, if they have either.
+	// lane is the event's row in the timeline: a tactic, or an alert's category. Events that share a rule or a technique are alike.
 	lane, rule, technique string
 	weight                bundle.Level
-	// record is that of the first time that it happened, and last that of the last, or 0.
+	// count is how often it happened. record and last are the records of the first and the last time; last may be 0.
 	count, record, last int
 	findings            []int
 	// credit is that of the finding which gave the headline.
 	credit bundle.Credit
 }
 
-// A story is an episode, an incident's alerts, or the findings that are in neither.
-type story struct {
+// A narrative is a run of events in order of time: an episode, an incident's alerts, or the findings that are in neither.
+type narrative struct {
 	title  string
-	source storySource
+	source narrativeSource
 	events []*event
 }
 
-type storySource int
+type narrativeSource int
 
 const (
-	fromEpisode storySource = iota
+	fromEpisode narrativeSource = iota
 	fromAlerts
 	fromFindings
 )
@@ -62,44 +62,44 @@ func (e *event) isLike(other *event) bool {
 	return e.headline == other.headline || e.rule != "" && e.rule == other.rule || e.technique != "" && e.technique == other.technique
 }
 
-func (s *story) weight() bundle.Level {
+func (s *narrative) weight() bundle.Level {
 	return slices.MaxFunc(s.events, func(a, b *event) int { return a.weight.Rank() - b.weight.Rank() }).weight
 }
 
 func periodOf(events []*event) (p period) {
 	for _, e := range events {
-		if p.add(e.when); e.count > 1 && e.until.class() < 2 {
+		if p.add(e.when); e.count > 1 && e.until.hasClock() {
 			p.add(e.until)
 		}
 	}
 	return p
 }
 
-// storiesOf returns the gravest first. None is empty.
-func storiesOf(c *bundle.Case) (stories []story) {
+// narrativesOf returns the gravest first. Each has at least one event.
+func narrativesOf(c *bundle.Case) (narratives []narrative) {
 	findings, isTold := c.Findings(), map[int]bool{}
 	for i, episode := range c.Triage.Episodes {
-		s := story{title: "Episode " + strconv.Itoa(i+1)}
+		s := narrative{title: "Episode " + strconv.Itoa(i+1)}
 		if !episode.Title.Withheld {
-			s.title = cmp.Or(shorten(episode.Title.Value, 200), s.title)
+			s.title = cmp.Or(Shorten(episode.Title.Value, 200), s.title)
 		}
 		for j := range episode.Steps {
 			s.events = append(s.events, eventOfStep(c, findings, &episode.Steps[j]))
 		}
-		stories = append(stories, s)
+		narratives = append(narratives, s)
 	}
 	if alerts := alertEvents(c, findings); len(alerts) > 0 {
-		stories = append(stories, story{"The alerts", fromAlerts, inOrder(alerts)})
+		narratives = append(narratives, narrative{"The alerts", fromAlerts, inOrder(alerts)})
 	}
-	for _, s := range stories {
+	for _, s := range narratives {
 		for _, e := range s.events {
 			for _, n := range e.findings {
 				isTold[n] = true
 			}
 		}
 	}
-	rest := story{title: "Other findings of medium weight or more", source: fromFindings}
-	if len(stories) == 0 {
+	rest := narrative{title: "Other findings of medium weight or more", source: fromFindings}
+	if len(narratives) == 0 {
 		rest.title = "The findings of medium weight or more"
 	}
 	for i, f := range findings {
@@ -108,9 +108,9 @@ func storiesOf(c *bundle.Case) (stories []story) {
 		}
 	}
 	if rest.events = inOrder(rest.events); len(rest.events) > 0 {
-		stories = append(stories, rest)
+		narratives = append(narratives, rest)
 	}
-	return stories
+	return narratives
 }
 
 func byTime(a, b *event) int { return a.when.compare(b.when) }
@@ -121,7 +121,7 @@ func inOrder(events []*event) (folded []*event) {
 	firsts := make(map[string]*event, len(events))
 	var likeness []byte
 	for _, e := range events {
-		likeness = append(append(likeness[:0], byte(e.when.class()), byte(e.weight.Rank())), e.headline...)
+		likeness = append(append(likeness[:0], byte(e.when.precision()), byte(e.weight.Rank())), e.headline...)
 		for _, n := range [...]name{e.host, e.account, e.address} {
 			likeness = append(append(likeness, 0), n.Value...)
 		}
@@ -153,13 +153,20 @@ func eventOfStep(c *bundle.Case, findings []*bundle.Finding, s *bundle.Step) *ev
 		return cmp.Or(standing(f)-standing(other), min(f.By, 1)-min(other.By, 1))
 	})
 	e := &event{when: momentOf(c, s.Record), until: momentOf(c, s.Last), count: s.Count, record: s.Record, last: s.Last, findings: s.Findings}
-	e.host, e.account, e.address = citedName(c, s.Host, 0), citedName(c, s.Account, 1), citedName(c, s.Address, 2)
+	e.host, e.account, e.address = citedName(c, s.Host, hostRole), citedName(c, s.Account, accountRole), citedName(c, s.Address, addressRole)
 	if s.Account != nil {
 		e.isPerson = isPerson(c, s.Account.Record, s.Account.Quote.Value)
 	}
 	e.describe(c, findings[lead-1])
 	return e
 }
+
+// The places of the names that [namesIn] returns.
+const (
+	hostRole = iota
+	accountRole
+	addressRole
+)
 
 // citedName falls back on the cited record, where a copy shows that and withholds the quote.
 func citedName(c *bundle.Case, q *bundle.Citation, role int) name {
@@ -197,7 +204,7 @@ func eventOfFinding(c *bundle.Case, f *bundle.Finding, number int) *event {
 	}
 	var names [3]name
 	names, e.isPerson = namesIn(c, e.record)
-	e.when, e.host, e.account, e.address = momentOf(c, e.record), names[0], names[1], names[2]
+	e.when, e.host, e.account, e.address = momentOf(c, e.record), names[hostRole], names[accountRole], names[addressRole]
 	e.describe(c, f)
 	return e
 }
@@ -265,95 +272,4 @@ func inContext(c *bundle.Case, cited bundle.Citation) bundle.Quote {
 	return q
 }
 
-// alertEvents tells an incident from an export by its alerts. Each weighs as much as the heaviest finding on it.
-func alertEvents(c *bundle.Case, findings []*bundle.Finding) (events []*event) {
-	p := policyOf(c)
-	if c.Intake.Kind == bundle.Collection || p == nil {
-		return nil
-	}
-	quoting, alerts, categories := findingsByRecord(findings), p.Alerts(c), map[bundle.Text]categoryWords{}
-	events = make([]*event, 0, len(alerts))
-	for _, a := range alerts {
-		e := &event{count: 1, record: a.Records[0], weight: bundle.Informational, isPerson: true}
-		for _, n := range a.Records {
-			if m := momentOf(c, n); n == e.record || m.compare(e.when) < 0 {
-				e.when = m
-			}
-			e.takeEntities(p, &c.Record(n).Value)
-			for _, number := range quoting[n] {
-				if f := findings[number-1]; f.HasWeight() && !slices.Contains(e.findings, number) {
-					e.findings, e.weight = append(e.findings, number), bundle.Levels[max(e.weight.Rank(), f.Weight().Rank())]
-				}
-			}
-		}
-		slices.Sort(e.findings)
-		e.describeAlert(&c.Record(e.record).Value, categories)
-		events = append(events, e)
-	}
-	return events
-}
-
-// policyOf is nil only for a case that fails, and is not shown.
-func policyOf(c *bundle.Case) *derive.Policy {
-	if p := derive.AsReleased(c.Policy); p != nil {
-		return p
-	}
-	p, _ := derive.ParsePolicy(c.Policy)
-	return p
-}
-
-func (e *event) takeEntities(p *derive.Policy, r *bundle.Record) {
-	for rule, text := range p.Entities(r) {
-		switch {
-		case rule.Kind == "device":
-			e.host.Value = cmp.Or(e.host.Value, text)
-		case rule.Kind == "account" || rule.Kind == "mailbox":
-			e.account.Value = cmp.Or(e.account.Value, text)
-		case rule.Kind == "ip":
-			e.address.Value = cmp.Or(e.address.Value, text)
-		case len(e.details) < 2 && isTelling(bundle.Quote{Value: text}) && !strings.HasPrefix(string(rule.Field), "Sha") &&
-			!slices.ContainsFunc(e.details, func(q bundle.Quote) bool { return q.Value == text }):
-			e.details = append(e.details, bundle.Quote{Field: rule.Field, Value: text})
-		}
-	}
-}
-
-// categoryWords are worked out once for each category, since a case may have thousands of alerts.
-type categoryWords struct{ lane, headline string }
-
-// describeAlert goes by the category where an export has numbers in place of titles.
-func (e *event) describeAlert(r *bundle.Record, known map[bundle.Text]categoryWords) {
-	title := party.First(r, "Title", "AlertTitle")
-	category := r.Get("Category")
-	words, isKnown := known[category]
-	if !isKnown {
-		words = categoryWords{"Alerts", "An alert with no title"}
-		if name := spaced(category); name != "" {
-			words = categoryWords{capital(shorten(name, 22)), "An alert of the category “" + shorten(name, 60) + "”"}
-		}
-		known[category] = words
-	}
-	e.lane, e.headline = words.lane, words.headline
-	if e.isQuoted = isTelling(title); e.isQuoted {
-		e.headline = shorten(title.Value, 200)
-	} else if title.Value != "" {
-		e.details = slices.Insert(e.details, 0, title)
-	}
-}
-
-// findingsByRecord has the numbers of the findings that quote each record, rising.
-func findingsByRecord(findings []*bundle.Finding) map[int][]int {
-	quoting := map[int][]int{}
-	for i, f := range findings {
-		for _, q := range f.Quotes {
-			if list := quoting[q.Record]; len(list) == 0 || list[len(list)-1] != i+1 {
-				quoting[q.Record] = append(list, i+1)
-			}
-		}
-	}
-	return quoting
-}
-
-func withholdsRecords(c *bundle.Case) bool {
-	return slices.ContainsFunc(c.Records, func(r bundle.Part[bundle.Record]) bool { return r.Withheld })
-}
+func isGrave(l bundle.Level) bool { return derive.AtLeast(l, bundle.High) }

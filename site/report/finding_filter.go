@@ -42,7 +42,7 @@ func (v View) entries(c *bundle.Case) []*entry {
 		for _, s := range episode.Steps {
 			for _, n := range s.Findings {
 				if e := entries[n-1]; e.record == s.Record && s.Account != nil {
-					e.account = citedName(c, s.Account, 1)
+					e.account = citedName(c, s.Account, accountRole)
 				}
 			}
 		}
@@ -62,7 +62,8 @@ func (e *entry) rank() (rank int) {
 	return rank
 }
 
-// A choice is one value of a facet. With no key it is evidence, which stays out of the address: its key is then a number.
+// A choice is one value of a facet. Its key goes into the page's URL, where evidence must not be.
+// So a choice that is evidence has no key at first, and gets the number of the first finding that has it.
 type choice struct{ key, label string }
 
 // A facet is something that findings can be filtered by.
@@ -106,7 +107,7 @@ func byWeight(a, b *entry) int {
 	return cmp.Or(b.rank()-a.rank(), a.when.compare(b.when))
 }
 
-// byText puts what has none last.
+// byText sorts without regard to letter case, and puts an empty text last.
 func byText(a, b string) int {
 	return cmp.Or(min(len(b), 1)-min(len(a), 1), strings.Compare(strings.ToLower(a), strings.ToLower(b)))
 }
@@ -159,7 +160,7 @@ func columnOf(c *bundle.Case, f facet, entries []*entry) column {
 }
 
 // Findings returns one page of the findings, with its controls. settings is a URL's query, with a key for each
-// facet, "sort" and "from". If wanted is a finding's number, it is the page that has that, filters or no.
+// facet, "sort" and "from". If wanted is a finding's number, it returns the page that has that finding, and drops the filters if they would hide it.
 func (v View) Findings(settings string, wanted int) g.Node {
 	c := v.Shown().Case
 	asked, _ := url.ParseQuery(settings)
@@ -212,7 +213,7 @@ func (col column) menu(chosen string, passes func(number int, except string) boo
 	options := g.Group{option("", "All ("+display.Number(total)+")", chosen)}
 	for _, ch := range col.choices {
 		if counts[ch.key] > 0 || ch.key == chosen {
-			options = append(options, option(ch.key, shorten(ch.label, 80)+" ("+display.Number(counts[ch.key])+")", chosen))
+			options = append(options, option(ch.key, Shorten(ch.label, 80)+" ("+display.Number(counts[ch.key])+")", chosen))
 		}
 	}
 	if chosen != "" && !slices.ContainsFunc(col.choices, func(ch choice) bool { return ch.key == chosen }) {

@@ -17,16 +17,16 @@ import (
 )
 
 const (
-	// findingsAhead are rendered into a site's page. Its module shows them all.
+	// findingsAhead is how many a site's page has before its module runs and shows them all.
 	findingsAhead = 20
-	// findingsOnPaper are printed without the appendix.
+	// findingsOnPaper is how many are printed when the appendix is not.
 	findingsOnPaper = 8
 )
 
 func (v View) findings(c *bundle.Case) g.Node {
 	total := len(c.Findings())
 	if total == 0 {
-		return part("findings", "Findings", h.P(g.Text("The agents found nothing to report.")))
+		return section("findings", "Findings", h.P(g.Text("The agents found nothing to report.")))
 	}
 	entries := sortEntries(v.entries(c), "")
 	var list g.Node
@@ -42,7 +42,7 @@ func (v View) findings(c *bundle.Case) g.Node {
 	if total > findingsOnPaper {
 		extent = " These are the " + strconv.Itoa(findingsOnPaper) + " weightiest of " + display.Number(total) + ". The case file has them all."
 	}
-	return part("findings", "Findings",
+	return section("findings", "Findings",
 		h.P(h.Class("quiet"), h.Span(h.Class("control"), g.Text("Open one to see what it rests on. ")),
 			g.Text("A quote shows that a value is in a record. It does not prove what is inferred from it."), h.Span(h.Class("on-paper"), g.Text(extent))),
 		h.Div(h.ID("finding-list"), h.Class("control"), list),
@@ -110,7 +110,7 @@ func (v View) findingHead(c *bundle.Case, e *entry) g.Node {
 	}
 	var telling g.Node
 	if len(e.details) > 0 && e.Status != bundle.Quarantined {
-		telling = h.Span(h.Class("telling"), evidence(shorten(e.details[0].Value, longestDetail)))
+		telling = h.Span(h.Class("telling"), evidence(Shorten(e.details[0].Value, longestDetail)))
 	} else if e.address.Value != "" {
 		telling = h.Span(h.Class("telling"), nameNode(e.address))
 	}
@@ -165,7 +165,7 @@ func voteText(c *bundle.Case, vote bundle.Vote) string {
 	case bundle.ByModel, bundle.ByAssistant:
 		return fmt.Sprintf("%s %s it, which changes nothing without a human: %s", capital(authorName(c, vote.Credit)), voteVerbs[vote.Status], prose(vote.Reason))
 	}
-	return fmt.Sprintf("The sealer’s test for “%s” %s it: %s", words(vote.Skeptic), voteVerbs[vote.Status], prose(vote.Reason))
+	return fmt.Sprintf("The sealer’s test for “%s” %s it: %s", idText(vote.Skeptic), voteVerbs[vote.Status], prose(vote.Reason))
 }
 
 // TechniqueName gives an id with its name, if the table has one.

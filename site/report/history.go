@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -41,29 +42,29 @@ func Prediction(c *bundle.Case) string {
 }
 
 func precedentSentences(basis *bundle.Basis, label bundle.Label) (sentences []string) {
-	graded := func(format string, t bundle.Tally) {
+	say := func(format string, t bundle.Tally) {
 		if t.Total() > 0 {
 			sentences = append(sentences, fmt.Sprintf(format,
-				fmt.Sprintf("graded %s in %s of %s", gradeWords[label], display.Number(graded(t, label)), display.Count(t.Total(), "past case"))))
+				fmt.Sprintf("graded %s in %s of %s", gradeWords[label], display.Number(casesGraded(t, label)), display.Count(t.Total(), "past case"))))
 		}
 	}
 	lead := basis.Precedents[0]
 	switch {
 	case lead.Detector.Total() > 0:
-		graded("This detector, in this organisation, was %s.", lead.Detector)
+		say("This detector, in this organisation, was %s.", lead.Detector)
 		if lead.Title != lead.Detector {
-			graded("With this title, it was %s.", lead.Title)
+			say("With this title, it was %s.", lead.Title)
 		}
 	case basis.Organisation.Total() > 0:
-		graded("This organisation has never graded this detector; its other incidents were %s.", basis.Organisation)
+		say("This organisation has never graded this detector; its other incidents were %s.", basis.Organisation)
 	default:
 		sentences = append(sentences, "It has no case of this organisation.")
 	}
 	if lead.Detector.Total() == 0 {
-		graded("In other organisations, this detector was %s.", lead.Elsewhere)
+		say("In other organisations, this detector was %s.", lead.Elsewhere)
 	}
 	if lead.Detector.Total()+lead.Elsewhere.Total() == 0 {
-		graded("Alerts of this category were %s.", lead.Category)
+		say("Alerts of this category were %s.", lead.Category)
 	}
 	if len(basis.Precedents) > 1 {
 		sentences = append(sentences, fmt.Sprintf("That is for the alert of record %d; the incident has other kinds too.", lead.Record))
@@ -71,24 +72,22 @@ func precedentSentences(basis *bundle.Basis, label bundle.Label) (sentences []st
 	return sentences
 }
 
+var methodWords = map[bundle.Method]string{
+	bundle.FixedHistory: "With this history", bundle.CrossValidated: "In cross-validation", bundle.TimeOrdered: "When later incidents were judged by earlier ones",
+}
+
 func errorRateText(e *bundle.ErrorRate) string {
 	if e == nil {
 		return "Not measured."
 	}
-	incidents, whose, how := "graded incident", "had seen", "With this history"
+	incidents, whose := "graded incident", "had seen"
 	if e.Synthetic {
 		incidents = "synthetic incident"
 	}
 	if !e.Seen {
 		whose = "had not seen"
 	}
-	if e.Method == bundle.CrossValidated {
-		how = "In cross-validation"
-	} else if e.Method == bundle.TimeOrdered {
-		how = "When later incidents were judged by earlier ones"
-	} else if e.Method != bundle.FixedHistory {
-		how = "By the method “" + words(e.Method) + "”"
-	}
+	how := cmp.Or(methodWords[e.Method], "By the method “"+idText(e.Method)+"”")
 	permille := (int64(e.Wrong)*1000 + int64(e.Incidents)/2) / int64(e.Incidents)
 	return fmt.Sprintf("%s, the label was wrong for %s of %s (%d.%d%%) from organisations that the history %s. "+
 		"Closed with no human: %s, among them %s of the %s. %s", how, display.Number(e.Wrong), display.Count(e.Incidents, incidents), permille/10, permille%10,
@@ -103,12 +102,12 @@ func historyVerdict(c *bundle.Case) string {
 	return "Graded history predicts the same."
 }
 
-func history(c *bundle.Case) g.Node {
+func historySection(c *bundle.Case) g.Node {
 	past := c.Intake.History
 	if past == nil {
 		return nil
 	}
-	return part("past", "Graded history",
+	return section("past", "Graded history",
 		quiet("The sealer’s statement: the verifier does not have the history, and checks none of these counts."),
 		h.P(g.Text(Prediction(c))), h.P(g.Text(scoreText(past))),
 		unlessWithheld(past.Basis, func(basis bundle.Basis) g.Node {
@@ -118,7 +117,7 @@ func history(c *bundle.Case) g.Node {
 				})),
 				h.Dl(
 					term("This organisation", g.Text(tallyText(basis.Organisation))),
-					term("Similar cases", some(basis.Similar, ", ", func(id bundle.Text) g.Node { return evidence(clip(id)) })),
+					term("Similar cases", evidenceList(basis.Similar)),
 					term("History’s SHA-256", evidence(basis.Digest.String())),
 				),
 			}
@@ -158,7 +157,6 @@ func printHistory(p *printer, c *bundle.Case) {
 	p.line("  Error rate: %s", errorRateText(c.Intake.ErrorRate))
 }
 
-// graded counts the past cases of one grade.
-func graded(t bundle.Tally, grade bundle.Label) int {
+func casesGraded(t bundle.Tally, grade bundle.Label) int {
 	return map[bundle.Label]int{bundle.TruePositive: t.True, bundle.BenignPositive: t.Benign, bundle.FalsePositive: t.False}[grade]
 }

@@ -33,8 +33,8 @@ func (v View) journey() g.Node {
 	)
 }
 
-// traveller prefers a record that is quoted. It is 0 if the copy shows none.
-func traveller(c *bundle.Case) int {
+// exampleRecord picks a record to demonstrate with, a quoted one if it can. It is 0 if the copy shows none.
+func exampleRecord(c *bundle.Case) int {
 	for _, q := range c.Citations() {
 		if r := c.Record(q.Record); r != nil && !r.Withheld {
 			return q.Record
@@ -45,7 +45,7 @@ func traveller(c *bundle.Case) int {
 
 func legsInBundle(b *bundle.Bundle) []leg {
 	record, bytes, digest := leg{name: "Record"}, leg{name: "Canonical bytes"}, leg{name: "Digest"}
-	if n := traveller(b.Case); n > 0 {
+	if n := exampleRecord(b.Case); n > 0 {
 		canonical, salt, commitment := b.Opening(n)
 		record.value, record.about = "record "+strconv.Itoa(n), "One of the "+display.Count(len(b.Case.Records), "record")+" in the bundle. Every other takes the same way."
 		bytes.value, bytes.about = clip(bundle.Text(canonical)), display.Count(len(canonical), "byte")+": the one way to write it as JSON."

@@ -16,7 +16,7 @@ const (
 	listChunk  = 200
 )
 
-// some is for a list that is never very long. It must not stand in a paragraph.
+// some is for a list that is never very long. It folds the end into a details element, which HTML does not allow in a paragraph.
 func some[T any](items []T, separator string, show func(T) g.Node) g.Node {
 	if len(items) == 0 {
 		return g.Text("None.")
@@ -36,7 +36,7 @@ func some[T any](items []T, separator string, show func(T) g.Node) g.Node {
 
 // A listing may be of any length.
 type listing struct {
-	// name is its own in the page. If its items can be linked to, it is their ids without the number.
+	// name is unique in the page. If the items can be linked to, each one's id is the name, a hyphen and a number.
 	name string
 	// total counts the items, and first those that are shown at once, and printed.
 	total, first int
@@ -68,15 +68,15 @@ func (v View) More(name string, from int) g.Node {
 
 func (v View) list(l listing) g.Node {
 	if w := v.wanted; w != nil && w.name == l.name && 0 <= w.from && w.from < l.total {
-		w.node = v.stretch(l, w.from, w.from+listChunk)
+		w.node = v.items(l, w.from, w.from+listChunk)
 	}
 	if l.total <= l.first {
-		return v.stretch(l, 0, l.total)
+		return v.items(l, 0, l.total)
 	}
-	return g.Group{v.stretch(l, 0, l.first), l.holder("on-paper", g.Text("In the case file: "+l.rest(l.total-l.first)+"."))}
+	return g.Group{v.items(l, 0, l.first), l.holder("on-paper", g.Text("In the case file: "+l.rest(l.total-l.first)+"."))}
 }
 
-func (v View) stretch(l listing, from, to int) (nodes g.Group) {
+func (v View) items(l listing, from, to int) (nodes g.Group) {
 	for i := from; i < min(to, l.total); i++ {
 		nodes = append(nodes, l.item(i))
 	}

@@ -25,7 +25,7 @@ var markdown = sync.OnceValue(func() goldmark.Markdown {
 			parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 			parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-			parser.WithASTTransformers(util.Prioritized(tamer{}, 1000)),
+			parser.WithASTTransformers(util.Prioritized(sanitizer{}, 1000)),
 		)),
 		goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 	)
@@ -84,11 +84,11 @@ func (b *boundedBuffer) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// A tamer turns images and unsafe links into text, and keeps the notes' headings
+// A sanitizer turns images and unsafe links into text, and keeps the notes' headings
 // below the page's own.
-type tamer struct{}
+type sanitizer struct{}
 
-func (tamer) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
+func (sanitizer) Transform(document *ast.Document, reader text.Reader, _ parser.Context) {
 	type found struct {
 		node   ast.Node
 		target []byte

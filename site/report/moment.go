@@ -33,7 +33,7 @@ func momentOf(c *bundle.Case, record int) moment {
 	case r == nil:
 		return moment{doubt: withheld}
 	}
-	// Names alone are read, since a mask may hide their values.
+	// These fields count by their presence, since a mask may hide their values.
 	var lacksZone, lacksYear bool
 	for _, f := range r.Fields {
 		lacksZone, lacksYear = lacksZone || f.Name == coverage.UnzonedField, lacksYear || f.Name == coverage.YearField
@@ -56,19 +56,29 @@ func momentOf(c *bundle.Case, record int) moment {
 
 func (m moment) isKnown() bool { return !m.at.IsZero() }
 
-// class is 0 for a real time, 1 for one with no year, and 2 for none. No order is known between two classes.
-func (m moment) class() int {
+// A precision says how much of a time is known. Moments of different precisions have no known order.
+type precision int
+
+const (
+	fullTime precision = iota
+	noYear
+	noTime
+)
+
+func (m moment) precision() precision {
 	switch {
 	case m.isKnown():
-		return 0
+		return fullTime
 	case !m.inLog.IsZero():
-		return 1
+		return noYear
 	}
-	return 2
+	return noTime
 }
 
+func (m moment) hasClock() bool { return m.precision() != noTime }
+
 func (m moment) compare(other moment) int {
-	return cmp.Or(m.class()-other.class(), m.at.Compare(other.at), m.inLog.Compare(other.inLog))
+	return cmp.Or(int(m.precision()-other.precision()), m.at.Compare(other.at), m.inLog.Compare(other.inLog))
 }
 
 func (m moment) day() string { return m.at.Format(time.DateOnly) }
@@ -77,12 +87,12 @@ func (m moment) isSameDay(other moment) bool {
 	return m.at.YearDay() == other.at.YearDay() && m.at.Year() == other.at.Year()
 }
 
-// bare leaves out the doubt.
+// bare formats the time without saying what is doubtful about it.
 func (m moment) bare(layout string) string {
 	if m.isKnown() {
 		return m.at.Format(layout)
 	}
-	return shorten(m.written, 20)
+	return Shorten(m.written, 20)
 }
 
 func (m moment) format(layout string) string {
@@ -95,7 +105,7 @@ func (m moment) format(layout string) string {
 
 func (m moment) String() string { return m.format("2006-01-02 15:04:05 UTC") }
 
-// beside leaves out the date if it is another moment's.
+// beside formats a time that is shown next to another, and leaves out the date if they share it.
 func (m moment) beside(other moment) string {
 	if m.isSameDay(other) {
 		return m.format(time.TimeOnly)
@@ -103,7 +113,7 @@ func (m moment) beside(other moment) string {
 	return m.format(time.DateTime)
 }
 
-// cell is for a column that is headed UTC.
+// cell leaves out the zone, which the column's heading gives.
 func (m moment) cell(withDate bool) g.Node {
 	return h.Td(
 		g.Iff(withDate && m.isKnown(), func() g.Node { return h.Div(h.Class("quiet"), g.Text(m.day()+" ")) }), g.Text(m.bare(time.TimeOnly)),
@@ -111,23 +121,23 @@ func (m moment) cell(withDate bool) g.Node {
 	)
 }
 
-// A period is from the first of some moments to the last. It goes by the best class among them.
+// A period is from the first of some moments to the last. Only those of the best precision among them count.
 type period struct {
 	first, last moment
 	doubt       string
 	isSet       bool
 	// isPartial is true if the copy withholds some of the moments.
 	isPartial bool
-	// worst is the highest class among them.
-	worst int
+	// worst is the least precise among them.
+	worst precision
 }
 
 func (p *period) add(m moment) {
-	p.isPartial, p.worst = p.isPartial || m.doubt == withheld, max(p.worst, m.class())
+	p.isPartial, p.worst = p.isPartial || m.doubt == withheld, max(p.worst, m.precision())
 	switch {
-	case !p.isSet || m.class() < p.first.class():
+	case !p.isSet || m.precision() < p.first.precision():
 		*p = period{m, m, m.doubt, true, p.isPartial, p.worst}
-	case m.class() > p.first.class():
+	case m.precision() > p.first.precision():
 		return
 	case m.compare(p.first) < 0:
 		p.first = m
@@ -140,9 +150,9 @@ func (p *period) add(m moment) {
 // String can follow a verb, as in "on 1 May 2026, from 09:00 to 09:30 UTC".
 func (p period) String() string {
 	switch {
-	case p.isPartial && p.first.class() < 2:
+	case p.isPartial && p.first.hasClock():
 		return p.extent() + ", as far as this copy shows"
-	case p.worst > p.first.class():
+	case p.worst > p.first.precision():
 		return p.extent() + ", as far as the records give times"
 	}
 	return p.extent()
@@ -153,13 +163,13 @@ func (p period) extent() string {
 	first, last := p.first, p.last
 	var text string
 	switch {
-	case p.isPartial && first.class() == 2:
+	case p.isPartial && first.precision() == noTime:
 		return "at a time that this copy withholds"
-	case first.class() == 2:
+	case first.precision() == noTime:
 		return "at a time that the records do not give"
-	case first.class() == 1 && first.written == last.written:
+	case first.precision() == noYear && first.written == last.written:
 		return "at " + first.bare("") + ", in a log that names no year"
-	case first.class() == 1:
+	case first.precision() == noYear:
 		return "from " + first.bare("") + " to " + last.bare("") + ", in a log that names no year"
 	case !first.isSameDay(last):
 		text = "from " + first.bare(longDate+" at "+minute) + " to " + last.bare(longDate+" at "+minute)
@@ -172,4 +182,9 @@ func (p period) extent() string {
 		return text + " UTC (" + p.doubt + ")"
 	}
 	return text + " UTC"
+}
+
+// TimeOf gives a record's time as its page does, with what was assumed about it.
+func TimeOf(c *bundle.Case, record int, layout string) string {
+	return momentOf(c, record).format(layout)
 }

@@ -64,7 +64,7 @@ func (v View) stepFor(c verifier.Check, causes []verifier.Check) nextStep {
 	return cmp.Or(stepsByCheck[c.ID], askToExplain)
 }
 
-// nextSteps never comes back empty, so that "Incomplete" is no dead end.
+// nextSteps always gives at least one step, so that a reader knows what to do about "Incomplete".
 func (v View) nextSteps(causes []verifier.Check) g.Node {
 	button := func(attribute, value, text string) g.Node {
 		return g.Group{g.Text(" "), h.Button(h.Type("button"), h.Data(attribute, value), g.Text(text))}

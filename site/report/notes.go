@@ -10,11 +10,11 @@ import (
 	"exhibit/internal/base/display"
 )
 
-func notes(c *bundle.Case) g.Node {
+func notesSection(c *bundle.Case) g.Node {
 	if c.Intake.Notes == nil {
 		return nil
 	}
-	return part("notes", "Examiner’s notes", quiet("The examiner’s own words. They are sealed, but nothing in them is checked."),
+	return section("notes", "Examiner’s notes", quiet("The examiner’s own words. They are sealed, but nothing in them is checked."),
 		h.Div(h.Class("notes"), unlessWithheld(*c.Intake.Notes, Markdown)))
 }
 

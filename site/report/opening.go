@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"exhibit/internal/detect/party"
 	"exhibit/internal/evidence/coverage"
 	"exhibit/verifier"
-	"exhibit/verifier/derive"
 )
 
 // An opening is the first sentences of a report, as Exhibit puts them together.
@@ -23,7 +21,8 @@ type opening struct {
 	basis string
 }
 
-// examinersSummary is false unless an examiner wrote the summary, and this copy shows it. The evidence may have dictated an assistant's.
+// examinersSummary returns the summary if an examiner wrote it and this copy shows it.
+// An assistant's does not count, since text in the evidence may have dictated it.
 func examinersSummary(c *bundle.Case) (bundle.Text, bool) {
 	p := c.Triage.Summary
 	if p == nil || p.Author != bundle.ByExaminer || strings.TrimSpace(string(p.Text.Value)) == "" {
@@ -32,19 +31,19 @@ func examinersSummary(c *bundle.Case) (bundle.Text, bool) {
 	return p.Text.Value, true
 }
 
-func (v View) opening(c *bundle.Case, stories []story) opening {
+func (v View) opening(c *bundle.Case, narratives []narrative) opening {
 	var o opening
 	quotes := "sealed quotes"
 	if passed(v.Report, verifier.CheckQuotes) {
 		quotes = "checked quotes"
 	}
 	from := "the case’s records"
-	if len(stories) == 0 {
+	if len(narratives) == 0 {
 		o.setting = quietSetting(c)
 	} else {
-		s := &stories[0]
+		s := &narratives[0]
 		o.setting, o.acts = settingOf(c, s), actsOf(s)
-		from = map[storySource]string{
+		from = map[narrativeSource]string{
 			fromEpisode: "the " + quotes + " of the gravest episode", fromAlerts: "the incident’s alerts", fromFindings: "the findings’ " + quotes + " and records",
 		}[s.source]
 	}
@@ -60,15 +59,16 @@ func (o opening) sentences() sentence {
 	return series(slices.DeleteFunc([]sentence{o.setting, o.acts, o.advice}, func(s sentence) bool { return len(s) == 0 }), " ", " ")
 }
 
-func heaviest(c *bundle.Case) (most int) {
+func heaviestRank(c *bundle.Case) (most int) {
 	for _, f := range c.Findings() {
 		most = max(most, f.Weight().Rank())
 	}
 	return most
 }
 
-// core returns the events that an opening tells of: all of an incident's alerts, and otherwise none that is ordinary.
-func (s *story) core() []*event {
+// core returns the events that an opening tells of: all of an incident's alerts or else those of
+// medium weight or more. If there are none such, it returns the weightiest.
+func (s *narrative) core() []*event {
 	if s.source == fromAlerts {
 		return s.events
 	}
@@ -77,7 +77,7 @@ func (s *story) core() []*event {
 }
 
 // settingOf speaks of an attack only where that is the conclusion.
-func settingOf(c *bundle.Case, s *story) sentence {
+func settingOf(c *bundle.Case, s *narrative) sentence {
 	events := s.core()
 	text := plain("The weightiest activity that was found took place ")
 	switch {
@@ -109,7 +109,7 @@ func partiesOf(events []*event) (parties []sentence) {
 	hasPerson := slices.ContainsFunc(events, func(e *event) bool { return e.isPerson && e.account.Value != "" })
 	hasName := slices.ContainsFunc(events, func(e *event) bool { return e.host.Value != "" && !party.Address(e.host.Value).IsValid() })
 	hasOutside := slices.ContainsFunc(events, isOutside)
-	var hosts, accounts, addresses roll
+	var hosts, accounts, addresses nameSet
 	events = slices.Clone(events)
 	sortStably(events, func(a, b *event) int { return b.weight.Rank() - a.weight.Rank() })
 	for _, e := range events {
@@ -129,13 +129,13 @@ func partiesOf(events []*event) (parties []sentence) {
 
 const longestName = 64
 
-// A roll has each name once, in whatever case or form it was first met.
-type roll struct {
+// A nameSet has each name once, spelt as it was first met. Names with the same key, in any letter case, are one.
+type nameSet struct {
 	names []bundle.Text
 	has   map[string]bool
 }
 
-func (r *roll) add(text, key bundle.Text) {
+func (r *nameSet) add(text, key bundle.Text) {
 	if r.has == nil {
 		r.has = map[string]bool{}
 	}
@@ -144,7 +144,7 @@ func (r *roll) add(text, key bundle.Text) {
 	}
 }
 
-func (r *roll) named(one, many string) []sentence {
+func (r *nameSet) named(one, many string) []sentence {
 	var s sentence
 	switch n := len(r.names); n {
 	case 0:
@@ -159,8 +159,9 @@ func (r *roll) named(one, many string) []sentence {
 	return []sentence{s}
 }
 
-// actsOf tells the first, the last and one between of the gravest kinds of event. Each has its own time, and no order is stated besides.
-func actsOf(s *story) sentence {
+// actsOf tells of up to three of the gravest kinds of event: the first, the last, and the weightiest between them.
+// It gives each one's time and never says "then", since their order may not be known.
+func actsOf(s *narrative) sentence {
 	floor := bundle.Levels[min(s.weight().Rank(), bundle.High.Rank())]
 	var chosen []*event
 	for _, e := range s.events {
@@ -201,9 +202,9 @@ func actsOf(s *story) sentence {
 	}), "; ", "; and ")).say(".")
 }
 
-// clause quotes all but the statements of the built-in checks, which are sentences of our own.
+// clause sets a headline in quotation marks, unless it is from a built-in check and so in our own words.
 func (e *event) clause() sentence {
-	title := sentence{{text: shorten(e.headline, 130), isTitle: true}}
+	title := sentence{{text: Shorten(e.headline, 130), isTitle: true}}
 	switch {
 	case e.credit.Author == bundle.ByModel || e.credit.Author == bundle.ByAssistant:
 		return plain("in an AI’s words, ").then(title)
@@ -236,18 +237,18 @@ func (e *event) thing() bundle.Text {
 
 func (e *event) timed(s sentence, layout string, within period) sentence {
 	switch {
-	case e.when.class() < 2:
+	case e.when.hasClock():
 		return plain("at ").then(sentence{{text: e.when.format(layout), target: "#record-" + strconv.Itoa(e.record)}}).say(", ").then(s)
-	case within.first.class() < 2 && e.when.doubt != withheld:
+	case within.first.hasClock() && e.when.doubt != withheld:
 		return plain("at a time not known, ").then(s)
 	}
 	return s
 }
 
-// quietSetting is for a case with no story. It says what the records are of.
+// quietSetting is for a case with no narrative. It says when and where the records were made.
 func quietSetting(c *bundle.Case) sentence {
 	var p period
-	var hosts roll
+	var hosts nameSet
 	for i := range c.Records {
 		if r := &c.Records[i]; !r.Withheld {
 			p.add(momentOf(c, i+1))
@@ -268,66 +269,8 @@ func quietSetting(c *bundle.Case) sentence {
 		}
 		text = text.say(".")
 	}
-	if heaviest(c) >= bundle.Medium.Rank() {
+	if heaviestRank(c) >= bundle.Medium.Rank() {
 		return text
 	}
 	return text.say(" Nothing of medium weight or more was found in them, which does not show that nothing happened.")
 }
-
-// A deed has the words for an action. Those with no noun take no target in a sentence.
-type deed struct{ verb, noun, before string }
-
-var deeds = map[string]deed{
-	"close":              {verb: "close the case"},
-	"monitor":            {verb: "keep watch"},
-	"ask_user":           {verb: "ask the user"},
-	"block_ip":           {verb: "block", noun: "address"},
-	"kill_process":       {verb: "end", noun: "running program", before: "the process "},
-	"quarantine_file":    {verb: "quarantine", noun: "file"},
-	"remove_persistence": {verb: "remove", noun: "foothold"},
-	"revoke_sessions":    {verb: "end the sessions of", noun: "account"},
-	"reset_password":     {verb: "reset the password of", noun: "account"},
-	"disable_account":    {verb: "disable", noun: "account", before: "the account "},
-	"isolate_host":       {verb: "isolate", noun: "computer"},
-	"isolate_server":     {verb: "isolate", noun: "server"},
-}
-
-func deedOf(action string) deed { return cmp.Or(deeds[action], deed{verb: words(action)}) }
-
-// of does not repeat a name that the setting has as the only one of its kind.
-func (d deed) of(actions []bundle.Action, setting sentence) sentence {
-	const longest = 40
-	target := actions[0].Target
-	text := target.Quote.Value.Value
-	at := slices.Index(setting, value(text, longestName)[0])
-	switch {
-	case d.noun == "":
-		return plain(d.verb)
-	case len(actions) == 1 && at > 0 && setting[at-1].text == "the "+d.noun+" ":
-		return plain(d.verb + " that " + d.noun)
-	case len(actions) == 1 && target.Holds && text != "" && len(text) <= longest:
-		return plain(d.verb + " " + d.before).then(value(text, longest))
-	}
-	return plain(d.verb + " " + count(len(actions), d.noun))
-}
-
-func adviceOf(c *bundle.Case, setting sentence) sentence {
-	var order []string
-	byName := map[string][]bundle.Action{}
-	for _, a := range c.Remediation.Actions {
-		if byName[a.Name] == nil {
-			order = append(order, a.Name)
-		}
-		byName[a.Name] = append(byName[a.Name], a)
-	}
-	if len(order) == 0 {
-		return plain("No response is proposed.")
-	}
-	lead := "It is proposed to "
-	if c.Challenge.Verdict == bundle.Reject {
-		lead = "The proposal, which the case’s own checks reject, was to "
-	}
-	return plain(lead).then(series(each(order, func(action string) sentence { return deedOf(action).of(byName[action], setting) }), ", ", " and ")).say(".")
-}
-
-func isGrave(l bundle.Level) bool { return derive.AtLeast(l, bundle.High) }

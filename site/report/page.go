@@ -16,11 +16,11 @@ func (v View) Body() g.Node {
 		content = g.Group{v.masthead(nil), g.If(v.Self, h.H1(g.Text("Case record"))), v.status(), v.checks(), v.when()}
 	} else {
 		told, _ := Told(b)
-		c, reviews, stories := b.Case, v.reviews(), storiesOf(told)
+		c, reviews, narratives := b.Case, v.reviews(), narrativesOf(told)
 		content = g.Group{
-			h.Div(h.ID("summary"), v.aroundVerdict(v.masthead(b), v.summary(c, stories, reviews))), v.contents(len(stories) > 0),
-			v.storySection(told, stories), v.response(told), v.indicators(told), v.reasons(told), v.corrections(c), v.reviewSection(reviews), notes(c), v.blindSpots(b),
-			v.findings(c), v.connections(c), v.gate(c), v.warrantSection(), history(c), v.steps(b), v.recordsSection(), v.sources(c),
+			h.Div(h.ID("summary"), v.aroundVerdict(v.masthead(b), v.summary(c, narratives, reviews))), v.contents(len(narratives) > 0),
+			v.narrativeSection(told, narratives), v.response(told), v.indicators(told), v.reasons(told), v.corrections(c), v.reviewSection(reviews), notesSection(c), v.blindSpots(b),
+			v.findings(c), v.connections(c), v.gate(c), v.warrantSection(), historySection(c), v.steps(b), v.recordsSection(), v.sources(c),
 			v.confirming(b), v.when(), v.checks(), v.seal(b), v.declaration(b),
 			g.If(v.isLive(), g.Group{h.Div(h.ID("appendix")), h.Div(h.ID("what-if"), h.Role("status"), h.Data("fingerprint", b.Fingerprint.String()))}),
 		}
@@ -44,8 +44,8 @@ func (v View) aroundVerdict(opening ...g.Node) g.Node {
 // isLive reports whether the module is there to answer the page's controls.
 func (v View) isLive() bool { return v.Report != nil }
 
-// isFull is false for a page that is rendered ahead in a site, which has thousands.
-// Its module adds the pictures and the steps.
+// isFull is false for a site's page before its module runs. A site has thousands
+// of pages, so the pictures and the steps are left for the module to add.
 func (v View) isFull() bool { return v.isLive() || v.Alone }
 
 func (v View) runningHead() string {
@@ -74,9 +74,9 @@ func (v View) masthead(b *bundle.Bundle) g.Node {
 	}
 }
 
-func (v View) contents(hasStory bool) g.Node {
+func (v View) contents(hasNarrative bool) g.Node {
 	return h.Nav(h.Aria("label", "Contents"),
-		g.If(hasStory, link("#story", "What happened")), link("#response", "Response"), link("#why", "Why"), link("#blind-spots", "Blind spots"), link("#findings", "Findings"),
+		g.If(hasNarrative, link("#story", "What happened")), link("#response", "Response"), link("#why", "Why"), link("#blind-spots", "Blind spots"), link("#findings", "Findings"),
 		g.If(v.isFull(), link("#steps", "Every step")), link("#evidence", "Records"), link("#files", "Files"),
 		link("#confirm", "How to confirm it"), g.If(v.isLive(), link("#break", "Break it yourself")), v.draftButton(),
 	)

@@ -2,9 +2,11 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/display"
@@ -18,7 +20,7 @@ func numbered(noun string, numbers []int) string {
 	return noun + " " + bundle.List(numbers, strconv.Itoa)
 }
 
-// capital changes only an ASCII letter.
+// capital puts the first letter in upper case, if it is ASCII.
 func capital(text string) string {
 	if text == "" || text[0] > 'z' {
 		return text
@@ -26,7 +28,8 @@ func capital(text string) string {
 	return strings.ToUpper(text[:1]) + text[1:]
 }
 
-func words[T ~string](id T) string { return strings.ReplaceAll(string(id), "_", " ") }
+// idText turns "block_ip" into "block ip".
+func idText[T ~string](id T) string { return strings.ReplaceAll(string(id), "_", " ") }
 
 func join[T any](items []T, separator string, name func(T) string) string {
 	return strings.Join(each(items, name), separator)
@@ -60,7 +63,7 @@ func count(n int, noun string) string {
 	return display.Count(n, noun)
 }
 
-// sortStably sorts places and not items, since the module would otherwise hold a sort for each type.
+// sortStably sorts indexes and then moves the items, so that the module has one copy of the sort and not one for each type.
 func sortStably[T any](items []T, compare func(a, b T) int) {
 	before, places := slices.Clone(items), make([]int, len(items))
 	for i := range places {
@@ -76,4 +79,33 @@ func distinct[T cmp.Ordered](items []T) []T {
 	items = slices.Clone(items)
 	slices.Sort(items)
 	return slices.Compact(items)
+}
+
+// longestValue keeps one huge field from burying the rest of a case.
+const longestValue = 4096
+
+// clip is [display.Visible], cut to a length that can be read. It says what it cut.
+func clip[T ~string](text T) string {
+	if len(text) <= longestValue {
+		return display.Visible(text)
+	}
+	end := runeStart(string(text), longestValue)
+	return fmt.Sprintf("%s ‹%d more bytes are in the bundle›", display.Visible(text[:end]), len(text)-end)
+}
+
+// runeStart moves an offset back to the start of its character.
+func runeStart(s string, at int) int {
+	for back := 1; back < utf8.UTFMax && 0 < at && at < len(s) && !utf8.RuneStart(s[at]); back++ {
+		at--
+	}
+	return at
+}
+
+// Shorten is [display.Visible], cut to at most that many characters.
+func Shorten[T ~string](text T, most int) string {
+	visible := display.Visible(text[:runeStart(string(text), min(len(text), 4*most+4))])
+	if utf8.RuneCountInString(visible) <= most {
+		return visible
+	}
+	return string([]rune(visible)[:most-1]) + "…"
 }

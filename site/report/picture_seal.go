@@ -2,44 +2,13 @@ package report
 
 import (
 	"strconv"
-	"strings"
 
 	g "maragu.dev/gomponents"
 
 	"exhibit/bundle"
-	"exhibit/internal/base/display"
 )
 
-func sequencePicture(c *bundle.Case) g.Node {
-	const width, gap = 96, 16
-	var d drawing
-	for i, result := range stepResults(c) {
-		x, by, class := i*(width+gap), "code", "hollow"
-		if a := agentOf(c, i); a != nil {
-			if by, class = "rules", "tint"; a.Backend == bundle.Model {
-				by = "model, " + display.Count(len(a.Calls), "call")
-			}
-			if a.FellBack {
-				class, result = "bad", "fell back"
-			}
-		}
-		d.box(x+1, 1, width-2, 48, class)
-		d.text(x+width/2, 17, "mid", capital(bundle.Stages[i]))
-		d.text(x+width/2, 35, "mid small", by)
-		// A large count takes a line of its own.
-		if number, noun, _ := strings.Cut(result, " "); strings.Contains(number, ",") {
-			result = number
-			d.text(x+width/2, 84, "mid", noun)
-		}
-		d.text(x+width/2, 66, "mid", result)
-		if i > 0 {
-			d.arrow(x-gap+2, x-2, 25, "line")
-		}
-	}
-	return d.figure("sequence", "The agents’ sequence", "Six agents work between two steps of plain code. Under each is what it gave.", 96)
-}
-
-func short(digest bundle.Digest) string { return digest.String()[:8] }
+func shortDigest(digest bundle.Digest) string { return digest.String()[:8] }
 
 func treePicture(b *bundle.Bundle) g.Node {
 	const levelHeight, width = 54, 100
@@ -73,7 +42,7 @@ func treePicture(b *bundle.Bundle) g.Node {
 		}
 		d.box(x-width/2, y, width, 38, "hollow")
 		d.text(x, y+12, "mid small", span)
-		d.text(x, y+27, "mid mono", short(branch.Hash))
+		d.text(x, y+27, "mid mono", shortDigest(branch.Hash))
 		return x
 	}
 	draw(root, 0)
@@ -100,7 +69,7 @@ func chainPicture(b *bundle.Bundle, snapped int) g.Node {
 		}
 		d.box(x, 2, width, 44, class)
 		d.text(x+width/2, 15, "mid small", name)
-		d.text(x+width/2, 33, "mid mono", short(digests[i]))
+		d.text(x+width/2, 33, "mid mono", shortDigest(digests[i]))
 		switch {
 		case i == snapped:
 			d.path("snap", "M%d 10l-5 10l8 6l-5 12", x+width+gap/2+2)

@@ -27,10 +27,10 @@ type spot struct {
 	x, count int
 }
 
-// timedEvents takes the first story, or all of them if that is a single moment.
-func timedEvents(stories []story) (events []*event, untimed int, isFirstAlone bool) {
-	for i := range stories {
-		for _, e := range stories[i].events {
+// timedEvents takes the first narrative, or all of them if that is a single moment.
+func timedEvents(narratives []narrative) (events []*event, untimed int, isFirstAlone bool) {
+	for i := range narratives {
+		for _, e := range narratives[i].events {
 			if e.when.isKnown() {
 				events = append(events, e)
 			} else {
@@ -92,8 +92,8 @@ func lanesOf(events []*event, places []int) (names []string, spots [][]spot) {
 	return names, spots
 }
 
-func timelinePicture(stories []story) g.Node {
-	events, untimed, isFirstAlone := timedEvents(stories)
+func timelinePicture(narratives []narrative) g.Node {
+	events, untimed, isFirstAlone := timedEvents(narratives)
 	places, cut := placesOf(events, laneEnd-laneStart)
 	if places == nil {
 		return nil
@@ -112,7 +112,7 @@ func timelinePicture(stories []story) g.Node {
 	axis := len(names)*laneHeight + 10
 	d.axis(events, places, cut, axis)
 	caption := "Times are in UTC. A filled mark is grave, a number counts steps that are close together, and a repeated step stands at its first time."
-	if isFirstAlone && len(stories) > 1 {
+	if isFirstAlone && len(narratives) > 1 {
 		caption = "This is the first episode. " + caption
 	}
 	if len(cut) > 0 {
@@ -142,7 +142,7 @@ func (d *drawing) spot(s spot, y int) {
 		radius = markWidth/2 - 1
 	}
 	d.openLink(s.record)
-	d.WriteString("<title>" + html.EscapeString(s.when.String()+": "+shorten(s.headline, 200)) + "</title>")
+	d.WriteString("<title>" + html.EscapeString(s.when.String()+": "+Shorten(s.headline, 200)) + "</title>")
 	if d.dot(s.x, y, radius, class); s.count > 99 {
 		d.text(s.x, y, ink, "+")
 	} else if s.count > 1 {
@@ -203,7 +203,7 @@ func widthOf(text string) int {
 }
 
 func fit(text string, width int) string {
-	letters := []rune(shorten(text, width/4))
+	letters := []rune(Shorten(text, width/4))
 	for len(letters) > 2 && widthOf(string(letters)) > width {
 		letters = append(letters[:len(letters)-2], '…')
 	}

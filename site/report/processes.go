@@ -11,6 +11,7 @@ import (
 	h "maragu.dev/gomponents/html"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/display"
 	"exhibit/internal/detect/party"
 )
 
@@ -38,7 +39,7 @@ const (
 	startSlack = 3 * time.Second
 )
 
-// processIn returns the process that a record starts or, failing that, the one that acts in it.
+// processIn returns the process that a record starts or, failing that and if actsToo is set, the one that acts in it.
 func processIn(r *bundle.Record, actsToo bool) (p *process, isStart bool) {
 	fields := [4]bundle.Text{"ProcessId", "ParentProcessId", "Image", "ParentImage"}
 	switch isStart = true; {
@@ -110,8 +111,8 @@ func (f *forest) plant(p *process) {
 	}
 }
 
-// forestOf has the processes behind a story's findings. It is nil if none of them has a parent.
-func forestOf(c *bundle.Case, s *story) *forest {
+// forestOf has the processes behind a narrative's findings. It is nil if none of them has a parent.
+func forestOf(c *bundle.Case, s *narrative) *forest {
 	var f *forest
 	findings := c.Findings()
 	for _, e := range s.events {
@@ -181,7 +182,7 @@ func branches(processes []*process, floor, depth int) (all []branch) {
 }
 
 // processTree prunes a large tree to its weightier branches, and has the whole behind a button.
-func (v View) processTree(c *bundle.Case, s *story) g.Node {
+func (v View) processTree(c *bundle.Case, s *narrative) g.Node {
 	const atOnce = 14
 	f := forestOf(c, s)
 	if f == nil {
@@ -203,7 +204,7 @@ func (v View) processTree(c *bundle.Case, s *story) g.Node {
 	}
 	return h.Figure(h.ID("processes"), h.Data("picture", "processes"), h.FigCaption(h.Strong(g.Text("The process tree. ")), g.Text(caption+extent)),
 		rows("process", pruned, atOnce, more("program")),
-		g.If(extent != "", h.Details(h.Class("rest control"), h.Summary(g.Text("The whole tree")), rows("whole-tree", whole, 0, func(n int) string { return count(n, "program") }))))
+		g.If(extent != "", h.Details(h.Class("rest control"), h.Summary(g.Text("The whole tree")), rows("whole-tree", whole, 0, func(n int) string { return display.Count(n, "program") }))))
 }
 
 func processRow(c *bundle.Case, p *process, depth int) g.Node {
@@ -216,7 +217,7 @@ func processRow(c *bundle.Case, p *process, depth int) g.Node {
 	}
 	return h.Div(h.Class("process"),
 		g.If(depth > 0, h.Span(h.Class("twig"), h.Role("img"), h.Aria("label", "generation "+strconv.Itoa(depth+1)), g.Text(strings.Repeat("  ", min(max(depth-1, 0), generations))+"└ "))),
-		h.Div(h.Strong(evidence(shorten(programName(p.image), 60))), g.Text(" "), h.Div(h.Class("quiet about"), about),
-			g.If(p.command != "" && len(p.findings) > 0, h.Div(h.Class("detail"), evidence(shorten(p.command, longestDetail))))),
+		h.Div(h.Strong(evidence(Shorten(programName(p.image), 60))), g.Text(" "), h.Div(h.Class("quiet about"), about),
+			g.If(p.command != "" && len(p.findings) > 0, h.Div(h.Class("detail"), evidence(Shorten(p.command, longestDetail))))),
 	)
 }

@@ -16,9 +16,9 @@ import (
 
 const (
 	recordsPerPage = 10
-	// recordsAtOnce need no pages. A finding shows as many.
+	// A case with at most recordsAtOnce records shows them on one page, and a finding shows at most as many.
 	recordsAtOnce = 20
-	// recordsAhead are rendered into a site's page, which carries them all once already.
+	// recordsAhead is how many a site's page has before its module runs. It is few, since the bundle in the page has them all.
 	recordsAhead = 5
 )
 
@@ -43,7 +43,7 @@ func (v View) recordsSection() g.Node {
 	if b.Case.Visible(first) == nil {
 		first = 1
 	}
-	return part("evidence", "Records", quiet(strings.TrimSpace(countsText(b)+". "+keptText(b.Case))),
+	return section("evidence", "Records", quiet(strings.TrimSpace(countsText(b)+". "+keptText(b.Case))),
 		onPaper(h.P(g.Text("They are in the case file, under the numbers that this report gives, and are not printed."))),
 		g.If(v.isLive(), onScreen(h.Input(h.Type("search"), h.ID("search"), h.Aria("label", "Search the records"), h.Aria("describedby", "search-help"),
 			h.Placeholder("Search every field of every record"), h.AutoComplete("off"), g.Attr("spellcheck", "false")),
@@ -108,7 +108,7 @@ func quoteMarks(quotes []bundle.Citation, record int) marker {
 	}
 }
 
-// Scripts rely on these, wherever and whenever the module puts them into the page:
+// record shows record n. The page's scripts rely on this markup, wherever it stands:
 //
 //	.record[data-number]     a record, whose first child is a .bar for controls
 //	.record dd[data-field]   a field, by its name as it is shown. Its value is in the dd's code element,
@@ -193,7 +193,7 @@ func maskedFields(m *bundle.Masked, marks marker, cut fieldCut) g.Node {
 	}
 	return g.Group{
 		g.If(len(shown) > 0, h.Dl(fields(shown, marks, cut))),
-		g.If(len(hidden) > 0, h.Div(h.Class("quiet"), g.Text("Masked in this copy: "), some(hidden, ", ", func(name bundle.Text) g.Node { return evidence(clip(name)) }))),
+		g.If(len(hidden) > 0, h.Div(h.Class("quiet"), g.Text("Masked in this copy: "), evidenceList(hidden))),
 	}
 }
 
@@ -213,7 +213,7 @@ func (cut fieldCut) button(text string) string {
 	return ` <button type="button" data-whole="` + strconv.Itoa(cut.record) + `">` + text + "</button>"
 }
 
-// fields are most of a page, so they are written as one node and not five each.
+// fields writes a record's fields as one node. They are most of a page, and would otherwise take five nodes each.
 func fields(list []bundle.Field, marks marker, cut fieldCut) g.Node {
 	var b strings.Builder
 	b.Grow(96 * min(len(list), mostFields))

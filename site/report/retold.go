@@ -27,13 +27,13 @@ func (v View) retold(nodes ...g.Node) g.Node {
 	return h.Div(h.Class("retold"), h.P(g.Text(publishersWord)), g.Group(nodes))
 }
 
-// indicators are those of a story. Sealed ones stand among the connections.
+// indicators is the section for those that a publisher gives in place of withheld ones. Sealed ones are listed under the connections.
 func (v View) indicators(told *bundle.Case) g.Node {
 	if sealed := v.Shown().Case.Investigation.Indicators; sealed == nil || !sealed.Withheld {
 		return nil
 	}
 	table := v.indicatorTable(told)
-	return g.If(table != nil, part("indicators", "Indicators", v.retold(table)))
+	return g.If(table != nil, section("indicators", "Indicators", v.retold(table)))
 }
 
 // retoldHeadline gives the publisher's words for a finding whose statement is withheld, if there are any.
@@ -46,7 +46,7 @@ func (v View) retoldHeadline(e *entry) g.Node {
 	return g.Group{h.I(g.Text("In the publisher’s words: ")), g.El("bdi", g.Text(headline))}
 }
 
-func storyText(b *bundle.Bundle) string {
+func retoldText(b *bundle.Bundle) string {
 	s, _ := b.Story()
 	if s == nil {
 		return ""

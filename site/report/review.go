@@ -13,7 +13,7 @@ import (
 	"exhibit/verifier"
 )
 
-// reviews are none of them trusted until a report says so.
+// reviews returns those in the copy. Before there is a report, none is marked as trusted.
 func (v View) reviews() (list []verifier.Review) {
 	if v.Report != nil {
 		return v.Report.Reviews
@@ -51,7 +51,7 @@ func (v View) reviewSummary(reviews []verifier.Review, gate *bundle.Gate) g.Node
 }
 
 func (v View) reviewSection(reviews []verifier.Review) g.Node {
-	return g.If(len(reviews) > 0, part("reviews", "Human review",
+	return g.If(len(reviews) > 0, section("reviews", "Human review",
 		quiet("A review is added after sealing, and changes nothing that the agents wrote. These are in this copy; others may exist."),
 		g.If(v.judgement().HoldsRejection(), Banner("Rejected.", "The contract holds a rejection of this revision, so no approval stands.")),
 		g.Map(reviews, func(r verifier.Review) g.Node {

@@ -110,7 +110,7 @@ func (f *Finder) demandOf(typed string) demand {
 		limit, isTime := timeIn(rest)
 		d.text, d.test = "", func(r *bundle.Record) bool { return !r.Time.IsZero() && r.Time.Before(limit) == (key == "before") }
 		if !isTime {
-			d.fault = "“" + shorten(rest, 40) + "” is not a time. Write it as 2026-03-04 or 2026-03-04T09:15."
+			d.fault = "“" + Shorten(rest, 40) + "” is not a time. Write it as 2026-03-04 or 2026-03-04T09:15."
 		}
 	case hasField:
 		d.field, d.text = key, fold(rest)
@@ -122,7 +122,7 @@ func (f *Finder) demandOf(typed string) demand {
 		if _, isTime := timeIn(typed); isTime {
 			d.text = strings.TrimSuffix(strings.Replace(d.text, "t", " ", 1), "z")
 		} else if len(key) > 1 && !strings.HasPrefix(rest, "/") && unicode.IsLetter([]rune(key)[0]) {
-			d.hint = " No record has a field called “" + shorten(typed[:at], 40) + "” either."
+			d.hint = " No record has a field called “" + Shorten(typed[:at], 40) + "” either."
 		}
 	}
 	return d
@@ -166,7 +166,7 @@ func (f *Finder) find(demands ...demand) []int {
 func (f *Finder) whyNone(demands []demand) string {
 	var each []string
 	for _, d := range demands {
-		typed := "“" + shorten(strings.Trim(d.typed, `"`), 60) + "”"
+		typed := "“" + Shorten(strings.Trim(d.typed, `"`), 60) + "”"
 		switch found := len(f.find(d)); {
 		case d.fault != "":
 			return d.fault

@@ -72,7 +72,7 @@ func TestALongValueShowsItsMatchAndCanBeShownWhole(t *testing.T) {
 	v := unsealed(c)
 	wantAll(t, HTML(v.record(c, 1, nil)), "é<mark>needle</mark>x", "bytes before this", "data-inexact", "!end<")
 	wantAll(t, textOf(v.Whole(1)), long)
-	wantAll(t, textOf(v.storySection(c, storiesOf(c))), "éneedlex")
+	wantAll(t, textOf(v.narrativeSection(c, narrativesOf(c))), "éneedlex")
 }
 
 func TestAPromptReadsAsText(t *testing.T) {

@@ -21,7 +21,7 @@ type fragment struct {
 func plain(text string) sentence { return sentence{{text: text}} }
 
 func value(text bundle.Text, most int) sentence {
-	return sentence{{text: shorten(text, most), isValue: true}}
+	return sentence{{text: Shorten(text, most), isValue: true}}
 }
 
 func (s sentence) say(text string) sentence { return s.then(plain(text)) }

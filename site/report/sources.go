@@ -36,7 +36,7 @@ func fileLink(c *bundle.Case, n int) g.Node {
 	return h.A(h.Href("#file-"+strconv.Itoa(n)), fileName(c, n))
 }
 
-// filesByUse numbers the files that the weightiest findings quote, then those that the case was judged by, then the rest.
+// filesByUse orders the files' numbers: first those that the weightiest findings quote, then rules and other references, then the rest.
 func filesByUse(c *bundle.Case) []int {
 	use, numbers := make([]int, len(c.Intake.Sources)), make([]int, len(c.Intake.Sources))
 	evidence := len(coverage.Evidence(c))
@@ -72,14 +72,14 @@ func (v View) sources(c *bundle.Case) g.Node {
 	if v.Alone && !v.isLive() {
 		files.first = mostFilesAhead
 	}
-	return part("files", "Files", custody(c), g.If(len(numbers) > 1, quiet(display.Count(evidence, "file")+" of evidence. Those that the weightiest findings quote come first.")), v.list(files),
+	return section("files", "Files", custody(c), g.If(len(numbers) > 1, quiet(display.Count(evidence, "file")+" of evidence. Those that the weightiest findings quote come first.")), v.list(files),
 		g.If(v.isLive(), tool("Match an original",
 			fileInput("original", "Drop a file here, or choose it, to see whether it is one of these. It may be of any size, and stays on this computer."),
 			h.Progress(h.ID("hashing"), h.Aria("label", "Reading the file"), g.Attr("hidden")), h.Div(h.ID("original-result"), h.Role("status")))),
 	)
 }
 
-// mostFilesAhead are rendered into an export, for a reader without scripts.
+// mostFilesAhead is how many files an export lists for a reader without scripts.
 const mostFilesAhead = 2000
 
 func fileRow(c *bundle.Case, n int, standing, terms g.Node) g.Node {
@@ -114,7 +114,7 @@ func fileTerms(c *bundle.Case, s *bundle.Source) g.Node {
 			term("Size", g.Textf("%d bytes", f.Size)),
 			g.If(f.SHA256 != bundle.Digest{}, term("SHA-256", evidence(f.SHA256.String()))),
 			term("Original", g.Text(original)),
-			g.If(len(f.Removed) > 0, term("Kept from the agents", some(f.Removed, ", ", func(name bundle.Text) g.Node { return evidence(clip(name)) }))),
+			g.If(len(f.Removed) > 0, term("Kept from the agents", evidenceList(f.Removed))),
 		)
 	})
 }
@@ -142,9 +142,7 @@ func custodyLines(c *bundle.Case) (lines [][2]string) {
 
 func custody(c *bundle.Case) g.Node {
 	lines := custodyLines(c)
-	return g.If(len(lines) > 0, g.Group{
-		h.Dl(terms(lines)), quiet(sealersStatement),
-	})
+	return g.If(len(lines) > 0, g.Group{h.Dl(terms(lines)), quiet(sealersStatement)})
 }
 
 // Original says whether a file with that digest is one of the case's.
@@ -156,12 +154,12 @@ func (v View) Original(name string, digest bundle.Digest) g.Node {
 		case s.File.Withheld:
 			tone, verdict = verifier.Unknown, g.Text(" This copy withholds the SHA-256 of some files, and none of the others is that.")
 		case s.File.Value.SHA256 == digest:
-			return hashed(name, digest, mark(verifier.Pass, "It matches."), g.Text(" It is, byte for byte, "), fileName(c, i+1), g.Text("."))
+			return hashResult(name, digest, mark(verifier.Pass, "It matches."), g.Text(" It is, byte for byte, "), fileName(c, i+1), g.Text("."))
 		}
 	}
-	return hashed(name, digest, mark(tone, map[verifier.Result]string{verifier.Fail: "No match.", verifier.Unknown: "Not established."}[tone]), verdict)
+	return hashResult(name, digest, mark(tone, MatchWords[tone]), verdict)
 }
 
-func hashed(name string, digest bundle.Digest, verdict ...g.Node) g.Node {
+func hashResult(name string, digest bundle.Digest, verdict ...g.Node) g.Node {
 	return g.Group{h.P(verdict...), h.P(h.Class("quiet"), evidence(clip(name)), g.Text(" has the SHA-256 "), evidence(digest.String()))}
 }

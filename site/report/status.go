@@ -26,7 +26,7 @@ func (v View) status() g.Node {
 	if state == Incomplete {
 		next = v.nextSteps(causes)
 	}
-	// Where the sealer is not known, it says nothing more that the page's signer is not.
+	// While the sealer is not known, the checks that are open for that reason or for withheld parts would only repeat it.
 	if slices.ContainsFunc(causes, func(c verifier.Check) bool { return c.ID == verifier.CheckSealer }) {
 		causes = slices.DeleteFunc(causes, func(c verifier.Check) bool {
 			return c.ID == verifier.CheckWriter || c.ID == verifier.CheckStory || c.NeedsWithheld() && c.ID != verifier.CheckWithheld
@@ -75,7 +75,7 @@ func (v View) heading() string {
 	return statusWords[state][0]
 }
 
-// causes picks the checks that explain a state: a pass names what it left out.
+// causes picks the checks that explain a state. For a pass, those are the checks that were excused or left open.
 func (v View) causes(state State) []verifier.Check {
 	if v.Report == nil {
 		return nil
@@ -85,7 +85,7 @@ func (v View) causes(state State) []verifier.Check {
 		case Failed:
 			return c.Result != verifier.Fail
 		case Incomplete:
-			// A page can place no key, and its banner says whose a story is.
+			// A page has no trusted key to hold its sealer to, and its banner already says whose words a story is.
 			return !c.Required || c.Result == verifier.Pass || v.Self && (c.ID == verifier.CheckSealer || c.ID == verifier.CheckStory)
 		}
 		return (!c.Excused || c.ID != verifier.CheckWithheld) && (v.Self || !isOfPage(c) || c.Result == verifier.Pass)

@@ -88,13 +88,13 @@ func (v View) steps(b *bundle.Bundle) g.Node {
 	c := b.Case
 	work := g.Map(modelWork(c), func(line string) g.Node { return h.P(g.Text(line)) })
 	if !v.isFull() {
-		return g.If(len(work) > 0, part("steps", "Every step", work))
+		return g.If(len(work) > 0, section("steps", "Every step", work))
 	}
 	var list g.Group
 	for i, result := range stepResults(c) {
 		list = append(list, h.Details(h.Class("row"), h.Summary(h.Span(g.Textf("%d. %s", i+1, capital(bundle.Stages[i]))), g.Text(" "+result)), v.step(c, i)))
 	}
-	return g.Group{onPaper(work), onScreen(part("steps", "Every step", work, sequencePicture(c), list))}
+	return g.Group{onPaper(work), onScreen(section("steps", "Every step", work, sequencePicture(c), list))}
 }
 
 func (v View) step(c *bundle.Case, stage int) g.Node {
@@ -112,17 +112,17 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 	}
 	for i := 0; bundle.Stages[stage] == "investigation" && i < len(c.Investigation.Contributions); i++ {
 		given := &c.Investigation.Contributions[i]
-		name := authorName(c, bundle.Credit{Author: given.Author, By: i + 1})
+		name := contributorName(c, i)
 		if given.Author == bundle.ByAssistant {
 			parts = append(parts, h.Div(g.Text(capital(name)+" saw: "), v.spanLinks("seen-by-"+strconv.Itoa(i+1), given.Saw)))
 		}
-		parts = append(parts, v.text("The work of "+name, given.Work), v.calls(given.Calls))
+		parts = append(parts, v.partOnDemand("The work of "+name, given.Work), v.calls(given.Calls))
 	}
 	if bundle.Stages[stage] == "detection" {
 		matched, verb := len(c.Detection.Rules), "matched"
 		for _, rule := range c.Detection.Rules {
 			if coverage.IsIndicators(rule.Value) {
-				matched, parts = matched-1, append(parts, v.text("Threat intelligence: the indicators that matched", rule))
+				matched, parts = matched-1, append(parts, v.partOnDemand("Threat intelligence: the indicators that matched", rule))
 				continue
 			}
 			lines := "\n" + string(rule.Value)
@@ -131,7 +131,7 @@ func (v View) step(c *bundle.Case, stage int) g.Node {
 			}
 			_, title, _ := strings.Cut(lines, "\ntitle:")
 			title, _, _ = strings.Cut(title, "\n")
-			parts = append(parts, v.text("Rule: "+shorten(strings.TrimSpace(title), 100), rule))
+			parts = append(parts, v.partOnDemand("Rule: "+Shorten(strings.TrimSpace(title), 100), rule))
 		}
 		if setup := c.Intake.Setup; setup != nil && setup.Value.Rules > 0 {
 			facts = append(facts, term("Sigma rules", g.Textf("%s were run, and %s %s. Their digest is ", display.Number(setup.Value.Rules), display.Number(matched), verb),
@@ -151,12 +151,12 @@ func (v View) calls(list []bundle.Call) (parts g.Group) {
 			asked, answered = "Call to the tool “"+call.Tool+"”", "The tool’s answer"
 		}
 		number := strconv.Itoa(i+1) + ". "
-		parts = append(parts, v.text(number+asked, call.Prompt), v.text(number+answered, call.Reply))
+		parts = append(parts, v.partOnDemand(number+asked, call.Prompt), v.partOnDemand(number+answered, call.Reply))
 	}
 	return parts
 }
 
-func (v View) text(title string, p bundle.Part[bundle.Text]) g.Node {
+func (v View) partOnDemand(title string, p bundle.Part[bundle.Text]) g.Node {
 	if p.Withheld {
 		return h.P(g.Text(title + " " + withheld))
 	}
@@ -197,4 +197,33 @@ func (v View) Step(n int) g.Node {
 
 func longText(text string) g.Node {
 	return h.Pre(h.TabIndex("0"), evidence(display.VisibleLines(text)))
+}
+
+func sequencePicture(c *bundle.Case) g.Node {
+	const width, gap = 96, 16
+	var d drawing
+	for i, result := range stepResults(c) {
+		x, by, class := i*(width+gap), "code", "hollow"
+		if a := agentOf(c, i); a != nil {
+			if by, class = "rules", "tint"; a.Backend == bundle.Model {
+				by = "model, " + display.Count(len(a.Calls), "call")
+			}
+			if a.FellBack {
+				class, result = "bad", "fell back"
+			}
+		}
+		d.box(x+1, 1, width-2, 48, class)
+		d.text(x+width/2, 17, "mid", capital(bundle.Stages[i]))
+		d.text(x+width/2, 35, "mid small", by)
+		// A large count takes a line of its own.
+		if number, noun, _ := strings.Cut(result, " "); strings.Contains(number, ",") {
+			result = number
+			d.text(x+width/2, 84, "mid", noun)
+		}
+		d.text(x+width/2, 66, "mid", result)
+		if i > 0 {
+			d.arrow(x-gap+2, x-2, 25, "line")
+		}
+	}
+	return d.figure("sequence", "The agents’ sequence", "Six agents work between two steps of plain code. Under each is what it gave.", 96)
 }

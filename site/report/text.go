@@ -38,8 +38,8 @@ func (v View) Text() string {
 		p.line("Synthetic: this evidence was made up.")
 	}
 	told, isRetold := Told(b)
-	stories := storiesOf(told)
-	// retold marks each line, as a page frames it.
+	narratives := narrativesOf(told)
+	// retold draws a bar beside the publisher's words, as a page draws a frame around them.
 	retold := func(write func(*printer)) {
 		if !isRetold {
 			write(p)
@@ -58,9 +58,9 @@ func (v View) Text() string {
 		p.line("Public copy: it withholds %s", withheldText(b, 3))
 	}
 	if isRetold {
-		p.line("%s", storyText(b))
+		p.line("%s", retoldText(b))
 	}
-	retold(func(p *printer) { v.printOpening(p, told, v.opening(told, stories)) })
+	retold(func(p *printer) { v.printOpening(p, told, v.opening(told, narratives)) })
 	p.line("")
 	p.line("%s", conclusion(c))
 	for _, n := range v.notices(c, v.reviews()) {
@@ -75,7 +75,7 @@ func (v View) Text() string {
 	printModel(p, c)
 	p.terms("  ", lifeLines(c))
 	printHistory(p, c)
-	retold(func(p *printer) { printStories(p, told, stories) })
+	retold(func(p *printer) { printNarratives(p, told, narratives) })
 	printEvidence(p, b)
 	v.printFindings(p, c)
 	v.printResponse(p, c)
@@ -165,7 +165,7 @@ func (v View) printResponse(p *printer, c *bundle.Case) {
 	p.line("")
 	p.line("Challenge: %s", c.Challenge.Verdict)
 	for _, o := range c.Challenge.Objections {
-		p.line("  %s: %s", words(o.Ground), objectionText(o))
+		p.line("  %s: %s", idText(o.Ground), objectionText(o))
 	}
 	printUnmet(p, c.Challenge.Checks)
 	p.line("Gate: %s. %s", c.Gate.Route, v.routeText(&c.Gate))
@@ -185,7 +185,7 @@ func ChecksText(r *verifier.Report) string {
 	p := new(printer)
 	for _, q := range verifier.Questions {
 		if result, checks := r.Answer(q); len(checks) > 0 {
-			p.line("  %s %s", q.Title, answer(q, result))
+			p.line("  %s %s", q.Title, answerText(q, result))
 			for _, c := range checks {
 				p.line("    %s", CheckText(c))
 			}

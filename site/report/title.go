@@ -1,13 +1,10 @@
 package report
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"exhibit/bundle"
 	"exhibit/internal/base/attack"
-	"exhibit/internal/base/display"
 )
 
 // CaseTitle says in one line what a case is about, for its page and for the index. It is the
@@ -24,7 +21,7 @@ func CaseTitle(c *bundle.Case) string {
 	case c.Intake.Kind != bundle.Collection:
 		title = alertsTitle(c)
 	default:
-		if heaviest(c) < bundle.Medium.Rank() {
+		if heaviestRank(c) < bundle.Medium.Rank() {
 			title = "Nothing of medium weight or more was found"
 		} else if f := gravestFinding(c, func(*bundle.Finding) bool { return true }); !f.Statement.Withheld {
 			headline, _ := headlineOf(c, f)
@@ -34,7 +31,7 @@ func CaseTitle(c *bundle.Case) string {
 	if strings.TrimSpace(string(title)) == "" {
 		return PublicTitle(c)
 	}
-	return shorten(title, longest)
+	return Shorten(title, longest)
 }
 
 // PublicTitle reads no part of a case, so it is the same in every copy and gives away nothing that one withholds.
@@ -66,60 +63,4 @@ func techniqueOf(f *bundle.Finding) string {
 		}
 	}
 	return ""
-}
-
-// alertsTitle is the incident's own title or else its first alert's. GUIDE has numbers
-// for titles, so there the alerts' categories tell it.
-func alertsTitle(c *bundle.Case) bundle.Text {
-	var title bundle.Text
-	var categories []bundle.Text
-	alerts := map[bundle.Text]bool{}
-	for i := range c.Records {
-		r := &c.Records[i].Value
-		given := r.Get("Title")
-		if given != "" && r.Get("Level") == "incident" {
-			return given
-		}
-		if given == "" {
-			given = r.Get("AlertTitle")
-		}
-		if title == "" && strings.ContainsFunc(string(given), unicode.IsLetter) {
-			title = given
-		}
-		if category := r.Get("Category"); category != "" && len(categories) < 4 && !slices.Contains(categories, category) {
-			categories = append(categories, category)
-		}
-		if id := r.Get("AlertId"); id != "" {
-			alerts[id] = true
-		}
-	}
-	switch {
-	case title != "" && len(alerts) > 1:
-		return title + bundle.Text(", and "+display.Count(len(alerts)-1, "more alert"))
-	case title != "" || len(categories) == 0 || len(alerts) == 0:
-		return title
-	}
-	if len(categories) > 3 {
-		categories[3] = "more"
-	}
-	return bundle.Text(display.Count(len(alerts), "alert") + " of " + join(categories, ", ", spaced))
-}
-
-// spaced turns CommandAndControl into "command and control".
-func spaced(name bundle.Text) string {
-	var b strings.Builder
-	wasLower := false
-	for _, r := range name {
-		if wasLower && unicode.IsUpper(r) {
-			b.WriteByte(' ')
-		}
-		b.WriteRune(unicode.ToLower(r))
-		wasLower = unicode.IsLower(r)
-	}
-	return b.String()
-}
-
-// TimeOf gives a record's time as its page does, with what was assumed about it.
-func TimeOf(c *bundle.Case, record int, layout string) string {
-	return momentOf(c, record).format(layout)
 }

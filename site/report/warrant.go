@@ -30,25 +30,22 @@ func (v View) heldWarrants() []warrant.Held {
 }
 
 func (v View) warrants() (accounts []warrantAccount) {
-	b, list := v.Shown(), v.heldWarrants()
-	if len(list) == 0 {
+	c := v.Shown().Case
+	policy := policyOf(c)
+	if policy == nil {
 		return nil
 	}
-	policy, err := derive.ParsePolicy(b.Case.Policy)
-	if err != nil {
-		return nil // such a case fails, and is not shown
-	}
-	for i, w := range list {
+	for i, w := range v.heldWarrants() {
 		key := "a key that is not known to be a gateway’s"
 		if w.Trusted {
 			key = "a key that you trust to issue warrants"
 		}
 		account := warrantAccount{
-			title: fmt.Sprintf("Warrant %d: %s, signed with %s.", i+1, words(w.Name), key),
-			terms: v.warrantTerms(b.Case, w),
+			title: fmt.Sprintf("Warrant %d: %s, signed with %s.", i+1, idText(w.Name), key),
+			terms: v.warrantTerms(c, w),
 		}
 		if action := policy.Action(w.Name); action != nil {
-			account.predicates = v.predicates(b.Case, w, action)
+			account.predicates = v.predicates(c, w, action)
 		}
 		accounts = append(accounts, account)
 	}
@@ -88,7 +85,7 @@ func (v View) warrantTerms(c *bundle.Case, w warrant.Held) [][2]string {
 
 func (v View) predicates(c *bundle.Case, w warrant.Held, a *derive.Action) [][]string {
 	const gateways = "The gateway’s word"
-	// derived is the source of a result that was worked out again, if it was.
+	// derived says what a result was worked out from, or that it was not checked.
 	derived := func(from string) string {
 		if w.Derived == nil {
 			return "Not checked"
@@ -140,7 +137,7 @@ func (v View) approval(w warrant.Held) *verifier.Review {
 
 func (v View) warrantSection() g.Node {
 	accounts := v.warrants()
-	return g.If(len(accounts) > 0, part("warrants", "Warrants",
+	return g.If(len(accounts) > 0, section("warrants", "Warrants",
 		quiet("A warrant lets one action be taken once, for a short time. These are in this copy; others may exist. "+simulated),
 		g.Map(accounts, func(a warrantAccount) g.Node {
 			return g.Group{
@@ -161,9 +158,7 @@ func (v View) printWarrants(p *printer) {
 	for _, a := range v.warrants() {
 		p.line("")
 		p.line("%s", a.title)
-		for _, t := range a.terms {
-			p.line("  %s: %s", t[0], t[1])
-		}
+		p.terms("  ", a.terms)
 		for _, row := range a.predicates {
 			p.line("  %-14s  %s (%s.)", row[0], row[1], row[2])
 		}

@@ -62,25 +62,25 @@ func withoutRecords(b *bundle.Bundle, p *derive.Policy, excluded []int) (l loss)
 func (v View) WhatIf(excluded []int) (g.Node, []int) {
 	b := v.Shown()
 	c := b.Case
-	p, err := derive.ParsePolicy(c.Policy)
-	if len(excluded) == 0 || err != nil {
+	p := policyOf(c)
+	if len(excluded) == 0 || p == nil {
 		return g.Group{}, nil
 	}
 	l := withoutRecords(b, p, excluded)
 	sealed := c.Gate.Rules
-	broken := slices.DeleteFunc(unmet(l.gate.Rules), func(o bundle.Outcome) bool { return slices.Contains(sealed, o) })
+	newlyUnmet := slices.DeleteFunc(unmet(l.gate.Rules), func(o bundle.Outcome) bool { return slices.Contains(sealed, o) })
 	grounds := g.Text("It keeps what it rests on.")
 	if ungrounded := (bundle.Outcome{ID: "POL-002"}); slices.Contains(sealed, ungrounded) {
 		grounds = g.Text("It was already unsupported as sealed.")
-	} else if slices.Contains(broken, ungrounded) {
+	} else if slices.Contains(newlyUnmet, ungrounded) {
 		grounds = mark(verifier.Fail, "It loses some of what it rests on, so the checks reject it.")
 	}
 	gate := "It still says “" + string(l.gate.Route) + "”."
 	if l.gate.Route != c.Gate.Route {
 		gate = "It would say “" + string(l.gate.Route) + "”, in place of “" + string(c.Gate.Route) + "”."
 	}
-	if len(broken) > 0 {
-		gate += " No longer met: " + join(broken, "; ", func(o bundle.Outcome) string { return "“" + outcomeMeanings[o.ID] + "”" }) + "."
+	if len(newlyUnmet) > 0 {
+		gate += " No longer met: " + join(newlyUnmet, "; ", func(o bundle.Outcome) string { return "“" + outcomeMeanings[o.ID] + "”" }) + "."
 	}
 	return g.Group{
 		h.Div(h.Class("bar"), h.Strong(g.Text("Without "+numbered("record", excluded))),
@@ -89,7 +89,7 @@ func (v View) WhatIf(excluded []int) (g.Node, []int) {
 		h.Dl(
 			term("Lose their support", findingLinks(l.findings)),
 			g.If(len(l.unsearched) > 0, term("Cannot be told", g.Text("Parts of the search are withheld, in "+numbered("finding", l.unsearched)+"."))),
-			g.If(len(l.actions) > 0, term("Lose their target", g.Text(join(l.actions, ", ", func(i int) string { return words(c.Remediation.Actions[i].Name) })))),
+			g.If(len(l.actions) > 0, term("Lose their target", g.Text(join(l.actions, ", ", func(i int) string { return idText(c.Remediation.Actions[i].Name) })))),
 			term("The conclusion", grounds), term("The gate", g.Text(gate)),
 		),
 	}, l.findings

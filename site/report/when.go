@@ -38,10 +38,10 @@ func (v View) existed() answerLine {
 	case !r.ExistedBy.IsZero():
 		return answerLine{verifier.Pass, "By " + timeText(r.ExistedBy) + ".", v.caveat()}
 	case len(v.judgement().Claims) > 0:
-		return open("This copy says that it is anchored on " + v.judgement().Claims[0].Chain.String() + ".")
+		return notEstablished("This copy says that it is anchored on " + v.judgement().Claims[0].Chain.String() + ".")
 	}
 	times := v.Report.Bundle.Case.Times
-	return open("The sealer says " + times[len(times)-1].Format(longDate) + ".")
+	return notEstablished("The sealer says " + times[len(times)-1].Format(longDate) + ".")
 }
 
 func (v View) caveat() string {
@@ -61,7 +61,7 @@ func outcomeMark(o chain.Outcome) g.Node {
 	return mark(cmp.Or(outcomeTones[o], verifier.Unknown), verifier.OutcomeName(o))
 }
 
-// when is shown even for a copy that failed, so that the reader can try another endpoint.
+// when is the section on the time of sealing. It is shown even for a copy that failed, so that the reader can try another endpoint.
 func (v View) when() g.Node {
 	r, j := v.Report, v.judgement()
 	if r == nil || r.Bundle == nil {
@@ -134,7 +134,7 @@ func (v View) askAnswer() g.Node {
 	return g.Group{outcomeMark(j.Outcome), g.Text(": " + display.Visible(v.Report.Check(verifier.CheckAnchor).Detail))}
 }
 
-// askLabel has a twin in wasm/host/chain.js, for while the reader types.
+// askLabel must agree with wasm/host/chain.js, which updates the label as the reader types.
 func askLabel(endpoints []string) string {
 	if len(endpoints) == 0 {
 		return "Check"

@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"exhibit/bundle"
@@ -50,7 +49,7 @@ func (v View) routeText(gate *bundle.Gate) string {
 	return text
 }
 
-// passWords say no more than each question's checks show.
+// passWords answer each question whose checks passed. None may claim more than those checks show.
 var passWords = map[string]string{
 	verifier.Unchanged.Title: "Yes",
 	verifier.Follows.Title:   "The quotes and the gate do",
@@ -59,7 +58,7 @@ var passWords = map[string]string{
 	verifier.Complete.Title:  "Nothing is withheld",
 }
 
-func answer(q verifier.Question, result verifier.Result) string {
+func answerText(q verifier.Question, result verifier.Result) string {
 	switch result {
 	case verifier.Pass:
 		return passWords[q.Title]
@@ -91,7 +90,7 @@ var outcomeMeanings = map[string]string{
 	"POL-010": "No examiner or assistant had a hand in the case",
 }
 
-// conclusion never lets a label stand alone that the case's own checks threw out.
+// conclusion gives the label and its meaning or, if the case's own checks rejected the label, why they did.
 func conclusion(c *bundle.Case) string {
 	label := LabelNames[c.Triage.Label]
 	if c.Challenge.Verdict != bundle.Reject {
@@ -112,63 +111,6 @@ func conclusion(c *bundle.Case) string {
 	return "Rejected: " + who + " proposed “" + label + "”, but " + why + "."
 }
 
-// proposer says whose the label is, and who else had a hand in the case.
-func proposer(c *bundle.Case) string {
-	text := agentsText(c)
-	if c.Triage.By != 0 {
-		text = capital(authorName(c, c.Triage.Credit)) + ". Before that: " + strings.ToLower(text[:1]) + text[1:]
-	}
-	var others []string
-	for i, given := range c.Investigation.Contributions {
-		if who := authorName(c, bundle.Credit{Author: given.Author, By: i + 1}); who != authorName(c, c.Triage.Credit) && !slices.Contains(others, who) {
-			others = append(others, who)
-		}
-	}
-	if len(others) > 0 {
-		text += " With work by " + bundle.List(others, func(who string) string { return who }) + "."
-	}
-	return text
-}
-
-// agentsText gives a model no credit for a label or a finding of the rules'.
-func agentsText(c *bundle.Case) string {
-	var models []string
-	for _, a := range c.Agents() {
-		if a.Model != nil && !slices.Contains(models, prose(*a.Model)) {
-			models = append(models, prose(*a.Model))
-		}
-	}
-	model, first := "A language model ("+strings.Join(models, ", ")+")", c.Triage.Credit
-	if len(c.Triage.Overruled) > 0 {
-		first = c.Triage.Overruled[0].Credit
-	}
-	switch {
-	case len(models) == 0 && len(c.Investigation.Contributions) > 0:
-		return "Built-in rules."
-	case len(models) == 0:
-		return "Built-in rules; no language model was used."
-	case first.Author == bundle.ByRules:
-		return "Built-in rules. " + model + " took part, but the label is not its own." + modelsShare(c)
-	}
-	return model + ", whose replies are recorded in the case." + modelsShare(c)
-}
-
-// modelsShare is "" in format 1, which does not say who made a finding.
-func modelsShare(c *bundle.Case) string {
-	made := map[bundle.Author]int{}
-	for _, f := range c.Findings() {
-		made[f.Author]++
-	}
-	switch own, rules := made[bundle.ByModel], made[bundle.ByRules]; {
-	case rules == 0:
-		return ""
-	case own == 0:
-		return " It made no finding, and the built-in rules made " + display.Number(rules) + "."
-	default:
-		return " It made " + display.Count(own, "finding") + ", and the built-in rules " + display.Number(rules) + "."
-	}
-}
-
 // prose returns a part's text, or the mark of a withheld one.
 func prose(p bundle.Part[bundle.Text]) string {
 	if p.Withheld {
@@ -177,7 +119,7 @@ func prose(p bundle.Part[bundle.Text]) string {
 	return clip(p.Value)
 }
 
-// quoteStatus never says "found" on the sealer's word alone.
+// quoteStatus says "sealed as found" until the verifier has looked the quote up itself.
 func quoteStatus(q bundle.Citation, r *verifier.Report) string {
 	status := "not found"
 	if q.Holds {
@@ -196,7 +138,7 @@ func passed(r *verifier.Report, id string) bool {
 // ShortKey names a case where its incident's id may not be shown.
 func ShortKey(key bundle.CaseKey) string { return key.String()[:8] }
 
-// absenceText never lets a search of the kept records read as one of all that were read.
+// absenceText describes a search, and says whether it covered all the records that were read or only those that were kept.
 func absenceText(c *bundle.Case, a *bundle.Absence) string {
 	query := withheld
 	if q := a.Query.Value; !a.Query.Withheld {

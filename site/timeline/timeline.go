@@ -25,10 +25,10 @@ var fileTimes = [][2]string{
 	{"Created", "Creation Time"}, {"Modified", "Content Modification Time"}, {"Changed", "Metadata Modification Time"}, {"Accessed", "Last Access Time"},
 }
 
-// A moment is small, so that many millions can be sorted.
+// A moment is one time in one record. It is kept small, so that many millions can be sorted.
 type moment struct {
 	seconds int64
-	// at is a kept record's number. For any other it is 0 less the place of the record in the spool, and size is its length.
+	// at is the record's number, if the case keeps it. Otherwise it is the negative of its offset in the spool, and size is its length there.
 	at          int64
 	nanoseconds int32
 	size        int32
@@ -36,7 +36,7 @@ type moment struct {
 	meaning     meaning
 }
 
-// A meaning is a place in fileTimes, or else ownTime.
+// A meaning says which of a record's times a moment is: an index into fileTimes, or ownTime.
 type meaning int8
 
 const ownTime meaning = -1
@@ -57,7 +57,7 @@ type Timeline struct {
 	packed *io.SectionReader
 }
 
-// New gives a file a moment for each of its times, and any other record one. rest may be nil.
+// New puts in order a case's records and those in rest, which may be nil. A file's record stands at each of its times, and any other once.
 func New(ctx context.Context, c *bundle.Case, rest *intake.Rest) (*Timeline, error) {
 	t := &Timeline{c: c, findings: map[int][]int{}, names: census{}, moments: make([]moment, 0, len(c.Records)+rest.Len())}
 	for i := range c.Records {
@@ -83,7 +83,7 @@ func New(ctx context.Context, c *bundle.Case, rest *intake.Rest) (*Timeline, err
 // Close removes what waits in the spool.
 func (t *Timeline) Close() { t.spool.Close() }
 
-// add takes a record's moments, and where it is.
+// add takes a record's moments. where says how to find the record again.
 func (t *Timeline) add(r *bundle.Record, own []moment, where moment) {
 	if len(own) == 0 {
 		t.Untimed++

@@ -19,7 +19,7 @@ import (
 	"exhibit/internal/evidence/artefact"
 )
 
-// An event is one time in one record. None of its text has a control character, or a byte that is not UTF-8.
+// An event is a moment as it is written. None of its text has a control character, or a byte that is not UTF-8.
 type event struct {
 	at time.Time
 	// meaning says what happened at that time.
@@ -38,7 +38,7 @@ const (
 	longestMessage = 2000
 )
 
-// fill reuses e's room.
+// fill makes e the event for a moment of a record, and reuses its memory.
 func (t *Timeline) fill(e *event, m moment, r *bundle.Record, findings []*bundle.Finding) {
 	number := int(max(m.at, 0))
 	*e = event{
@@ -181,7 +181,7 @@ func appendText(b []byte, text string) []byte {
 	return append(appendEscaped(append(b, '"'), text), '"')
 }
 
-// appendEscaped is only for text that is visible, in which JSON escapes nothing else.
+// appendEscaped escapes only quotation marks and backslashes. That is enough for text from [display.Visible], which has no control character.
 func appendEscaped(b []byte, text string) []byte {
 	done := 0
 	for i := range len(text) {
@@ -202,8 +202,8 @@ func appendList[T any](b []byte, items []T, appendItem func([]byte, T) []byte) [
 	return append(bytes.TrimSuffix(b, []byte(",")), ']')
 }
 
-// WriteCSV leaves out the fields, whose start is in the message. Timesketch makes the tag "nan" of an
-// empty cell. And it takes a column with only numbers for numeric, and then refuses a row that has two.
+// WriteCSV leaves out the fields, whose start is in the message. Two columns have brackets for Timesketch's sake:
+// it would read an empty cell as the tag "nan", and would take bare numbers for a numeric column and then refuse a list.
 func (t *Timeline) WriteCSV(w io.Writer) error {
 	if _, err := io.WriteString(w, "datetime,timestamp,timestamp_desc,message,data_type,tag,case,record,source_file,position,findings\n"); err != nil {
 		return err
@@ -224,7 +224,7 @@ func (t *Timeline) WriteCSV(w io.Writer) error {
 	})
 }
 
-// inert keeps a spreadsheet from running a cell. In many countries it starts a new one at a semicolon.
+// inert keeps a spreadsheet from running a cell as a formula. In many locales a semicolon starts a new cell, so what follows one is guarded too.
 func inert(cell string) string {
 	var b strings.Builder
 	done := 0

@@ -71,14 +71,14 @@ func TestTheOpeningSaysWhenWhereWhoWhatAndWhatToDo(t *testing.T) {
 	// The second is as format 1 has it, with no episode.
 	for basis, c := range map[string]*bundle.Case{"gravest episode": asOneEpisode(breakIn()), "findings’ sealed quotes": breakIn()} {
 		c.Remediation.Actions = []bundle.Action{{Name: "isolate_host", Target: casetest.Cite(c, 1, "Computer")}, {Name: "remove_persistence", Target: casetest.Cite(c, 2, "ServiceName")}}
-		o := unsealed(c).opening(c, storiesOf(c))
+		o := unsealed(c).opening(c, narrativesOf(c))
 		wantAll(t, o.sentences().String()+o.basis, basis, "!Grace", "!checked",
 			"an attack on 4 March 2026, from 09:00 to 09:30 UTC, involving the computer “files.example” and the account “EXAMPLE\\ada”.",
 			"at 09:00, a password was guessed (“stranger”); and at 09:30, “Service installed” (“helper”).", "It is proposed to isolate that computer and remove “helper”.")
-		wantAll(t, textOf(unsealed(c).storySection(c, storiesOf(c))), "This matches a Sigma rule by Grace.", "record 2")
+		wantAll(t, textOf(unsealed(c).narrativeSection(c, narrativesOf(c))), "This matches a Sigma rule by Grace.", "record 2")
 
 		c.Triage.Label = bundle.BenignPositive
-		wantAll(t, unsealed(c).opening(c, storiesOf(c)).sentences().String(), "!attack", "4 March 2026")
+		wantAll(t, unsealed(c).opening(c, narrativesOf(c)).sentences().String(), "!attack", "4 March 2026")
 	}
 }
 
@@ -116,8 +116,8 @@ func TestDoubtfulTimesAreMarkedAndGiveNoOrder(t *testing.T) {
 		onFiles+"Weight=high|Says=Third.|A=three",
 	))
 	v := unsealed(c)
-	wantAll(t, v.opening(c, storiesOf(c)).sentences().String(), "at 09:00 UTC (zone assumed), as far as the records give times", "Mar 3 08:00:00 (no year)", "at a time not known, third")
-	for _, text := range []string{textOf(v.storySection(c, storiesOf(c))), v.Text()} {
+	wantAll(t, v.opening(c, narrativesOf(c)).sentences().String(), "at 09:00 UTC (zone assumed), as far as the records give times", "Mar 3 08:00:00 (no year)", "at a time not known, third")
+	for _, text := range []string{textOf(v.narrativeSection(c, narrativesOf(c))), v.Text()} {
 		wantAll(t, text, "zone assumed", "not known whether they came before or after", "no time for what follows")
 	}
 	wantAll(t, textOf(v.findings(c)), "09:00:00 UTC (zone assumed)", "(no year)")
@@ -134,10 +134,10 @@ func TestOrdinaryStepsDoNotDrownGraveOnes(t *testing.T) {
 		lines = append(lines, fmt.Sprintf("%sTime=%s|Weight=%s|Says=%s|A=act %d", onFiles, time.Unix(1e9+int64(i), 0).UTC().Format(time.RFC3339), weight, says, i))
 	}
 	c := asOneEpisode(host(lines...))
-	v, s := unsealed(c), &storiesOf(c)[0]
-	wantAll(t, textOf(v.story(c, s, 1)), "Grave 50", "Grave 150", "Grave 250", "50 minor steps, from 01:46:40 to 01:47:29", "99 minor steps", "!Ordinary")
+	v, s := unsealed(c), &narrativesOf(c)[0]
+	wantAll(t, textOf(v.narrative(c, s, 1)), "Grave 50", "Grave 150", "Grave 250", "50 minor steps, from 01:46:40 to 01:47:29", "99 minor steps", "!Ordinary")
 	v.wanted = &continuation{name: "episode-1-step-52"}
-	v.story(c, s, 1)
+	v.narrative(c, s, 1)
 	wantAll(t, textOf(v.wanted.node), "act 51", "act 149", "!act 150")
 }
 
@@ -159,7 +159,7 @@ func TestTheProcessTreeGoesByIdNameAndTime(t *testing.T) {
 		start("09:01:01", "20", "cmd.exe", "10", "word.exe")+"|Weight=high|Says=The same shell.|A=b",
 		start("10:00:00", "10", "later.exe", "1", "other.exe"),
 	))
-	tree := textOf(unsealed(c).processTree(c, &storiesOf(c)[0]))
+	tree := textOf(unsealed(c).processTree(c, &narrativesOf(c)[0]))
 	if !regexp.MustCompile(`explorer.exe.*in no record└ word.exe.*record 2  └ cmd.exe.*findings 1, 2$`).MatchString(tree) {
 		t.Error(tree)
 	}
@@ -203,14 +203,14 @@ func TestBlindSpotsPutTheGravestFileFirst(t *testing.T) {
 	v.wanted = &continuation{name: "unread", from: 6}
 	wantAll(t, textOf(v.blindSpots(v.Bundle)), "Files not read in fulllogs/Security.evtx: partly read (it is cut short).other0", "25 more files")
 	wantAll(t, textOf(v.wanted.node), "other5:", "other29:", "!other4:")
-	wantAll(t, seen(c).words, "such as “Security.evtx”")
+	wantAll(t, howMuchSeen(c).words, "such as “Security.evtx”")
 }
 
 func TestAStepWhoseSecondFindingQuotesNothingIsTold(t *testing.T) {
 	c := asOneEpisode(breakIn())
 	c.Detection.Findings = append(c.Detection.Findings, bundle.Finding{Severity: bundle.Critical, Status: bundle.Upheld, Statement: casetest.Text("No log was cleared.")})
 	c.Triage.Episodes[0].Steps[0].Findings = []int{1, 3}
-	wantAll(t, textOf(unsealed(c).storySection(c, storiesOf(c))), "No log was cleared")
+	wantAll(t, textOf(unsealed(c).narrativeSection(c, narrativesOf(c))), "No log was cleared")
 }
 
 // BenchmarkALargeCase renders what a page has of a synthetic case of 85,000 records and 2,000 findings, in one episode.
@@ -225,7 +225,7 @@ func BenchmarkALargeCase(b *testing.B) {
 	c := asOneEpisode(host(lines...))
 	v := unsealed(c)
 	for b.Loop() {
-		stories := storiesOf(c)
-		b.ReportMetric(float64(len(HTML(g.Group{v.summary(c, stories, nil), v.storySection(c, stories), v.Findings("", 0)}))), "bytes")
+		narratives := narrativesOf(c)
+		b.ReportMetric(float64(len(HTML(g.Group{v.summary(c, narratives, nil), v.narrativeSection(c, narratives), v.Findings("", 0)}))), "bytes")
 	}
 }

@@ -55,7 +55,7 @@ func fallbackSentences(c *bundle.Case) (sentences []string) {
 	for i, a := range c.Agents() {
 		if a.FellBack {
 			sentences = append(sentences, fmt.Sprintf("The %s stage fell back: %s.",
-				bundle.Stages[i+1], cmp.Or(causeMeanings[a.Cause], words(a.Cause), "no cause is given")))
+				bundle.Stages[i+1], cmp.Or(causeMeanings[a.Cause], idText(a.Cause), "no cause is given")))
 		}
 	}
 	return sentences

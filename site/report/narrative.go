@@ -14,27 +14,27 @@ import (
 )
 
 const (
-	// So many events of the first story, and of any other, are shown at once and printed. The rest are in folds.
+	// The first narrative shows and prints leadingEvents of its events, and each other leadingInOthers. The rest are folded away.
 	leadingEvents, leadingInOthers = 18, 5
-	storiesAtOnce                  = 4
+	narrativesAtOnce               = 4
 	longestDetail                  = 140
 )
 
-var storyColumns = []string{"Time (UTC)", "Host", "Account", "What happened", "Source"}
+var narrativeColumns = []string{"Time (UTC)", "Host", "Account", "What happened", "Source"}
 
-func (v View) storySection(c *bundle.Case, stories []story) g.Node {
-	if len(stories) == 0 {
+func (v View) narrativeSection(c *bundle.Case, narratives []narrative) g.Node {
+	if len(narratives) == 0 {
 		return nil
 	}
-	return part("story", "What happened", v.retold(
-		g.Iff(v.isFull(), func() g.Node { return timelinePicture(stories) }),
-		v.list(listing{name: "episode", total: len(stories), first: storiesAtOnce, rest: more("episode"), item: func(i int) g.Node { return v.story(c, &stories[i], i+1) }}),
-		g.Iff(v.isFull(), func() g.Node { return v.processTree(c, &stories[0]) }),
+	return section("story", "What happened", v.retold(
+		g.Iff(v.isFull(), func() g.Node { return timelinePicture(narratives) }),
+		v.list(listing{name: "episode", total: len(narratives), first: narrativesAtOnce, rest: more("episode"), item: func(i int) g.Node { return v.narrative(c, &narratives[i], i+1) }}),
+		g.Iff(v.isFull(), func() g.Node { return v.processTree(c, &narratives[0]) }),
 	))
 }
 
-// caption says what a story is, and how far its order can be relied on.
-func (s *story) caption(c *bundle.Case) string {
+// caption says what a narrative is, and how far its order can be relied on.
+func (s *narrative) caption(c *bundle.Case) string {
 	text := capital(string(s.weight())) + " weight, " + periodOf(s.events).String() + "."
 	switch {
 	case s.source == fromFindings:
@@ -45,15 +45,15 @@ func (s *story) caption(c *bundle.Case) string {
 	return text
 }
 
-func (s *story) heading(number int) string {
+func (s *narrative) heading(number int) string {
 	if label := "Episode " + strconv.Itoa(number); s.source == fromEpisode && s.title != label {
 		return label + ": " + s.title
 	}
 	return s.title
 }
 
-// leading picks the events that are not folded away: the gravest of each kind first, and ordinary ones only in a short story.
-func (s *story) leading(most int) []bool {
+// leading picks the events that are not folded away: the gravest of each kind first, and ordinary ones only in a short narrative.
+func (s *narrative) leading(most int) []bool {
 	leads, order, score, seen := make([]bool, len(s.events)), make([]int, len(s.events)), make([]int, len(s.events)), map[string]int{}
 	for i, e := range s.events {
 		// A repeat ranks a little above the first of the next weight, and a second repeat below it.
@@ -73,21 +73,21 @@ func (s *story) leading(most int) []bool {
 	return leads
 }
 
-// A stretch of a story is one event that is shown, or a run that is folded.
+// A stretch of a narrative is one event that is shown, or a run that is folded.
 type stretch struct {
 	start    int
 	events   []*event
 	isFolded bool
 }
 
-func (s *story) stretches(number int) (all []stretch) {
+func (s *narrative) stretches(number int) (all []stretch) {
 	most := leadingInOthers
 	if number == 1 {
 		most = leadingEvents
 	}
 	leads := s.leading(most)
 	for start, end := 0, 0; start < len(s.events); start = end {
-		for end++; !leads[start] && end < len(s.events) && !leads[end] && s.events[end].when.class() == s.events[start].when.class(); {
+		for end++; !leads[start] && end < len(s.events) && !leads[end] && s.events[end].when.precision() == s.events[start].when.precision(); {
 			end++
 		}
 		all = append(all, stretch{start, s.events[start:end], !leads[start]})
@@ -95,25 +95,25 @@ func (s *story) stretches(number int) (all []stretch) {
 	return all
 }
 
-// orderNote is said before event i, where the order of the rows stops being that of time.
-func (s *story) orderNote(i int) string {
+// orderNote returns the warning to put before event i if the rows stop being in order of time there, or else "".
+func (s *narrative) orderNote(i int) string {
 	m := s.events[i].when
 	switch {
-	case m.class() == 0 || i > 0 && s.events[i-1].when.class() == m.class() && (s.events[i-1].when.doubt == withheld) == (m.doubt == withheld):
+	case m.precision() == fullTime || i > 0 && s.events[i-1].when.precision() == m.precision() && (s.events[i-1].when.doubt == withheld) == (m.doubt == withheld):
 		return ""
 	case m.doubt == withheld && s.source == fromEpisode:
 		return "" // an episode's order is sealed
 	case m.doubt == withheld:
 		return "This copy withholds the times of what follows, so it is not in order of time."
-	case m.class() == 1 && i == 0:
+	case m.precision() == noYear && i == 0:
 		return "The log names no year or zone. Its times are given as it writes them."
-	case m.class() == 1:
+	case m.precision() == noYear:
 		return "These are from a log that names no year, so it is not known whether they came before or after those above."
 	}
 	return "The records give no time for what follows, so its order is not known."
 }
 
-// foldedText never lets a grave step pass for an ordinary one.
+// foldedText describes a fold, and says how many of its steps are grave so that none passes for minor.
 func foldedText(events []*event) string {
 	grave, isOrdinary := 0, true
 	for _, e := range events {
@@ -127,7 +127,7 @@ func foldedText(events []*event) string {
 	} else if grave > 0 {
 		text += " (" + display.Number(grave) + " grave)"
 	}
-	if first, last := events[0].when, events[len(events)-1].when; first.class() < 2 {
+	if first, last := events[0].when, events[len(events)-1].when; first.hasClock() {
 		from, to := first.beside(first), last.beside(first)
 		if from == to || last.compare(first) == 0 {
 			return text + ", at " + from
@@ -137,34 +137,34 @@ func foldedText(events []*event) string {
 	return text
 }
 
-func (v View) story(c *bundle.Case, s *story, number int) g.Node {
+func (v View) narrative(c *bundle.Case, s *narrative, number int) g.Node {
 	id := "episode-" + strconv.Itoa(number)
 	var rows g.Group
 	var last *event
 	for _, run := range s.stretches(number) {
 		if note := s.orderNote(run.start); note != "" {
-			rows = append(rows, h.Tr(h.Class("note"), h.Td(h.ColSpan(strconv.Itoa(len(storyColumns))), g.Text(note))))
+			rows = append(rows, h.Tr(h.Class("note"), h.Td(h.ColSpan(strconv.Itoa(len(narrativeColumns))), g.Text(note))))
 		}
 		if first := run.events[0]; !run.isFolded {
 			rows, last = append(rows, eventRow(c, first, last == nil || !first.when.isSameDay(last.when))), first
 			continue
 		}
 		rows = append(rows, v.list(listing{
-			name: id + "-step-" + strconv.Itoa(run.start+1), total: len(run.events), columns: len(storyColumns),
+			name: id + "-step-" + strconv.Itoa(run.start+1), total: len(run.events), columns: len(narrativeColumns),
 			item: func(i int) g.Node {
 				return eventRow(c, run.events[i], !s.events[0].when.isSameDay(s.events[len(s.events)-1].when))
 			},
 			rest: func(n int) string { return foldedText(run.events[len(run.events)-n:]) },
 		}))
 	}
-	return h.Div(h.ID(id), h.Class("story"), h.H3(link("#"+id, s.heading(number))), quiet(s.caption(c)), Table(storyColumns, rows))
+	return h.Div(h.ID(id), h.Class("story"), h.H3(link("#"+id, s.heading(number))), quiet(s.caption(c)), Table(narrativeColumns, rows))
 }
 
 func (e *event) repeats() string {
 	switch {
 	case e.count < 2:
 		return ""
-	case e.until.class() == 2 || e.until.beside(e.when) == e.when.beside(e.when):
+	case e.until.precision() == noTime || e.until.beside(e.when) == e.when.beside(e.when):
 		return display.Count(e.count, "time")
 	}
 	return display.Count(e.count, "time") + ", until " + e.until.beside(e.when)
@@ -203,7 +203,7 @@ func weightMark(l bundle.Level) g.Node {
 }
 
 func detail(field, text bundle.Text) g.Node {
-	return h.Div(h.Class("detail"), h.Span(h.Class("quiet"), g.Text(shorten(field, 40)+" ")), evidence(shorten(text, longestDetail)))
+	return h.Div(h.Class("detail"), h.Span(h.Class("quiet"), g.Text(Shorten(field, 40)+" ")), evidence(Shorten(text, longestDetail)))
 }
 
 func nameNode(n name) g.Node {
@@ -213,7 +213,7 @@ func nameNode(n name) g.Node {
 	case n.Value == "":
 		return nil
 	}
-	return breakable(shorten(n.Value, 100))
+	return breakable(Shorten(n.Value, 100))
 }
 
 var breaks = strings.NewReplacer(".", "<wbr>.", `\`, `\<wbr>`, "@", "<wbr>@", "/", "/<wbr>", "%4", "<wbr>%4", "_", "_<wbr>")
@@ -227,12 +227,12 @@ func shortFileName(path bundle.Text) string {
 	if rest, isLog := strings.CutPrefix(file, "Microsoft-Windows-"); isLog {
 		file = "…" + rest
 	}
-	return shorten(file, 36)
+	return Shorten(file, 36)
 }
 
-func printStories(p *printer, c *bundle.Case, stories []story) {
-	for i := range stories {
-		s := &stories[i]
+func printNarratives(p *printer, c *bundle.Case, narratives []narrative) {
+	for i := range narratives {
+		s := &narratives[i]
 		p.line("")
 		p.line("%s", s.heading(i+1))
 		p.line("  %s", s.caption(c))
@@ -273,6 +273,6 @@ func printEvent(p *printer, e *event) {
 	}
 	p.line("  %s%s %s (%s)", e.when, where, e.what(), strings.Join(about, "; "))
 	for _, q := range e.details {
-		p.line("      %s = %s", shorten(q.Field, 40), shorten(q.Value, longestDetail))
+		p.line("      %s = %s", Shorten(q.Field, 40), Shorten(q.Value, longestDetail))
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"exhibit/bundle"
 	"exhibit/verifier"
 	"exhibit/verifier/cover"
+	"exhibit/verifier/derive"
 )
 
 // A State is what a page may say of itself. It is the root's data-result.
@@ -27,7 +28,7 @@ const (
 
 // A View is a case as one reader sees it.
 type View struct {
-	// Bundle is set only when there is no Report yet.
+	// Bundle is the case, and is set only until there is a Report, which has it too.
 	Bundle *bundle.Bundle
 	Report *verifier.Report
 	// Self is true in a case's own page, and false in the reader's verify.html.
@@ -73,7 +74,7 @@ func (v View) State() State {
 	return Incomplete
 }
 
-// A page has no trusted key to place its sealer with, so that is not asked of it.
+// holdsBackSelfCheck leaves out the check of the sealer, since a page has no trusted key to compare with.
 func holdsBackSelfCheck(c verifier.Check) bool {
 	return (c.Required || c.Excused) && c.Result != verifier.Pass && c.ID != verifier.CheckSealer
 }
@@ -96,4 +97,13 @@ func (v View) Title() string {
 		return "Case " + ShortKey(b.Manifest.Case) + " · Exhibit"
 	}
 	return "Do not rely on this copy · Exhibit"
+}
+
+// policyOf is nil only for a case that fails, and is not shown.
+func policyOf(c *bundle.Case) *derive.Policy {
+	if p := derive.AsReleased(c.Policy); p != nil {
+		return p
+	}
+	p, _ := derive.ParsePolicy(c.Policy)
+	return p
 }

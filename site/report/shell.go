@@ -43,9 +43,10 @@ func (s *Shell) Styled(more string) *Shell {
 // LocalHosts are those that a page may ask over plain HTTP.
 var LocalHosts = []string{"127.0.0.1", "localhost"}
 
-// Asking returns the shell with leave to call the endpoints that a reader types.
+// Asking lets the page call the endpoints that a reader types, and returns the shell.
 func (s *Shell) Asking() *Shell {
-	return &Shell{Head: s.Head, script: s.script, style: s.style, policy: s.policy + "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })}
+	s.policy += "; connect-src https: " + join(LocalHosts, " ", func(host string) string { return "http://" + host + ":*" })
+	return s
 }
 
 // Integrity returns a digest as a Content-Security-Policy or an integrity attribute has it.
@@ -61,8 +62,8 @@ func (s *Shell) Begin(title string, body g.Node, attributes ...g.Node) []byte {
 }
 
 // BeginLarge is Begin for a document with the module in it, which [EndLarge] closes.
-// Megabytes get cut short in the post, so it starts by saying that it is incomplete,
-// and only its very end takes that back. The script comes after the text.
+// A file of megabytes may be cut short on its way. So it starts with a warning that it
+// is incomplete, which its style hides only if the last element is there.
 func (s *Shell) BeginLarge(title string, body g.Node, attributes ...g.Node) []byte {
 	return s.begin(title, nil, g.Group{
 		h.Div(h.ID("cut"), h.Class("status incomplete"), h.Role("status"), h.P(g.Text("NOT CHECKED: this file is incomplete")),

@@ -14,8 +14,8 @@ import (
 	"exhibit/internal/evidence/coverage"
 )
 
-// outside returns the records that are in none of some spans, as first and last numbers.
-func outside(c *bundle.Case, saw [][2]int) (unseen [][2]int) {
+// recordsOutside returns the records that are in none of some spans, as first and last numbers.
+func recordsOutside(c *bundle.Case, saw [][2]int) (unseen [][2]int) {
 	saw = slices.Clone(saw)
 	sortStably(saw, func(a, b [2]int) int { return a[0] - b[0] })
 	next, end := 1, len(c.Records)+1
@@ -34,7 +34,7 @@ func unseenSpans(c *bundle.Case) [][2]int {
 	for _, a := range c.Agents() {
 		saw = append(saw, a.Saw...)
 	}
-	return outside(c, saw)
+	return recordsOutside(c, saw)
 }
 
 func (v View) spanLinks(name string, spans [][2]int) g.Node {
@@ -49,7 +49,7 @@ func (v View) spanLinks(name string, spans [][2]int) g.Node {
 	})
 }
 
-// unexaminedRecords does not say "none" of records that it cannot see. It is nil if there are none.
+// unexaminedRecords is nil if every record was examined. A copy of format 1 cannot tell that of the records that it withholds, and says so.
 func (v View) unexaminedRecords(b *bundle.Bundle) g.Node {
 	total, isUnknown := unexamined(b.Case), b.Case.Format < 2 && b.Withheld[bundle.KindRecord] > 0
 	if total == 0 && !isUnknown {
@@ -106,7 +106,7 @@ func (v View) unreadFiles(c *bundle.Case, name string, numbers []int) g.Node {
 	}}))
 }
 
-// doubtfulTimes never lets a copy that withholds the counts say that there are none.
+// doubtfulTimes says which times were assumed or not understood, or that this copy withholds the counts.
 func doubtfulTimes(c *bundle.Case) (sentences []string) {
 	var unzoned, untimed, yearless, unknown int
 	for _, s := range c.Intake.Sources {
@@ -133,7 +133,7 @@ func doubtfulTimes(c *bundle.Case) (sentences []string) {
 	return sentences
 }
 
-// unusableRules has what the files of rules and of threat intelligence say of themselves.
+// unusableRules lists what had to be left out of the files of rules and of threat intelligence.
 func unusableRules(c *bundle.Case) (sentences []string) {
 	if setup := c.Intake.Setup; setup != nil && setup.Withheld && c.Intake.Kind == bundle.Collection {
 		return []string{"This copy withholds which rules were run, and whether any could not be used."}
@@ -155,8 +155,8 @@ func (v View) lines(name string, texts []string) g.Node {
 func (v View) unseenByAssistants(c *bundle.Case) g.Node {
 	var nodes g.Group
 	for i, given := range c.Investigation.Contributions {
-		if unseen := outside(c, given.Saw); given.Author == bundle.ByAssistant && len(unseen) > 0 {
-			who := capital(authorName(c, bundle.Credit{Author: given.Author, By: i + 1}))
+		if unseen := recordsOutside(c, given.Saw); given.Author == bundle.ByAssistant && len(unseen) > 0 {
+			who := capital(contributorName(c, i))
 			nodes = append(nodes, h.Div(g.Textf("%s never saw %s of the %s: ", who, display.Number(coverage.Count(unseen)), display.Count(len(c.Records), "record")),
 				v.spanLinks("unseen-by-"+strconv.Itoa(i+1), unseen)))
 		}
@@ -164,7 +164,7 @@ func (v View) unseenByAssistants(c *bundle.Case) g.Node {
 	return g.If(len(nodes) > 0, nodes)
 }
 
-// blindSpots has the gravest first, and names at its end those that a case is free of.
+// blindSpots lists the gravest first, and ends with the kinds of blind spot that the case does not have.
 func (v View) blindSpots(b *bundle.Bundle) g.Node {
 	c := b.Case
 	var rejected []int
@@ -204,6 +204,6 @@ func (v View) blindSpots(b *bundle.Bundle) g.Node {
 	add("Files that hold nothing new", "", v.unreadFiles(c, "harmless", unread[harmless:]))
 	add("Error rate", "", g.Text(errorRateText(c.Intake.ErrorRate)))
 	add("Beyond any check", "", g.Text("Evidence that was forged or left out before it was read, replies that no model gave, and other runs that were thrown away."))
-	return part("blind-spots", "Blind spots", quiet("What this report may have missed, the gravest first."), h.Dl(found),
+	return section("blind-spots", "Blind spots", quiet("What this report may have missed, the gravest first."), h.Dl(found),
 		g.If(len(none) > 0, quiet("By the sealer’s word, "+inWords(none)+".")))
 }
