@@ -36,7 +36,7 @@ func (v View) findings(c *bundle.Case) g.Node {
 	case v.Alone || total <= findingsAhead:
 		list = v.findingRows(c, entries, true)
 	default:
-		list = g.Group{v.findingRows(c, entries[:findingsAhead], true), h.P(g.Text(display.Number(total-findingsAhead) + " more are in the bundle, and can be read here once the page has checked itself."))}
+		list = g.Group{v.findingRows(c, entries[:findingsAhead], true), h.P(g.Text(display.Number(total-findingsAhead) + " more " + isOrAre(total-findingsAhead) + " in the bundle, and can be read here once the page has checked itself."))}
 	}
 	extent := ""
 	if total > findingsOnPaper {

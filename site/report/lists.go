@@ -2,6 +2,7 @@ package report
 
 import (
 	"strconv"
+	"strings"
 
 	g "maragu.dev/gomponents"
 	h "maragu.dev/gomponents/html"
@@ -37,6 +38,7 @@ func some[T any](items []T, separator string, show func(T) g.Node) g.Node {
 // A listing may be of any length.
 type listing struct {
 	// name is unique in the page. If the items can be linked to, each one's id is the name, a hyphen and a number.
+	// The name of a listing inside an item starts with that id.
 	name string
 	// total counts the items, and first those that are shown at once, and printed.
 	total, first int
@@ -70,7 +72,8 @@ func (v View) list(l listing) g.Node {
 	if w := v.wanted; w != nil && w.name == l.name && 0 <= w.from && w.from < l.total {
 		w.node = v.items(l, w.from, w.from+listChunk)
 	}
-	if l.total <= l.first {
+	// The wanted listing may stand inside an item that is not shown at once.
+	if l.total <= l.first || v.wanted != nil && strings.HasPrefix(v.wanted.name, l.name+"-") {
 		return v.items(l, 0, l.total)
 	}
 	return g.Group{v.items(l, 0, l.first), l.holder("on-paper", g.Text("In the case file: "+l.rest(l.total-l.first)+"."))}

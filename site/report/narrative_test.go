@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/casetest"
+	"exhibit/internal/testkit/corpus"
 	"exhibit/internal/testkit/viewtest"
 )
 
@@ -139,6 +141,26 @@ func TestOrdinaryStepsDoNotDrownGraveOnes(t *testing.T) {
 	v.wanted = &continuation{name: "episode-1-step-52"}
 	v.narrative(c, s, 1)
 	wantAll(t, textOf(v.wanted.node), "act 51", "act 149", "!act 150")
+}
+
+func TestAFoldOpensInAnEpisodeThatWasItselfFolded(t *testing.T) {
+	var lines []string
+	for i := range 2 * leadingInOthers {
+		lines = append(lines, fmt.Sprintf("%sTime=2026-03-04T09:00:0%dZ|Weight=high|Says=Step %[2]d|A=act %[2]d", onFiles, i))
+	}
+	c := asOneEpisode(host(lines...))
+	c.Triage.Episodes = slices.Repeat(c.Triage.Episodes, narrativesAtOnce+1)
+	v := View{Bundle: &bundle.Bundle{Case: c, Sealer: corpus.Key("sealer").PublicKey()}}
+	for n := 2; n <= len(c.Triage.Episodes); n++ {
+		wantAll(t, textOf(v.More(fmt.Sprintf("episode-%d-step-%d", n, leadingInOthers+1), 0)), "act 5", "act 9", "!act 4")
+	}
+}
+
+func TestOneOfAKindIsSpokenOfInTheSingular(t *testing.T) {
+	c := host(slices.Repeat([]string{onFiles + "Weight=low|Says=Ordinary|A=act"}, findingsAhead+1)...)
+	wantAll(t, textOf(View{Bundle: &bundle.Bundle{Case: c}}.findings(c)), "1 more is in the bundle")
+	c.Masked = map[int]*bundle.Masked{1: {}}
+	wantAll(t, withheldText(&bundle.Bundle{Case: c, Withheld: map[bundle.Kind]int{bundle.KindRecord: 2}}, 3), "Of those records, 1 is shown with")
 }
 
 func TestAnIncidentIsToldByItsAlerts(t *testing.T) {

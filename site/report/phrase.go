@@ -63,6 +63,13 @@ func count(n int, noun string) string {
 	return display.Count(n, noun)
 }
 
+func isOrAre(n int) string {
+	if n == 1 {
+		return "is"
+	}
+	return "are"
+}
+
 // sortStably sorts indexes and then moves the items, so that the module has one copy of the sort and not one for each type.
 func sortStably[T any](items []T, compare func(a, b T) int) {
 	before, places := slices.Clone(items), make([]int, len(items))

@@ -42,7 +42,7 @@ func withheldText(b *bundle.Bundle, most int) string {
 	}
 	text := inWords(items) + "."
 	if n := len(b.Case.Masked); n > 0 {
-		text += " Of those records, " + display.Number(n) + " are shown with some values masked."
+		text += " Of those records, " + display.Number(n) + " " + isOrAre(n) + " shown with some values masked."
 	}
 	return text
 }
