@@ -22,11 +22,12 @@ func (w *Writer) Read(e bundle.LogEntry) (*bundle.Bundle, error) {
 	if err := w.CheckKept(e); err != nil {
 		return nil, err
 	}
-	b, _, err := w.readLogged(w.pathOf(e), e.Fingerprint)
+	b, _, err := w.readLogged(w.PathOf(e), e.Fingerprint)
 	return b, err
 }
 
-func (w *Writer) pathOf(e bundle.LogEntry) string {
+// PathOf returns where a logged revision is in the site.
+func (w *Writer) PathOf(e bundle.LogEntry) string {
 	if w.IsLatest(e) {
 		return bundle.BundlePath(e.Case)
 	}
@@ -40,7 +41,7 @@ func (w *Writer) Amend(e bundle.LogEntry, change Change) (bool, error) {
 	if w.CheckKept(e) != nil {
 		return false, nil
 	}
-	name, hasPage := w.pathOf(e), w.IsLatest(e)
+	name, hasPage := w.PathOf(e), w.IsLatest(e)
 	b, data, changed, err := w.amended(name, e.Fingerprint, change)
 	if err != nil {
 		return false, err

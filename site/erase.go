@@ -71,7 +71,7 @@ func (w *Writer) Remains(key bundle.CaseKey) (revisions []*bundle.Bundle, paths 
 		if e.Case != key {
 			continue
 		}
-		b, _, err := w.readBundle(w.pathOf(e), e.Fingerprint)
+		b, _, err := w.readBundle(w.PathOf(e), e.Fingerprint)
 		if err != nil && w.IsLatest(e) {
 			// Whoever deletes a bundle by hand tends to leave its page, which has a copy.
 			b, _, err = w.checkBundle(bundle.PagePath(key), carried, e.Fingerprint)

@@ -48,7 +48,7 @@ func (w *Writer) Mirror(e bundle.LogEntry, data []byte, policy *derive.Policy) (
 	if b.Entry() != e {
 		return nil, errors.New("the copy is of another revision")
 	}
-	if err := w.stage(w.pathOf(e), data); err != nil || !w.IsLatest(e) {
+	if err := w.stage(w.PathOf(e), data); err != nil || !w.IsLatest(e) {
 		return b, err
 	}
 	w.mu.Lock()

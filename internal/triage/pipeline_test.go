@@ -156,6 +156,19 @@ func TestCleanEvidenceInNoAlertIsNotDismissed(t *testing.T) {
 	}
 }
 
+func TestAnAlertWithNoIDKeepsAnIncidentOpen(t *testing.T) {
+	const export = `{"@odata.context":"https://graph.microsoft.com/v1.0/$metadata#security/incidents","value":[{
+		"id":"7","incidentWebUrl":"https://security.example/7","displayName":"x","createdDateTime":"2026-01-01T00:00:00Z",
+		"alerts":[%s{"id":"a","title":"y","evidence":[
+			{"@odata.type":"#microsoft.graph.security.urlEvidence","url":"http://a.example","verdict":"noThreatsFound"},
+			{"@odata.type":"#microsoft.graph.security.ipEvidence","ipAddress":"203.0.113.9","verdict":"noThreatsFound"}]}]}]}`
+	for other, want := range map[string]bundle.Label{"": bundle.FalsePositive, `{"title":"z"},`: bundle.Inconclusive} {
+		if got := seal(t, runAll(t, Input("a.json", fmt.Appendf(nil, export, other)))[0]).Case.Triage.Label; got != want {
+			t.Errorf("beside %q, the synthetic incident is %s", other, got)
+		}
+	}
+}
+
 func TestAResponseIsCapped(t *testing.T) {
 	var rows []string
 	for i := range 20 {

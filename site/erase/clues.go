@@ -2,14 +2,12 @@ package erase
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 )
 
 // clues are what a case is about: its incident's id, its suspects and its actions' targets.
@@ -95,8 +93,6 @@ func (p *Plan) findOthers(ctx context.Context) error {
 		return nil
 	}
 	var mu sync.Mutex
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
 	note := func(list *[]bundle.CaseKey, key bundle.CaseKey, applies bool) {
 		if applies {
 			mu.Lock()
@@ -104,26 +100,20 @@ func (p *Plan) findOthers(ctx context.Context) error {
 			*list = append(*list, key)
 		}
 	}
-	for _, e := range p.site.Entries() {
-		if ctx.Err() != nil {
-			break
-		}
-		workers.Go(func() error {
-			if other, err := p.site.Read(e); err == nil {
-				for _, c := range p.Cases {
-					note(&c.NamedBy, e.Case, c.clues.areNamedBy(other.Case))
-					note(&c.SharedBy, e.Case, c.clues.areSharedBy(other.Case))
-				}
+	err := parallel.Each(ctx, slices.Values(p.site.Entries()), func(e bundle.LogEntry) error {
+		if other, err := p.site.Read(e); err == nil {
+			for _, c := range p.Cases {
+				note(&c.NamedBy, e.Case, c.clues.areNamedBy(other.Case))
+				note(&c.SharedBy, e.Case, c.clues.areSharedBy(other.Case))
 			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // the workers return no error
+		}
+		return nil
+	})
 	for _, c := range p.Cases {
 		for _, list := range []*[]bundle.CaseKey{&c.NamedBy, &c.SharedBy} {
 			slices.SortFunc(*list, func(a, b bundle.CaseKey) int { return slices.Compare(a[:], b[:]) })
 			*list = slices.Compact(*list)
 		}
 	}
-	return ctx.Err()
+	return err
 }

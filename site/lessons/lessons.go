@@ -11,12 +11,10 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/internal/evidence/intake"
 	"exhibit/internal/triage"
 	"exhibit/internal/triage/eval"
@@ -85,20 +83,12 @@ func Read(ctx context.Context, dir string, o Options) (*Site, error) {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	cases := casesOf(log, erasures)
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, c := range cases {
-		workers.Go(func() error {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			if c.read(files, &o); o.Progress != nil {
-				o.Progress()
-			}
-			return nil
-		})
-	}
-	if err := workers.Wait(); err != nil {
+	if err := parallel.Each(ctx, slices.Values(cases), func(c *siteCase) error {
+		if c.read(files, &o); o.Progress != nil {
+			o.Progress()
+		}
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	hasReal := slices.ContainsFunc(cases, func(c *siteCase) bool { return c.graded.Case != nil && !c.graded.Case.Synthetic })

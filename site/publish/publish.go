@@ -10,7 +10,6 @@ package publish
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +20,9 @@ import (
 	"sync"
 
 	"golang.org/x/crypto/ssh"
-	"golang.org/x/sync/errgroup"
 
 	"exhibit/bundle"
+	"exhibit/internal/base/parallel"
 	"exhibit/site"
 	"exhibit/verifier"
 	"exhibit/verifier/derive"
@@ -113,26 +112,15 @@ func (j *Job) Stage(ctx context.Context, dir string, log *bundle.Log, w *site.Wr
 	}
 	j.tally = Tally{Erased: len(notes), Shown: map[bundle.Kind]int{}, Markings: map[bundle.Marking]int{}}
 	j.guards, j.allNames = map[string]*guard{}, newNames(j.Keep)
-	workers, working := errgroup.WithContext(ctx)
-	workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for _, e := range log.Entries {
-		if working.Err() != nil {
-			break
-		} else if w.CheckKept(e) != nil {
-			continue
-		}
-		workers.Go(func() error {
-			name := bundle.RevisionPath(e.Case, e.Revision)
-			if w.IsLatest(e) {
-				name = bundle.BundlePath(e.Case)
-			}
-			if err := j.stage(os.DirFS(dir), name, e, w); err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
+	err = parallel.Limited(ctx, runtime.GOMAXPROCS(0)+1, slices.Values(log.Entries), func(e bundle.LogEntry) error {
+		if w.CheckKept(e) != nil {
 			return nil
-		})
-	}
-	err = cmp.Or(workers.Wait(), ctx.Err())
+		}
+		if err := j.stage(os.DirFS(dir), w.PathOf(e), e, w); err != nil {
+			return fmt.Errorf("%s: %w", w.PathOf(e), err)
+		}
+		return nil
+	})
 	slices.SortFunc(j.tally.Values, func(a, b Values) int { return bytes.Compare(a.Case[:], b.Case[:]) })
 	return &j.tally, err
 }

@@ -36,12 +36,12 @@ func (a *Agents) triageByRules() agent.Triage {
 		return a.inconclusive(suspicious, "Something is marked as suspicious, but nothing bears that out and nothing clears it.")
 	case len(tests)+len(clean) > 0 && a.lacksAlerts():
 		return a.inconclusive(slices.Concat(tests, clean), "Some of the evidence is explained or was found clean, but the incident may have more than was read.")
-	case len(tests) > 0 && a.everyAlertHas(testTool|cleared):
+	case len(tests) > 0 && a.everyAlertHas(testTool|cleared) && !a.hasAlertWithNoID():
 		return agent.Triage{
 			Label: bundle.BenignPositive, Confidence: 7000, RestsOn: tests,
 			Reasons: "The detection is real, but what it caught is a test file or an attack simulator, and nothing else is flagged.",
 		}
-	case len(clean) > 0 && len(absence) > 0 && a.everyAlertIsClearedTwice():
+	case len(clean) > 0 && len(absence) > 0 && a.everyAlertIsClearedTwice() && !a.hasAlertWithNoID():
 		return agent.Triage{
 			Label: bundle.FalsePositive, Confidence: 5500, RestsOn: slices.Concat(clean, absence),
 			Reasons: "In every alert the detector found no threat in two kinds of evidence, and nothing is flagged.",
@@ -50,6 +50,13 @@ func (a *Agents) triageByRules() agent.Triage {
 		return a.inconclusive(slices.Concat(tests, clean), "Some of the evidence is explained or was found clean, but not enough to dismiss every alert.")
 	}
 	return a.inconclusive(nil, "The alerts carry no verdict, suspicion or role that would decide it either way.")
+}
+
+// hasAlertWithNoID reports whether an alert is missing from a.Alerts, so that what holds for all of those may not hold for it.
+func (a *Agents) hasAlertWithNoID() bool {
+	return slices.ContainsFunc(a.Case.Records, func(r bundle.Part[bundle.Record]) bool {
+		return r.Value.Get("Level") == "alert" && r.Value.Get("AlertId") == ""
+	})
 }
 
 func (a *Agents) everyAlertHas(signals signal) bool {
