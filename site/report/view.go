@@ -101,9 +101,6 @@ func (v View) Title() string {
 
 // policyOf is nil only for a case that fails, and is not shown.
 func policyOf(c *bundle.Case) *derive.Policy {
-	if p := derive.AsReleased(c.Policy); p != nil {
-		return p
-	}
-	p, _ := derive.ParsePolicy(c.Policy)
+	p, _ := derive.PolicyOf(c)
 	return p
 }

@@ -65,7 +65,7 @@ func (g *Gateway) Admit(file []byte) (*Case, error) {
 	}
 	if b := c.Bundle(); c.report.Result == verifier.Unknown && b != nil && !bytes.Equal(b.Case.Policy, g.Policy.Canonical()) {
 		// The case has another policy, so it will be refused as outdated. It is verified under its own, so that the refusal can be recorded.
-		if sealed, err := derive.ParsePolicy(b.Case.Policy); err == nil {
+		if sealed, err := derive.PolicyOf(b.Case); err == nil {
 			c = verify(sealed)
 		}
 	}
