@@ -66,7 +66,7 @@ func TestHosts(t *testing.T) {
 	earlier := load(dir)
 	good := load(addToSite(t, dir, "sealer", sealed(2, "sealer")))
 	zip, page := bundle.BundlePath(bundle.CaseKey{1}), bundle.PagePath(bundle.CaseKey{1})
-	second := bundle.RevisionPath(bundle.CaseKey{1}, 2)
+	second, shortPage := bundle.RevisionPath(bundle.CaseKey{1}, 2), strings.TrimSuffix(page, ".html")
 	var script string
 	for name := range good {
 		if strings.HasPrefix(name, bundle.AssetsDir) {
@@ -153,6 +153,11 @@ func TestHosts(t *testing.T) {
 		{"one page for the whole site", "/other/", at("/other/", answer(200, good[page])), 1, "^unknown.*no site"},
 		{"one page for the index", "/other/index.html", at("/other/index.html", answer(200, good[page])), 1, "^unknown.*no site"},
 		{"one bundle for the index", "/other/index", at("/other/index", answer(200, good[zip])), 1, "^unknown.*no site"},
+		{"led to another site", "/other/", at("/other/", redirect("/site/")), 1, "^unknown.*redirects"},
+		{"led from a case to its site", "/site/" + shortPage, at(shortPage, redirect("/site/")), 1, "^unknown.*redirects"},
+		{"led to a copy of the index", "/site/", func(w http.ResponseWriter, r *http.Request, name string) bool {
+			return at("", redirect("/site/copy.html"))(w, r, name) || at("copy.html", answer(200, good[bundle.IndexPath]))(w, r, name)
+		}, 2, "^unknown index.*another page"},
 		{"an old front", "/site/", at("", answer(200, earlier[bundle.IndexPath])), 2, "^unknown index.*another at"},
 		{"forbidden", "/site/", at(zip, answer(403, []byte("s3cret"))), 2, "^unknown.*403"},
 		{"down", "/site/", at(page, answer(503, nil, now...)), 2, "^unknown page.*503"},

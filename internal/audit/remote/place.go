@@ -40,7 +40,7 @@ type Place struct {
 	host *host
 	// base is what names are relative to. Its password and query go with every request.
 	base *url.URL
-	// front is what a visitor to a site's address gets, or nil for nothing.
+	// front is what a visitor to a site's address gets, unless frontErr says why that is nothing, or is not the index.
 	front    *response
 	frontErr error
 	// log is the site's log as it was when the site was opened.
@@ -66,8 +66,11 @@ func Open(ctx context.Context, address string, limit int64) (*Place, error) {
 		return nil, p.frontErr
 	}
 	isFolder := strings.HasSuffix(given.Path, "/") || isIndexName(given) || landed.Path == given.Path+"/" && path.Ext(given.Path) == ""
-	if folder, ok := folderOf(given, landed); ok && (isFolder || !p.holdsCase()) {
+	if folder, ok := folderOf(given); ok && (isFolder || !p.holdsCase()) {
 		p.base = within(given, landed, folder)
+		if landed.Path != given.Path && !sameFile(landed, p.at(bundle.IndexPath)) {
+			p.frontErr = errors.New("the host redirects to another page, which is followed only if you name it")
+		}
 		if p.IsSite, err = p.hasSite(ctx); p.IsSite || err != nil && p.frontErr == nil {
 			return p, err
 		}
@@ -87,6 +90,7 @@ func Open(ctx context.Context, address string, limit int64) (*Place, error) {
 	return p, nil
 }
 
+// within returns a path at the given host, with its password and query, and with any upgrade to HTTPS.
 func within(given, landed *url.URL, path string) *url.URL {
 	return &url.URL{Scheme: landed.Scheme, User: given.User, Host: given.Host, Path: path, RawQuery: given.RawQuery}
 }
@@ -96,17 +100,15 @@ func isIndexName(u *url.URL) bool {
 	return name == "index" || name == "index.html" || name == "index.htm"
 }
 
-// folderOf returns where the site would be, if the address can be that of a site.
-func folderOf(given, landed *url.URL) (string, bool) {
-	if ext := path.Ext(given.Path); !isIndexName(given) && (ext == ".html" || ext == ".zip") {
-		return "", false
+// folderOf returns where the site would be, if the address can be that of a site. No redirect has a say in it, or a
+// host could pass by leading to some other site, and serve anything under the address that was asked about.
+func folderOf(u *url.URL) (string, bool) {
+	folder, name := path.Split(u.Path)
+	if name == "" || isIndexName(u) {
+		return folder, true
 	}
-	for _, u := range []*url.URL{landed, given} {
-		if folder, name := path.Split(u.Path); name == "" || isIndexName(u) {
-			return folder, true
-		}
-	}
-	return given.Path + "/", true
+	ext := path.Ext(name)
+	return u.Path + "/", ext != ".html" && ext != ".zip"
 }
 
 func isSignedIndex(page []byte) bool {
@@ -155,9 +157,8 @@ func (p *Place) Read(ctx context.Context, name string) ([]byte, error) {
 		return nil, fmt.Errorf("at the site's own address, %w", p.frontErr)
 	case bytes.Equal(p.front.data, data):
 		return data, nil
-	case !sameFile(p.at(name), p.front.at):
-		return nil, errors.New("the site's own address redirects to another page")
 	}
+	// If either is not as it was signed, the verifier gets that one, and fails it.
 	for _, page := range [][]byte{p.front.data, data} {
 		if _, _, err := bundle.OpenPage(page); err != nil {
 			return page, nil
@@ -194,6 +195,7 @@ func (p *Place) page(ctx context.Context, u *url.URL) (*response, error) {
 	return r, err
 }
 
+// shortened returns a page's path as such a host has it.
 func shortened(name string) string {
 	name = strings.TrimSuffix(name, ".html")
 	if folder, ok := strings.CutSuffix(name, "/index"); ok {
