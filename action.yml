@@ -78,7 +78,8 @@ runs:
     - name: Build Exhibit
       if: inputs.exhibit == ''
       shell: bash
-      run: GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" install -buildvcs=false ./cmd/exhibit
+      # Go would heed a go.work in the repository under test, which could put its own code in the verifier.
+      run: GOWORK=off GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" install -buildvcs=false ./cmd/exhibit
 
     - name: Verify
       id: verify

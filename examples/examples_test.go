@@ -57,6 +57,10 @@ func TestAction(t *testing.T) {
 			t.Fatalf("%v: %v, %s%s", with, err, output, log)
 		}
 	}
+	// The action is checked out inside the repository under test, whose go.work must have no say in its build.
+	r.write("go.work", []byte("go 1.26\nuse ./absent\n"))
+	r.env["GITHUB_ACTION_PATH"], r.env["ROOT"] = filepath.Join(r.dir, "source"), testenv.Root()
+	r.sh(`mkdir source; git -C "$ROOT" ls-files -z -co --exclude-standard -- . ':!testdata' | tar -C "$ROOT" --null -T - -cf - | tar -C source -xf -`)
 	want("error", map[string]string{"paths": "site"})
 
 	exhibit := filepath.Join(r.temp, "exhibit-bin", "exhibit")
@@ -89,9 +93,8 @@ func TestAction(t *testing.T) {
 			Script []string
 		}]("gitlab-ci.yml")["verify-cases"]
 		// The snippet clones a commit, so it gets one of the files as they are now.
-		r.env["EXHIBIT_REPOSITORY"], r.env["EXHIBIT_REF"], r.env["ROOT"] = "file://"+r.dir+"/source", "tested", testenv.Root()
+		r.env["EXHIBIT_REPOSITORY"], r.env["EXHIBIT_REF"] = "file://"+r.dir+"/source", "tested"
 		r.sh(`git init --quiet --initial-branch tested source
-			git -C "$ROOT" ls-files -z -co --exclude-standard -- . ':!testdata' | tar -C "$ROOT" --null -T - -cf - | tar -C source -xf -
 			git -C source add . && git -C source -c user.name=test -c user.email=test@example.com commit --quiet -m test
 			cp key.pub allowed_signers; "$X" run incidents/2.csv -o './-a $(site)'`)
 		r.env["SITE_URL"], r.env["TMPDIR"] = r.serve("-a $(site)"), r.temp
