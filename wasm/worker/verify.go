@@ -49,7 +49,8 @@ func (s *settings) verify(w http.ResponseWriter, r *http.Request) {
 func (s *settings) check(r *http.Request, name string, file []byte) *verifier.Report {
 	o := s.options
 	o.Name, o.Now, o.Renderer = name, time.Now(), renderer
-	if len(s.endpoints) > 0 {
+	// As with --contract, naming a deployment requires an anchor, unless it was named for the relay.
+	if len(s.endpoints) > 0 || s.contract != (chain.Address{}) && s.relay == nil {
 		witnesses := chain.Witnesses{Contract: s.contract}
 		for _, e := range s.endpoints {
 			witnesses.Endpoints = append(witnesses.Endpoints, e.String())

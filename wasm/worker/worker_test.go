@@ -163,6 +163,19 @@ func TestHandler(t *testing.T) {
 	})
 }
 
+// The endpoints are a secret that is set apart from the other settings, and may be forgotten.
+func TestAContractRequiresAnAnchorUnlessItIsTheRelays(t *testing.T) {
+	v := vector("honest-review")
+	for relay, want := range map[string]int{"": 422, provider(t, nil): 200} {
+		s := settings{"EXHIBIT_TRUST": string(v.Trust), "EXHIBIT_CONTRACT": chain.Address{1}.String(), "EXHIBIT_RELAY": relay}
+		w := httptest.NewRecorder()
+		must(worker.New(func(name string) string { return s[name] })).ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/verify", bytes.NewReader(v.Data)))
+		if w.Code != want {
+			t.Errorf("with the relay %q: %d %s", relay, w.Code, w.Body)
+		}
+	}
+}
+
 func TestASettingThatCannotBeReadStopsTheWorker(t *testing.T) {
 	for name, value := range (settings{
 		"EXHIBIT_TRUST": " ", "EXHIBIT_REQUIRE": "anchor, revewer", "EXHIBIT_POLICY": "{", "EXHIBIT_TSA_ROOT": "x", "EXHIBIT_MAX_MIB": "0",
