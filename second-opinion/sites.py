@@ -1,12 +1,12 @@
 """A site's log, its bundles and its erasures: "Sites", "Revisions" and "Erasure". Its pages are not checked."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 from bundles import Examined, Reader, examine, load
 from case import Case
+from container import OPENING
 from primitives import signer, tree_root
 from report import Report, need, recording
 from schema import CASE_KEY, DIGEST, TIME, TREE
@@ -17,7 +17,6 @@ LOG_HEAD = {"format": range(1, 2), "private": bool, "entries": TREE}
 REASON = bytes, lambda reason: 0 < len(text(reason)) <= 4096
 ERASURE = {"format": range(1, 2), "case": CASE_KEY, "revision": int, "fingerprint": DIGEST}
 ERASURE |= {"time": TIME, "reason": REASON}
-BUNDLE_TAG = re.compile(rb"""<script\s(?:[^<>]*\s)?id=["']?exhibit-bundle["']?(?:\s[^<>]*)?>""")
 
 
 def open_note(note: bytes, namespace: bytes) -> tuple[bytes, str | None]:
@@ -60,7 +59,7 @@ def erased_up_to(site: Path, case: str, entries: list[Any], erasers: set[str], r
         gone = [f"r{n}.zip" for n in range(1, last + 1)] + (["zip"] if last == len(entries) else [])
         page = site / "cases" / f"{case}.html"
         if last == len(entries) and page.exists():
-            need(not BUNDLE_TAG.search(load(page, "erased")), "erased", "its page still carries a bundle")
+            need(not OPENING.search(load(page, "erased")), "erased", "its page still carries a bundle")
         need(not any((site / "cases" / f"{case}.{end}").exists() for end in gone), "erased", "a file is still there")
         found["erased"] = "pass", "each note is by the writer, and its files are gone"
     worse = ["pass", "unknown", "fail"].index

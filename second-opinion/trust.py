@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 OPTION = r'(?i:cert-authority|(?:namespaces|valid-after|valid-before)="[^"]*")'
 KEY = r"((?:ssh|ecdsa|sk)-\S+)[ \t]+(AAAA[A-Za-z0-9+/]+=*)"
 LINE = re.compile(rf'(?:("[^"]*"|[^\s"]+)[ \t]+(?:({OPTION}(?:,{OPTION})*),?[ \t]+)?)??{KEY}([ \t][^\r]*)?')
-MISPLACED = re.compile(r'(?i)(^|[,\s"])(cert-authority($|[,\s"])|(namespaces|valid-after|valid-before)=)')
+ED25519 = re.compile("AAAAC3NzaC1lZDI1NTE5AAAAI[A-P][A-Za-z0-9+/]{42}")
+MISPLACED = re.compile(r'(?i)(^|[,\s"])(@?(cert-authority|revoked)($|[,\s"])|(namespaces|valid-after|valid-before)=)')
 IN_COMMENT = re.compile("(?i)(namespaces|valid-after|valid-before)=")
 
 
@@ -26,11 +27,14 @@ def admits(patterns: list[str], word: str) -> bool:
 def trusted(data: bytes, namespace: str, now: datetime) -> set[str]:
     """Returns the keys that the file trusts for one of a writer's namespaces at that time, or raises ValueError."""
     content = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    rows = [row for line in content.split("\n") if (row := line.strip(" \t\r")) and not row.startswith("#")]
+    lines = (line.lstrip("\ufeff").strip(" \t\r") for line in content.split("\n"))  # Joined files keep their marks.
+    rows = [line for line in lines if line and not line.startswith("#")]
     keys = set()
     for row in rows or [""]:
         if not (m := LINE.fullmatch(row)) or MISPLACED.search(m[1] or row) or IN_COMMENT.search(m[5] or ""):
             raise ValueError("a line cannot be read, or there is no key")
+        if m[3] == "ssh-ed25519" and not ED25519.fullmatch(m[4]):
+            raise ValueError("a key is malformed")
         pairs = re.findall('([^,="]+)(?:="([^"]*)")?', m[2] or "")
         options = {name.lower(): value for name, value in pairs}
         after, before = (moment(options[o]) if o in options else None for o in ("valid-after", "valid-before"))

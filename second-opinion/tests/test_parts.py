@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -16,6 +17,7 @@ import decision
 import primitives
 import quotes
 import shapes
+import sites
 import trust
 from case import Record
 from report import Stop
@@ -111,7 +113,10 @@ class Rules(unittest.TestCase):
             self.assertFalse(trusted(line), line)
         for line in ("", "a b KEY", "a,cert-authority KEY", 'KEY namespaces="x"', "a namespaces=x KEY", "KEY a\rb"):
             self.assertRaises(ValueError, trusted, line)
-        self.assertRaises(ValueError, trusted, 'a KEY valid-before="20200101Z"')
+        for line in ('a KEY valid-before="20200101Z"', "@revoked KEY", "@cert-authority KEY", f"KEY\nb {KEY[:-4]}"):
+            self.assertRaises(ValueError, trusted, line)
+        self.assertRaises(ValueError, trusted, "KEY revoked")
+        self.assertFalse(trusted("a cert-authority KEY\n\ufeff# KEY"), "a comment in a file that was joined on")
 
 
 class Files(unittest.TestCase):
@@ -132,6 +137,15 @@ class Files(unittest.TestCase):
                 report = bundles.examine(Path(folder, "a.zip"), bundles.Reader({"exhibit-seal": {KEY}}, [])).report
                 self.assertEqual(report["members"][0], want)
                 self.assertNotIn("pass", [result for result, _ in report.values()])
+
+    def test_an_erased_page_carries_no_bundle_under_any_tag(self) -> None:
+        reader = check.reader_of(None, [], datetime.now(timezone.utc))
+        with tempfile.TemporaryDirectory() as folder:
+            site = Path(shutil.copytree(CORPUS / "sites" / "erasure-honest", Path(folder, "site")))
+            note = next(site.glob("cases/*.erased.txt"))
+            for page, want in [("<p>", "pass"), ('<script a="<" id=exhibit-bundle>UEsDBA==</script>', "fail")]:
+                note.with_name(note.name.replace("erased.txt", "html")).write_text(page)
+                self.assertEqual(sites.examine_site(site, reader)["log.txt"]["erased"][0], want)
 
     def test_command_line(self) -> None:
         for args, code in [
