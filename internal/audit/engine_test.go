@@ -74,6 +74,13 @@ func TestTheModuleGivesTheNativeReport(t *testing.T) {
 	both(Job{}, verifier.Pass, dir, filepath.Join(dir, page), serve(t, load(dir), nil)+"/site/")
 	both(Job{}, verifier.Unknown, serve(t, load(dir), at(zip, answer(403, nil)))+"/site/")
 	both(Job{Since: &bundle.Tree{Count: 2}}, verifier.Fail, dir)
+	// The module must be given the file that it names, and not one whose name reads the same as text.
+	const appleDouble = "\x00\x05\x16\x07"
+	if odd := filepath.Join(dir, "._\xff.html"); os.WriteFile(odd, []byte(appleDouble+"<p>"), 0o600) == nil { // not every system takes the name
+		must(0, os.WriteFile(filepath.Join(dir, "._\ufffd.html"), []byte(appleDouble), 0o600))
+		both(Job{}, verifier.Fail, dir)
+		must(0, os.Remove(odd))
+	}
 	must(0, os.Rename(filepath.Join(dir, zip), filepath.Join(dir, "stray.zip")))
 	both(Job{}, verifier.Fail, dir)
 

@@ -40,7 +40,7 @@ func (h *Harness) Auditor(ctx context.Context, o verifier.Options, scripts docum
 // File is [verifier.Verify].
 func (a *Auditor) File(ctx context.Context, name string, data []byte, asset func(string) (bundle.Digest, error)) (*verifier.Report, error) {
 	step, err := a.run(ctx, protocol.Audit{File: &name}, data, nil, func(n protocol.Need) ([]byte, error) {
-		digest, err := asset(n.Name)
+		digest, err := asset(string(n.Name))
 		return digest[:], err
 	})
 	if err != nil {
@@ -57,7 +57,7 @@ func (a *Auditor) Site(ctx context.Context, files verifier.Files, o verifier.Sit
 			names, err := files.List()
 			return []byte(strings.Join(names, "\x00")), err
 		}
-		return files.Read(n.Name)
+		return files.Read(string(n.Name))
 	})
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// The page's way to the worker.
+// Puts a page's questions to the worker that runs the module.
 
 // The module's whole memory is 4 GiB, and it needs room to unpack.
 const LARGEST_FILE = 1024 * 1024 * 1024;
@@ -6,8 +6,8 @@ const LARGEST_FILE = 1024 * 1024 * 1024;
 /** @type {Worker | undefined} */
 let worker;
 
-/** @type {Promise<unknown>} Questions reach the worker in the order they were asked, however long a file takes to read. */
-let lastRead = Promise.resolve();
+/** @type {Promise<unknown>} Each question waits for the answer before it, so that they keep their order and none reaches a module that has crashed. */
+let lastAnswer = Promise.resolve();
 
 /** @param {Worker} [idle] one that is waiting to be told its script */
 function startWorker(idle) {
@@ -27,11 +27,20 @@ function startWorker(idle) {
  * @param {Blob} file
  * @returns {Promise<Answer>}
  */
-async function ask(question, file = new Blob()) {
+function ask(question, file = new Blob()) {
+  const answer = lastAnswer.then(() => askNow(question, file));
+  lastAnswer = answer;
+  return answer;
+}
+
+/**
+ * @param {Question} question
+ * @param {Blob} file
+ * @returns {Promise<Answer>}
+ */
+async function askNow(question, file) {
   // It is read here, since from file:// WebKit lets no worker read a Blob.
-  const reading = lastRead.then(() => file.arrayBuffer()).catch(() => undefined);
-  lastRead = reading.then(() => {});
-  const content = await reading;
+  const content = await file.arrayBuffer().catch(() => undefined);
   if (!content) return { error: "the browser cannot read that file" };
   /** @type {Answer & {broken?: boolean}} */
   const reply = await new Promise((resolve) => {

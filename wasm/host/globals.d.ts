@@ -26,6 +26,7 @@ interface Question {
   zone?: number;
   allowWithheld?: boolean;
   bundleOnly?: boolean;
+  keepInquiry?: boolean;
   examine?: Examination;
   ask?: { endpoints: string[]; contract: string; blockHash: string };
   replies?: ChainReply[];

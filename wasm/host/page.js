@@ -22,7 +22,7 @@ function show({ state, title, html }) {
     field("result").replaceChildren(...whileLive(html));
   } else {
     const { head, body, documentElement } = document;
-    // What is kept stays in place, or a style would be read again.
+    // What is kept is not moved, since a browser would parse a style again.
     for (const node of [...documentElement.childNodes, ...body.childNodes]) if (node !== head && node !== body && !kept.includes(node)) node.remove();
     for (const name of body.getAttributeNames()) body.removeAttribute(name);
     body.prepend(...whileLive(html));

@@ -7,12 +7,17 @@ const { boot = "", selfCheck = "" } = /** @type {HTMLScriptElement} */ (document
 /** How the reader says that a cover sheet reached them. It is asked again of each sheet and each case. */
 let sheetOrigin = "";
 
+/** @type {File | undefined} The case that the module was last asked to check. */
+let lastSent;
+
 /**
  * @param {Blob | undefined} blob
  * @param {string} what
  */
 async function toBase64(blob, what) {
   if (!blob) return "";
+  // The module would take it for none, and so require less than the reader meant.
+  if (blob.size === 0) throw new Error(`${what} is empty`);
   if (blob.size > LARGEST_SETTING) throw new Error(`${what} is larger than the limit of 1 MiB. If it is the case, give it under step 1`);
   return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
 }
@@ -59,8 +64,13 @@ async function recheck() {
   say("NOT CHECKED", "Checking…");
   /** @type {Answer} */
   const answer = await questionAbout(file).then(
-    // The module keeps the last case that it was asked about, so an outdated check must not reach it.
-    (question) => (thisCheck === latestCheck ? ask(question, file) : {}),
+    (question) => {
+      // The module keeps the last case that it was asked about, so an outdated check must not reach it.
+      if (thisCheck !== latestCheck) return {};
+      const keepInquiry = file === lastSent;
+      lastSent = file;
+      return ask({ ...question, keepInquiry }, file);
+    },
     (cause) => ({ error: cause.message }),
   );
   if (thisCheck !== latestCheck) return;
@@ -98,7 +108,7 @@ function takeNextStep({ target }) {
  */
 function fieldForDrop(target) {
   if (target instanceof HTMLInputElement && target.type === "file") return target;
-  return target?.closest(".tool")?.querySelector("input") ?? field(target?.closest("#vouching") ? "trust-file" : "file");
+  return field(target?.closest(".tool")?.querySelector("input[type=file]")?.id ?? (target?.closest("#vouching") ? "trust-file" : "file"));
 }
 
 addEventListener("DOMContentLoaded", () => {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"exhibit/bundle"
@@ -63,7 +62,7 @@ type Step struct {
 	Cases []verifier.FileReport `json:"cases,omitempty"`
 }
 
-// ReaderOf is for the host.
+// ReaderOf returns the options as a host sends them.
 func ReaderOf(o verifier.Options, scripts document.Scripts) *Reader {
 	r := &Reader{Trust: o.Trust, Now: o.Now.UTC(), Require: o.Require, AllowWithheld: o.AllowWithheld, BundleOnly: o.BundleOnly, Scripts: scripts}
 	if o.Chain != nil {
@@ -142,9 +141,6 @@ func (a *auditor) handle(r *Audit, file []byte) (_ *Response, err error) {
 	}
 	return &Response{Step: step}, nil
 }
-
-// progress is counted by a site's workers, and read between them.
-type progress struct{ done, total atomic.Int64 }
 
 func (j *job) checkFile(name string, file []byte, o verifier.Options) *Step {
 	o.Name = name

@@ -37,7 +37,7 @@ func (h *Handler) examine(e *Examination, file []byte) (*Response, error) {
 	if b == nil {
 		return nil, errors.New("no case is open")
 	}
-	// Another copy is judged as the open one was, but no chain has been asked about it.
+	// Another copy is checked whole, page and all, and no chain has been asked about it.
 	verify := func(data []byte) *verifier.Report {
 		o := h.options
 		o.Name, o.BundleOnly, o.Chain = e.Text, false, nil

@@ -7,11 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"exhibit/bundle"
 	"exhibit/site/report"
 	"exhibit/verifier/chain"
 )
 
 const mostEndpoints = 8
+
+// A finishedInquiry outlasts a change of the reader's key or options. Otherwise a copy that a chain
+// has contradicted would be confirmed as soon as the reader gave its sealer's key.
+type finishedInquiry struct {
+	file    bundle.Digest
+	asked   *report.Asked
+	answers *chain.Inquiry
+}
 
 // ask starts an inquiry about the file that was checked last.
 func (h *Handler) ask(asked *report.Asked) (*Response, error) {
@@ -44,6 +53,7 @@ func (h *Handler) proceed(replies []chain.Reply) (*Response, error) {
 	if requests := q.Requests(); len(requests) > 0 {
 		return &Response{Requests: requests}, nil
 	}
+	h.inquiry = finishedInquiry{h.view.Checked.SHA256, h.view.Asked, q}
 	return h.check(), nil
 }
 

@@ -4,13 +4,17 @@ import (
 	"errors"
 	"io/fs"
 	"runtime"
+	"sync/atomic"
+
+	"exhibit/bundle"
 )
 
 // A Need is something that the host must read, since the module has no files.
 type Need struct {
 	ID   int    `json:"id"`
 	Kind string `json:"kind"`
-	Name string `json:"name"`
+	// Name is no plain string, in which one that is not UTF-8 would arrive as another file's name.
+	Name bundle.Text `json:"name"`
 }
 
 // The kinds of need.
@@ -33,13 +37,15 @@ type Given struct {
 // A job is a check that runs in goroutines, which wait from one request to the
 // next for what they need.
 type job struct {
-	progress
 	asked    chan *wait
 	finished chan *Step
 	waiting  map[int]*wait
 	lastID   int
+	// done and total count a site's cases.
+	done, total atomic.Int64
 }
 
+// A wait is a need, and the way to wake the goroutine that has it.
 type wait struct {
 	Need
 	data  []byte
@@ -53,7 +59,7 @@ func start(check func(*job) *Step) *job {
 }
 
 func (j *job) need(kind, name string) ([]byte, error) {
-	w := &wait{Need: Need{Kind: kind, Name: name}, given: make(chan error)}
+	w := &wait{Need: Need{Kind: kind, Name: bundle.Text(name)}, given: make(chan error)}
 	j.asked <- w
 	err := <-w.given
 	return w.data, err

@@ -39,7 +39,9 @@ type Request struct {
 	Zone          int   `json:"zone"`
 	AllowWithheld bool  `json:"allowWithheld"`
 	BundleOnly    bool  `json:"bundleOnly"`
-	// Scripts is what a page's own are held to. Without it no page is compared with its bundle.
+	// KeepInquiry says that only the reader's settings have changed, so that what a chain said of this file still counts.
+	KeepInquiry bool `json:"keepInquiry"`
+	// Scripts has the digests that a page's scripts must have. Without it no page is compared with its bundle.
 	Scripts *document.Scripts `json:"scripts,omitzero"`
 	Examine *Examination      `json:"examine,omitzero"`
 	// Ask starts an inquiry of a chain, and Replies answer its last requests.
@@ -75,6 +77,7 @@ type Handler struct {
 	origin  cover.Origin
 	view    report.View
 	desk    desk
+	inquiry finishedInquiry
 	auditor auditor
 }
 
@@ -106,7 +109,10 @@ func (h *Handler) handle(request, file []byte) (*Response, error) {
 	case len(r.Replies) > 0:
 		return h.proceed(r.Replies)
 	}
-	*h = Handler{}
+	inquiry := h.inquiry
+	if *h = (Handler{}); r.KeepInquiry {
+		h.inquiry = inquiry
+	}
 	sheet, err := cover.Parse(r.Trust)
 	if err != nil {
 		return nil, err
@@ -122,13 +128,16 @@ func (h *Handler) handle(request, file []byte) (*Response, error) {
 	}
 	h.file, h.options, h.sheet, h.origin = file, o, sheet, r.Origin
 	h.view = report.View{Checked: report.Checked{Name: r.Name, SHA256: bundle.Sum(file), At: o.Now.UTC()}}
+	if h.inquiry.file == h.view.Checked.SHA256 {
+		h.options.Chain, h.view.Asked = h.inquiry.answers, h.inquiry.asked
+	}
 	return h.check(), nil
 }
 
 // CheckSelf checks the bundle in the page that asks, and returns the state, the
 // title and the HTML, with a line feed between them. None of it is JSON, so that
-// a long page need not be escaped and read back. The flags are
-// those of [report.View]. text is what the page said as it arrived, if it is not a browser's saved copy.
+// a long page need not be escaped and read back. alone and declaration are those of
+// [report.View]. saved marks a browser's saved copy, and text is what any other page said as it arrived.
 func (h *Handler) CheckSelf(text, file []byte, now time.Time, alone, declaration, saved bool) []byte {
 	*h = Handler{
 		// A script cannot read the bytes of the page that it runs in, only the bundle and the text there.

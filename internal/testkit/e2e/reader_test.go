@@ -68,3 +68,55 @@ func TestAReaderConfirmsACase(t *testing.T) {
 	tab.do(chromedp.SendKeys(chromedp.ID("trust"), bundle.KeyText(corpus.Key("other").PublicKey())))
 	tab.wantState("incomplete", "is not among the keys that you trust")
 }
+
+// openConfirmed returns a reader that has confirmed a case, and the path of that case.
+func openConfirmed(t *testing.T) (*tab, string) {
+	dir, cases := build(t, "", demo.Input())
+	tab, sealed := openReader(t), filepath.Join(dir, bundle.BundlePath(cases[0].Case))
+	tab.fillIn("trust", publicKey)
+	tab.choose("file", sealed)
+	tab.wantState("confirmed")
+	return tab, sealed
+}
+
+func TestAFileDroppedOnTheLastCaseIsChecked(t *testing.T) {
+	tab, sealed := openConfirmed(t)
+	tab.openEverything()
+	tab.drop("#break h3", write(t, filepath.Join(t.TempDir(), "cut.zip"), read(t, sealed)[:999]))
+	tab.wantState("failed")
+}
+
+func TestAnEmptySettingIsNotTakenForNone(t *testing.T) {
+	tab, _ := openConfirmed(t)
+	tab.choose("tsa-root", write(t, filepath.Join(t.TempDir(), "authority.pem"), nil))
+	if tab.waitFor(`!document.body.innerText.includes("Checking…")`); tab.state() != "not-checked" || !strings.Contains(tab.text(), "certificate is empty") {
+		t.Errorf("the page is %s:\n%.900s", tab.state(), tab.text())
+	}
+}
+
+func TestWhatAChainSaidOutlastsAChangeOfOptions(t *testing.T) {
+	tab, sealed := openConfirmed(t)
+	tab.ask("", "0x"+strings.Repeat("11", 32))
+	tab.wantState("incomplete")
+	tab.fillIn("trust", "x")
+	tab.waitForText("#result", "cannot be read")
+	tab.fillIn("trust", publicKey)
+	tab.wantState("incomplete")
+
+	tab.choose("file", write(t, filepath.Join(t.TempDir(), "again.zip"), read(t, sealed)))
+	tab.wantState("confirmed")
+}
+
+func TestACheckThatWaitsBehindACrashIsMade(t *testing.T) {
+	tab, _ := openConfirmed(t)
+	// The worker takes no more questions, and answers the first of them as a module does that has run out of memory.
+	tab.eval(`Worker.prototype.postMessage = (post => function (message, ports) {
+		if ((window.doomed ??= this) !== this) return post.call(this, message, ports);
+		window.crash ??= () => ports[0].postMessage({error: "it stopped", broken: true});
+	})(Worker.prototype.postMessage)`)
+	tab.fillIn("trust", publicKey+" first")
+	tab.waitFor("window.crash")
+	tab.fillIn("trust", publicKey+" second")
+	tab.eval("setTimeout(crash, 500)")
+	tab.wantState("confirmed")
+}
