@@ -7,8 +7,8 @@ const { boot = "", selfCheck = "" } = /** @type {HTMLScriptElement} */ (document
 /** How the reader says that a cover sheet reached them. It is asked again of each sheet and each case. */
 let sheetOrigin = "";
 
-/** @type {File | undefined} The case that the module was last asked to check. */
-let lastSent;
+/** False from when a case is chosen, even the same one, until the module has been asked to check it. */
+let isCaseSent = false;
 
 /**
  * @param {Blob | undefined} blob
@@ -67,8 +67,8 @@ async function recheck() {
     (question) => {
       // The module keeps the last case that it was asked about, so an outdated check must not reach it.
       if (thisCheck !== latestCheck) return {};
-      const keepInquiry = file === lastSent;
-      lastSent = file;
+      const keepInquiry = isCaseSent;
+      isCaseSent = true;
       return ask({ ...question, keepInquiry }, file);
     },
     (cause) => ({ error: cause.message }),
@@ -115,8 +115,9 @@ addEventListener("DOMContentLoaded", () => {
   startWorker();
   field("trust").addEventListener("input", () => (field("trust-file").value = ""));
   field("trust-file").addEventListener("input", () => (field("trust").value = ""));
-  for (const id of ["file", "trust", "trust-file"]) {
-    for (const change of ["input", "cancel"]) field(id).addEventListener(change, () => (sheetOrigin = ""));
+  for (const change of ["input", "cancel"]) {
+    for (const id of ["file", "trust", "trust-file"]) field(id).addEventListener(change, () => (sheetOrigin = ""));
+    field("file").addEventListener(change, () => (isCaseSent = false));
   }
   field("result").addEventListener("click", takeNextStep);
   field("given").addEventListener("input", recheck);

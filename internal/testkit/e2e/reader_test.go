@@ -95,15 +95,16 @@ func TestAnEmptySettingIsNotTakenForNone(t *testing.T) {
 }
 
 func TestWhatAChainSaidOutlastsAChangeOfOptions(t *testing.T) {
-	tab, sealed := openConfirmed(t)
+	tab, _ := openConfirmed(t)
 	tab.ask("", "0x"+strings.Repeat("11", 32))
 	tab.wantState("incomplete")
 	tab.fillIn("trust", "x")
 	tab.waitForText("#result", "cannot be read")
 	tab.fillIn("trust", publicKey)
-	tab.wantState("incomplete")
+	tab.wantState("incomplete", "choose the file again")
 
-	tab.choose("file", write(t, filepath.Join(t.TempDir(), "again.zip"), read(t, sealed)))
+	// This is all that a page hears when the same file is chosen again.
+	tab.eval(`document.getElementById("file").dispatchEvent(new Event("cancel", {bubbles: true}))`)
 	tab.wantState("confirmed")
 }
 
