@@ -63,7 +63,7 @@ func (r *Report) SetAside(paths []string) (aside []string) {
 		hasCase[s.given] = true
 	}
 	for i, c := range r.Cases {
-		isNoCase := c.Result == verifier.Unknown && c.Sealed == nil && c.Check(verifier.CheckFormat) == nil
+		isNoCase := c.Result == verifier.Unknown && c.Sealed == nil && c.Check(verifier.CheckFormat) == nil && !isOutOfReach(c.Path)
 		hasCase[r.origins[i].given] = hasCase[r.origins[i].given] || !isNoCase
 	}
 	for _, path := range paths {
@@ -81,6 +81,16 @@ func (r *Report) SetAside(paths []string) (aside []string) {
 	}
 	r.conclude()
 	return aside
+}
+
+// isOutOfReach is true of a file that may be a case for all that is known of it. It does not open a pipe, which would block.
+func isOutOfReach(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return err != nil
+	}
+	file, err := os.Open(path)
+	return err != nil || file.Close() != nil
 }
 
 // AddUnchecked reports a given path in which nothing could be checked.
