@@ -20,7 +20,7 @@ import (
 // What a site says of its erased cases: a notice at each one's address, and a list in the index.
 
 // firstToErase is the first release that wrote either, so none can claim to be older.
-const firstToErase = "0.2.0-dev.2"
+const firstToErase = "0.2.0"
 
 // Notice returns the page that stands at an erased case's address, unsigned.
 func Notice(note *bundle.Erasure) []byte {

@@ -66,7 +66,6 @@ func checkEarlierRows(index []byte, rows []*Row, public bool) error {
 var earlierHeads = []string{
 	"9fad21675a1789020116528175f8ae0d56f58d7e6a069d847e688d6033e43d14", "e0ba312d423e23ec848ef5521c0de69b2e0d74eb7950b0fd360f2697c2020d1b", // 0.1.0
 	"4b19bd767aa0197e2c993c9796fac394c5cbaec505ec3a094d4a9bd61d53dde8", "b22522174761231396a707fef24aed310fb4b9fdcffb4400bf32ca6e8a96872d", // 0.1.1
-	"820fba36e49e450abff54d13bdc3eaa02693f56ec1a39a230b765c6b8f91fb9d", "6c0154b0211be75e423101670bca0617297b1e05c277a71466d0d5d38d680045", // 0.2.0-dev
 }
 
 // isEarlierFrame accounts for every other byte of an older index. Honest rows would

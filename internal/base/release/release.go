@@ -6,7 +6,7 @@ import "golang.org/x/mod/semver"
 // Version is sealed into every case, and written into every page. A change to
 // what the pipeline makes of the same records, or to what a page says of the same
 // bundle, needs a new one: replay and verify compare within a release.
-const Version = "0.2.0-dev.3"
+const Version = "0.2.0"
 
 // First is the first release. Its pages do not name it.
 const First = "0.1.0"
