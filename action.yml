@@ -79,7 +79,7 @@ runs:
       if: inputs.exhibit == ''
       shell: bash
       # Go would heed a go.work in the repository under test, which could put its own code in the verifier.
-      run: GOWORK=off GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" install -buildvcs=false ./cmd/exhibit
+      run: GOWORK=off GOBIN="$RUNNER_TEMP/exhibit-bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$GITHUB_ACTION_PATH" install -trimpath -buildvcs=false ./cmd/exhibit
 
     - name: Verify
       id: verify

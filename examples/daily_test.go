@@ -75,7 +75,7 @@ func TestDailyJob(t *testing.T) {
 	t.Cleanup(server.Close)
 	r.env["GRAPH_URL"], r.env["GRAPH_TOKEN"], r.env["JOB"] = server.URL, "token", must(filepath.Abs("daily.sh"))
 	r.sh(`shellcheck "$JOB"
-		go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/bin/" ./cmd/exhibit; echo "$RUNNER_TEMP/bin" >"$GITHUB_PATH"`)
+		go -C "$GITHUB_ACTION_PATH" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/bin/" ./cmd/exhibit; echo "$RUNNER_TEMP/bin" >"$GITHUB_PATH"`)
 	r.sh(`ssh-keygen -q -t ed25519 -N '' -f ada; { exhibit key --name sealer; exhibit key --key ada --name ada --reviewer; } >allowed_signers`)
 
 	cases := map[int]sealedCase{}

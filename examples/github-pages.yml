@@ -61,7 +61,7 @@ jobs:
 
       - name: Build Exhibit
         run: |
-          GOWORK=off GOBIN="$RUNNER_TEMP/bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C .exhibit install -buildvcs=false ./cmd/exhibit
+          GOWORK=off GOBIN="$RUNNER_TEMP/bin" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C .exhibit install -trimpath -buildvcs=false ./cmd/exhibit
           echo "$RUNNER_TEMP/bin" >>"$GITHUB_PATH"
 
       - name: Triage and publish

@@ -7,7 +7,7 @@ verify-cases:
     - tools=$(mktemp -d)
     - git clone --quiet "$EXHIBIT_REPOSITORY" "$tools/source"
     - git -C "$tools/source" checkout --quiet "$EXHIBIT_REF"
-    - GOBIN="$tools" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$tools/source" install -buildvcs=false ./cmd/exhibit
+    - GOBIN="$tools" CGO_ENABLED=0 GOTOOLCHAIN=auto go -C "$tools/source" install -trimpath -buildvcs=false ./cmd/exhibit
     - export PATH="$tools:$PATH"
   script:
     - exhibit verify "$SITE_URL" --trust allowed_signers --allow-withheld --since head.txt --save-head head.txt --junit exhibit.xml
