@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
+	"sync"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core"
 	"github.com/ethereum/go-ethereum/core/rawdb"
+	"github.com/ethereum/go-ethereum/core/txpool"
 	"github.com/ethereum/go-ethereum/core/types"
 	"github.com/ethereum/go-ethereum/eth"
 	"github.com/ethereum/go-ethereum/eth/catalyst"
@@ -49,6 +51,8 @@ type Net struct {
 
 	stack      *node.Node
 	beacon     *catalyst.SimulatedBeacon
+	pool       *txpool.TxPool
+	mining     sync.Mutex
 	stopMining func()
 }
 
@@ -99,8 +103,9 @@ func (n *Net) boot(o Options) error {
 	if n.beacon, err = catalyst.NewSimulatedBeacon(o.Period, common.Address{}, backend); err != nil {
 		return err
 	}
+	n.pool = backend.TxPool()
 	if o.Period == 0 {
-		n.stopMining = n.mineOnDemand(backend.TxPool())
+		n.stopMining = n.mineOnDemand()
 	}
 	n.stack.RegisterLifecycle(n.beacon)
 	if err := n.stack.Start(); err != nil {
@@ -123,13 +128,6 @@ func (n *Net) genesis(o Options) *core.Genesis {
 		g.Alloc[common.Address(account.Address())] = types.Account{Balance: new(big.Int).Mul(big.NewInt(1000), big.NewInt(params.Ether))}
 	}
 	return g
-}
-
-// Mine adds empty blocks. Every 32nd block makes itself and all before it final.
-func (n *Net) Mine(blocks int) {
-	for range blocks {
-		n.beacon.Commit()
-	}
 }
 
 // Close stops the node.

@@ -3,6 +3,7 @@ package devnet
 import (
 	"fmt"
 	"net/netip"
+	"sync"
 	"testing"
 
 	"exhibit/bundle"
@@ -28,6 +29,27 @@ func TestAKeptChainKeepsItsKeysAndAnchors(t *testing.T) {
 		}
 		if err := n.Close(); err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+func TestBlocksAreAddedWhileTransactionsAreMined(t *testing.T) {
+	n, err := Start(t.Context(), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = n.Close() }()
+	sender, _ := Connect(t.Context(), n.Endpoint, n.Submitter)
+	d, err := sender.At(t.Context(), n.Contract)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var miners sync.WaitGroup
+	defer miners.Wait()
+	for i := range 5 {
+		miners.Go(func() { n.Mine(20) })
+		if sent, err := d.AnchorRoot(t.Context(), bundle.Tree{Count: 1, Root: bundle.Sum(fmt.Append(nil, i))}); err != nil || sent == nil {
+			t.Errorf("root %d: sent %v, %v", i, sent, err)
 		}
 	}
 }
