@@ -50,6 +50,8 @@ func newTabFor(t *testing.T, deadline time.Duration, flags ...chromedp.ExecAlloc
 	} {
 		flags = append(flags, chromedp.Flag(flag, true))
 	}
+	// Even when headless, Chromium would spend a second on its address bar.
+	flags = append(flags, chromedp.Flag("disable-features", "WebUIOmniboxPopup,WebUIOmniboxAimPopup"))
 	// The deadline only ends a test that hangs.
 	ctx, stop := context.WithTimeout(context.Background(), deadline)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, flags...)
