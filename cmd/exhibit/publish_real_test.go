@@ -3,6 +3,7 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
@@ -17,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"exhibit/bundle"
 	"exhibit/internal/testkit/corpus"
@@ -53,11 +55,15 @@ func TestAStoryOfRealEvidenceNamesNobody(t *testing.T) {
 					ours += " values above"
 				}
 				for name := range namesIn(c) {
-					if hasWord(ours, name) || slices.Contains(notNames, name) {
+					if indexWord(ours, name) >= 0 || slices.Contains(notNames, name) {
 						continue
 					}
-					if searched++; hasWord(text, name) || len(name) >= 7 && strings.Contains(text, name) && !strings.Contains(ours, name) {
-						at := strings.Index(text, name)
+					searched++
+					at := indexWord(text, name)
+					if at < 0 && len(name) >= 7 && !strings.Contains(ours, name) {
+						at = strings.Index(text, name)
+					}
+					if at >= 0 {
 						t.Errorf("%q is public: %q", name, text[max(at-60, 0):min(at+60, len(text))])
 					}
 				}
@@ -133,8 +139,14 @@ func rulesWords(c *bundle.Case) string {
 	return all.String()
 }
 
-func hasWord(text, word string) bool {
-	return strings.Contains(text, word) && regexp.MustCompile(`(^|[^a-z0-9])`+regexp.QuoteMeta(word)+`($|[^a-z0-9])`).MatchString(text)
+func indexWord(text, word string) int {
+	if !strings.Contains(text, word) {
+		return -1
+	}
+	if at := regexp.MustCompile(`(^|[^a-z0-9])` + regexp.QuoteMeta(word) + `($|[^a-z0-9])`).FindStringIndex(text); at != nil {
+		return at[0]
+	}
+	return -1
 }
 
 // everything returns all that a site says, at every depth and in lower case, by the key of the case. The index and the feed are under "".
@@ -189,6 +201,10 @@ func unfold(out *strings.Builder, text string, layers int) {
 		unfold(out, plain, layers-1)
 	}
 	for _, run := range codeRun.FindAllString(text, -1) {
+		// Among thousands of digests, one may spell a short name by chance.
+		if sum, err := hex.DecodeString(run); err == nil && len(sum) == sha256.Size && !utf8.Valid(sum) {
+			continue
+		}
 		for skip := range 4 {
 			fromBase64, _ := base64.RawStdEncoding.DecodeString(run[skip:])
 			fromHex, _ := hex.DecodeString(run[skip:])
