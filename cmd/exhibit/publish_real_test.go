@@ -3,7 +3,6 @@
 package main
 
 import (
-	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
@@ -202,7 +201,8 @@ func unfold(out *strings.Builder, text string, layers int) {
 	}
 	for _, run := range codeRun.FindAllString(text, -1) {
 		// Among thousands of digests, one may spell a short name by chance.
-		if sum, err := hex.DecodeString(run); err == nil && len(sum) == sha256.Size && !utf8.Valid(sum) {
+		var sum bundle.Digest
+		if sum.UnmarshalText([]byte(run)) == nil && !utf8.Valid(sum[:]) {
 			continue
 		}
 		for skip := range 4 {
